@@ -20,7 +20,7 @@ from orebench.files.kinds import Column, without_marked
 from orebench.files.labels import positive_second
 from orebench.files.layout import Sheet, distinct_names
 from orebench.files.options import Reading, quoted
-from orebench.files.source import numbered_lines
+from orebench.files.text import Text
 
 # Orebench keeps what ARFF cannot say in comments of this form, which Weka passes over.
 SCHEMA_COMMENT = "% orebench:"
@@ -78,9 +78,9 @@ def _tokens(line: str, number: int) -> list[str]:
     return tokens
 
 
-def read_arff(text: str, reading: Reading) -> tuple[Table, bool]:
+def read_arff(text: Text, reading: Reading) -> tuple[Table, bool]:
     """The table, and whether the file gave its roles too."""
-    lines = numbered_lines(text, reading.ctx.child(0, 0.6))
+    lines = text.numbered_lines(reading.ctx.child(0, 0.6))
     declared = _header(lines)
     names = distinct_names([each.attribute.name for each in declared], reading)
     sheet = Sheet(names, [Cells() for _ in names], True)
@@ -109,17 +109,20 @@ def read_arff(text: str, reading: Reading) -> tuple[Table, bool]:
     return data, all(each.schema for each in declared)
 
 
-def read_baskets(text: str, reading: Reading) -> Baskets:
+def read_baskets(text: Text, reading: Reading) -> Baskets:
     """Baskets that Orebench wrote, without making the table of every basket by every item."""
-    lines = numbered_lines(text, reading.ctx)
+    lines = text.numbered_lines(reading.ctx)
     items = [declared.attribute.name for declared in _header(lines)]
-    baskets, ids = [], []
-    for number, line in lines:
-        if tokens := _tokens(line, number):
-            pairs = _sparse(tokens, len(items), number)
-            baskets.append([items[index] for index, value in pairs if value == "t"])
-            ids.append(line.partition(SCHEMA_COMMENT)[2].strip())
-    return replace(from_lists(baskets, reading), labels=tuple(ids) if all(ids) else ())
+    ids = []
+
+    def baskets() -> Iterator[list[str]]:
+        for number, line in lines:
+            if tokens := _tokens(line, number):
+                ids.append(line.partition(SCHEMA_COMMENT)[2].strip())
+                pairs = _sparse(tokens, len(items), number)
+                yield [items[index] for index, value in pairs if value == "t"]
+
+    return replace(from_lists(baskets(), reading), labels=tuple(ids) if all(ids) else ())
 
 
 def _header(lines: Iterator[tuple[int, str]]) -> list[_Declared]:

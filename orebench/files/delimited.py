@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from algorithms.core.context import Context
 from algorithms.core.errors import Refusal
@@ -20,7 +21,7 @@ from orebench.files.shapes import (
     looks_like_baskets,
     moving_share,
 )
-from orebench.files.source import pieces
+from orebench.files.text import Text
 
 _CANDIDATES = "\t;|,"
 _QUOTED = re.compile(r'"[^"]*"')
@@ -30,15 +31,15 @@ _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\xa0\u3000]+)')
 _ALIGNED = re.compile(r"\s{2,}|\t")
 
 
-def grid_of(text: str, reading: Reading) -> Grid:
+def grid_of(text: Text, reading: Reading) -> Grid:
     delimiter, start = reading.options.delimiter, 0
-    if hint := _HINT.match(text):
+    if hint := _HINT.match(text.opening):
         delimiter, start = hint[1].strip('"') if delimiter is None else delimiter, hint.end()
-    if _RULE.search(text[:2000]):
+    if _RULE.search(text.opening[:2000]):
         # The rules of a table copied from Markdown or a terminal.
-        text = _RULE.sub("", text)
+        text = text.rewritten(partial(_RULE.sub, ""))
     if delimiter is None:
-        sample = _sample(text, reading.options.skip or 0) or [""]
+        sample = _sample(text.opening, reading.options.skip or 0) or [""]
         parted = printed.as_two_columns(text, sample)
         text, delimiter = (parted, "\t") if parted else (text, _guess(sample, reading.suffix))
     reading.found["delimiter"] = delimiter
@@ -150,10 +151,10 @@ def _words(line: str) -> list[str]:
     return [word or inner.replace('""', '"') for inner, word in _WORD.findall(line)]
 
 
-def _blocks(text: str, start: int, delimiter: str | None, ctx: Context) -> Iterator[Block]:
+def _blocks(text: Text, start: int, delimiter: str | None, ctx: Context) -> Iterator[Block]:
     """With no delimiter, quotes are ordinary characters; with "", they still wrap a cell."""
     line = 2 if start else 1
-    runs = pieces(text, ctx, start)
+    runs = text.pieces(ctx, start)
     for count, piece in enumerate(runs):
         block: Block
         exact = delimiter not in (None, " ", "  ")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from orebench.files.bulk import Letters, few_texts, texts_of
 GAP = "\0"
 HEAD_ROWS = 2000
 HEAD_CELLS = 200_000
+TEXTS_AT_ONCE = 50_000
 _LIKE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
@@ -115,8 +116,8 @@ class Cells:
     @classmethod
     def of(cls, texts: Sequence[str]) -> Cells:
         cells = cls()
-        for start in range(0, len(texts), 50_000):
-            cells.extend(texts[start : start + 50_000])
+        for start in range(0, len(texts), TEXTS_AT_ONCE):
+            cells.extend(texts[start : start + TEXTS_AT_ONCE])
         return cells
 
     def extend(self, texts: Sequence[str]) -> None:
@@ -154,7 +155,10 @@ class Cells:
             found = found if among is None else found.take(among)
             codes[done : done + len(found)] = found
             done += len(found)
-        written = joined(list(position)).split(GAP) if position else []
+        written: list[str] = []
+        listed = iter(position)
+        while some := list(islice(listed, TEXTS_AT_ONCE)):
+            written += joined(some).split(GAP)
         trimmed = [text.strip(_BLANKS) for text in written]
         return (written, codes) if trimmed == written else merged(trimmed, codes)
 

@@ -1,6 +1,7 @@
 """Baskets, from rows of items or from a table."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -67,7 +68,7 @@ def baskets_of_lists(
 
 def from_lists(lists: Iterable[Sequence[str]], reading: Reading) -> Baskets:
     position: defaultdict[str, int] = defaultdict(count().__next__)
-    lengths: list[int] = []
+    lengths = array("q")
     rows = (lengths.append(len(items)) or items for items in lists)  # type: ignore[func-returns-value]
     codes = np.fromiter(map(position.__getitem__, chain.from_iterable(rows)), np.int32)
     limits.check_shape(len(lengths), 1)

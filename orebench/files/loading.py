@@ -17,6 +17,7 @@ from orebench.files.frames import read_frame
 from orebench.files.options import Options, Reading
 from orebench.files.shapes import is_prose
 from orebench.files.tabular import dataset_of, finished
+from orebench.files.text import Text, tidy
 
 _OPENING = 20_000
 _MARKUP = re.compile(
@@ -46,14 +47,14 @@ def read_file(path: Path, reading: Reading) -> Dataset:
     # Handed on without a name, so that a large file is held only once.
     texts = [source.decode(raw, reading)]
     del raw
-    return _named(_from_text(source.tidy(texts.pop()), reading), unpacked.stem, reading)
+    return _named(_from_text(tidy(texts.pop()), reading), unpacked.stem, reading)
 
 
 def read_text(text: str, name: str, reading: Reading) -> Dataset:
     if reading.options.delimiter is None and (column := printed.as_column(text)):
         reading.note("The list of numbers is read as one column.")
         text = column
-    return _named(_from_text(source.tidy(text), reading), name, reading)
+    return _named(_from_text(tidy(Text.of(text)), reading), name, reading)
 
 
 def _named(data: Dataset, name: str, reading: Reading) -> Dataset:
@@ -70,37 +71,36 @@ def _from_workbook(raw: bytes, reading: Reading) -> Dataset:
         reading.options.as_ in (None, "sequences") and sequence_files.notation_of(reading.opening)
     ):
         lines = ("\t".join(row) for block in grid.blocks(1) for row in block.rows)
-        return _from_text("\n".join(lines), reading)
+        return _from_text(Text.of("\n".join(lines)), reading)
     return dataset_of(grid, reading)
 
 
-def _from_text(text: str, reading: Reading) -> Dataset:
-    reading.opening = text[:_OPENING]
+def _from_text(text: Text, reading: Reading) -> Dataset:
+    opening = text.opening
+    reading.opening = opening[:_OPENING]
     options = reading.options
     if options.as_ == "text":
         return _documents(text, reading)
-    if bif.is_bif(text) or reading.suffix == ".bif":
-        return bif.read_bif(text, reading)
-    if text.startswith(arff.BASKETS_COMMENT) and options.as_ != "table":
+    if bif.is_bif(opening) or reading.suffix == ".bif":
+        return bif.read_bif(text.whole(), reading)
+    if opening.startswith(arff.BASKETS_COMMENT) and options.as_ != "table":
         return arff.read_baskets(text, reading)
-    if arff.is_arff(text):
+    if arff.is_arff(opening):
         data, has_roles = arff.read_arff(text, reading)
         return finished(data, reading, declared=True, guess=not has_roles)
     if options.as_ in (None, "sequences"):
-        notation = sequence_files.notation_of(text)
+        notation = sequence_files.notation_of(opening)
         if notation == "spmf":
             return sequence_files.read_spmf(text, reading)
         if notation == "bare":
-            return sequence_files.from_notation(
-                list(source.numbered_lines(text, reading.ctx)), reading
-            )
+            return sequence_files.from_notation(list(text.numbered_lines(reading.ctx)), reading)
         if notation == "book":
             return sequence_files.read_book(text, reading)
-    if markup := _MARKUP.match(text[:1000]):
+    if markup := _MARKUP.match(opening[:1000]):
         what = "JSON" if markup["json"] else "a web page or XML"
         raise Refusal(f"This is {what}, which Orebench does not read. Save it as CSV or xlsx.")
-    if options.delimiter is None:
-        text = printed.as_points(text) or text
+    if options.delimiter is None and (points := printed.as_points(opening)):
+        text = Text.of(points)
     grid = delimited.grid_of(text, reading)
     if reading.found["delimiter"] == "" and options.as_ is None and options.header is None:
         lines = [record.cells[0] for record in grid.head]
@@ -111,9 +111,9 @@ def _from_text(text: str, reading: Reading) -> Dataset:
     return dataset_of(grid, reading)
 
 
-def _documents(text: str, reading: Reading) -> Dataset:
+def _documents(text: Text, reading: Reading) -> Dataset:
     skipped = reading.options.skip or 0
-    lines = [line for n, line in source.numbered_lines(text, reading.ctx) if n > skipped]
+    lines = [line for n, line in text.numbered_lines(reading.ctx) if n > skipped]
     headed = bool(reading.options.header and lines)
     if not lines[headed:]:
         raise Refusal("There is no data: every line is empty or skipped.")

@@ -89,7 +89,7 @@ def is_number(text: str) -> bool:
 
 def are_codes(texts: Sequence[str]) -> bool:
     """Digits that a number would not keep: 007, a telephone number, or more than a float holds."""
-    return any(map(_CODE.fullmatch, texts)) and not any("." in t or "," in t for t in texts)
+    return any(_CODE.fullmatch(t) for t in texts) and not any("." in t or "," in t for t in texts)
 
 
 def plain_numbers(cells: Cells, ctx: Context) -> Decimals | None:

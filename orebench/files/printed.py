@@ -1,9 +1,11 @@
 """Exercises as a book prints them, rewritten as tab-separated text."""
 
 import re
+from functools import partial
 
 from orebench.files.numerals import is_number
 from orebench.files.shapes import looks_like_baskets, split_items
+from orebench.files.text import Text
 
 _LONGEST = 100_000
 _POINT = re.compile(r"(?:([A-Za-z]\w{0,9}) ?[=:]? ?)?\(([^()]{3,200})\)(?:[\s,;.]|and\b)*")
@@ -33,7 +35,7 @@ def as_points(text: str) -> str | None:
     return "\n".join(map("\t".join, rows))
 
 
-def as_two_columns(text: str, lines: list[str]) -> str | None:
+def as_two_columns(text: Text, lines: list[str]) -> Text | None:
     """“T100 I1, I2, I5”: a transaction id, a space, and a list. `lines` are the first few."""
     keys = [_KEY.match(line) for line in lines]
     rows = [(key[1], line[key.end() :]) for key, line in zip(keys, lines, strict=True) if key]
@@ -45,4 +47,4 @@ def as_two_columns(text: str, lines: list[str]) -> str | None:
         return None
     if not looks_like_baskets([split_items(items) for _, items in body], ""):
         return None
-    return _KEY.sub("\\1\t", text)
+    return text.rewritten(partial(_KEY.sub, "\\1\t"))

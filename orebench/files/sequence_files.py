@@ -1,7 +1,10 @@
 """Sequences: in the book's notation, in SPMF's, or as a table of id, time and item."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +18,7 @@ from algorithms.core.text import counted
 from orebench.files import itemsets
 from orebench.files.options import Reading, quoted
 from orebench.files.shapes import ITEM_NAME, are_item_lists, split_items
-from orebench.files.source import numbered_lines
+from orebench.files.text import Text
 
 SEQUENCE_NAME = re.compile(r"sid|seq(?:uence)?[-_ ]?(?:id|no)?", re.IGNORECASE)
 _OWNER_NAME = re.compile(rf"{SEQUENCE_NAME.pattern}|id|(?:cust|user|sess|pat).*", re.IGNORECASE)
@@ -52,22 +55,34 @@ def counted_times(offsets: Ints) -> Floats:
     return np.arange(1.0, offsets[-1] + 1) - np.repeat(offsets[:-1], np.diff(offsets))
 
 
-def _assembled(sequences: list[Elements], times: list[float], reading: Reading) -> Sequences:
-    if not any(sequences):
-        raise Refusal("There are no items in these sequences.")
-    elements = itemsets.from_lists((e for sequence in sequences for e in sequence), reading)
-    offsets = np.cumsum([0, *map(len, sequences)], dtype=np.int64)
+def _assembled(sequences: Iterable[Elements], times: array[float], reading: Reading) -> Sequences:
+    """Sequences are taken one at a time, as millions of small lists are slow to make and free.
+    `times` is complete once they have all been taken."""
+    ends = array("q", [0])
+
+    def each_element() -> Iterator[list[str]]:
+        for sequence in sequences:
+            ends.append(ends[-1] + len(sequence))
+            yield from sequence
+        if not ends[-1]:
+            raise Refusal("There are no items in these sequences.")
+
+    elements = itemsets.from_lists(each_element(), reading)
+    offsets = np.array(ends, np.int64)
     stamps = np.array(times) if times else counted_times(offsets)
-    return Sequences(elements, stamps, offsets, np.arange(len(sequences)))
+    return Sequences(elements, stamps, offsets, np.arange(len(ends) - 1))
 
 
-def read_spmf(text: str, reading: Reading) -> Sequences:
+def read_spmf(text: Text, reading: Reading) -> Sequences:
+    times = array("d")
+    return _assembled(_spmf_sequences(text, times, reading), times, reading)
+
+
+def _spmf_sequences(text: Text, times: array[float], reading: Reading) -> Iterator[Elements]:
     """Items, -1 after each element and -2 after each sequence; <t> gives an element a time."""
-    sequences: list[Elements] = []
-    times: list[float] = []
     names: dict[str, str] = {}
     elements = 0
-    for number, line in numbered_lines(text, reading.ctx):
+    for number, line in text.numbered_lines(reading.ctx):
         if line.startswith("@ITEM="):
             code, _, names[code] = line[6:].partition("=")
         if line.startswith(("#", "%", "@")):
@@ -83,21 +98,21 @@ def read_spmf(text: str, reading: Reading) -> Sequences:
                 times.append(float(stamp[1]))
             else:
                 sequence[-1].append(names.get(token, token))
-        sequences.append(list(filter(None, sequence)))
-        elements += len(sequences[-1])
-        own = times[elements - len(sequences[-1]) :]
+        sequence = list(filter(None, sequence))
+        elements += len(sequence)
+        own = list(times[elements - len(sequence) :])
         if times and (len(times) != elements or own != sorted(own)):
             raise Refusal(
                 f"Line {number:,}: give every element one time, in rising order, or none."
             )
-    return _assembled(sequences, times, reading)
+        yield sequence
 
 
-def read_book(text: str, reading: Reading) -> Sequences:
+def read_book(text: Text, reading: Reading) -> Sequences:
     """<a(bc)d>, where each letter is an item, or <(milk, tea) bread>, where each word is."""
     bodies: list[tuple[int, str]] = []
     ids = []
-    for position, (number, line) in enumerate(numbered_lines(text, reading.ctx)):
+    for position, (number, line) in enumerate(text.numbered_lines(reading.ctx)):
         match = _BOOK.fullmatch(line)
         if match:
             bodies.append((number, match["body"]))
@@ -115,11 +130,9 @@ def read_book(text: str, reading: Reading) -> Sequences:
 def from_notation(bodies: list[tuple[int, str]], reading: Reading) -> Sequences:
     """From each sequence's line number, and what stands between its angle brackets."""
     by_letter = _letters_are_items([body for _, body in bodies])
-    sequences = []
-    for number, body in bodies:
-        reading.ctx.check()
-        sequences.append(list(_elements(body, by_letter, number)))
-    return _assembled(sequences, [], reading)
+    each = reading.ctx.each(bodies, "sequence")
+    sequences = (list(_elements(body, by_letter, number)) for number, body in each)
+    return _assembled(sequences, array("d"), reading)
 
 
 def _letters_are_items(bodies: list[str]) -> bool:
@@ -161,9 +174,9 @@ def _elements(body: str, by_letter: bool, number: int) -> Iterator[list[str]]:
         raise Refusal(f"Line {number:,} has a bracket that is not closed.")
 
 
-def from_rows(rows: list[list[str]], reading: Reading) -> Sequences:
+def from_rows(rows: Iterable[list[str]], reading: Reading) -> Sequences:
     """One sequence a row, of single items, as in a log of clicks."""
-    return _assembled([[[item] for item in row if item] for row in rows], [], reading)
+    return _assembled(([[item] for item in row if item] for row in rows), array("d"), reading)
 
 
 def is_sequence_table(data: Table) -> bool:

@@ -1,9 +1,10 @@
 """From a path to its bytes, and from bytes to text."""
 
+import codecs
 import gzip
-import re
 import zlib
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from algorithms.core.context import Context
@@ -11,6 +12,7 @@ from algorithms.core.data import Dataset
 from algorithms.core.errors import Refusal, SettingError
 from orebench.files import limits
 from orebench.files.options import Reading
+from orebench.files.text import NOT_TEXT, RUN, Text
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -32,10 +34,7 @@ ENCODINGS = {
 }
 _DETECTED = (*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
 _GUESSED = "The encoding was guessed to be"
-_FENCED = re.compile(r"((?:.*\n){0,5}?)```.*\n(?s:(.*?))^```", re.MULTILINE)
 _PIECE = 1 << 20
-_SHORT_PIECE = 1 << 16
-_NOT_TEXT = "This is not a text file or a workbook. Save the data as CSV, xlsx or ARFF."
 
 
 def read_bytes(path: Path, ctx: Context) -> bytes:
@@ -73,7 +72,7 @@ def _check_size(size: int, verb: str) -> None:
         )
 
 
-def decode(raw: bytes, reading: Reading) -> str:
+def decode(raw: bytes, reading: Reading) -> Text:
     import chardet
 
     reading.ctx.check()
@@ -85,7 +84,7 @@ def decode(raw: bytes, reading: Reading) -> str:
         ]
     )
     if encoding is None:
-        raise Refusal(_NOT_TEXT)
+        raise Refusal(NOT_TEXT)
     reading.ctx.check()
     reading.found["encoding"] = encoding
     if not reading.options.encoding and not encoding.startswith(("utf", "ascii")):
@@ -94,55 +93,29 @@ def decode(raw: bytes, reading: Reading) -> str:
             "If letters look wrong, choose another in the import options."
         )
     try:
-        return raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        problem = f"Line {line:,} is not valid {encoding} text. Choose another encoding."
+        return Text.of_parts(_decoded(raw, encoding, reading.ctx))
     except (LookupError, ValueError):
         problem = f"“{encoding}” is not a text encoding. Try utf-8, gbk or cp1252."
-    raise SettingError("encoding", problem)
+        raise SettingError("encoding", problem) from None
+
+
+def _decoded(raw: bytes, encoding: str, ctx: Context) -> Iterator[str]:
+    mark = "".encode(encoding)  # which also turns away codecs such as zlib
+    # Part by part, UTF-16 is read only after a byte-order mark.
+    marked = raw.startswith((mark, mark[::-1]))
+    parts = (raw[start : start + RUN] for start in range(0, len(raw), RUN))
+    lines = 0
+    try:
+        for part in codecs.iterdecode(chain([] if marked else [mark], parts), encoding):
+            ctx.check()
+            lines += part.count("\n")
+            yield part
+    except UnicodeDecodeError as error:
+        line = lines + error.object.count(b"\n", 0, error.start) + 1
+        problem = f"Line {line:,} is not valid {encoding} text. Choose another encoding."
+        raise SettingError("encoding", problem) from None
 
 
 def encoding_was_guessed(data: Dataset) -> bool:
     """No detector is always right, so such text is worth a look."""
     return any(note.startswith(_GUESSED) for note in data.notes)
-
-
-def tidy(text: str) -> str:
-    """The text with plain line ends, and without the marks that old programs put at its ends."""
-    text = text.lstrip("\ufeff").rstrip("\x1a\0")
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if "```" in text[:1000] and (fenced := _FENCED.match(text)) and len(text) - fenced.end() < 500:
-        # A code block copied with its fences. The lines keep their numbers.
-        text = "\n" * (fenced[1].count("\n") + 1) + fenced[2]
-    if not text or text.isspace():
-        raise Refusal("There is no data: the file or text is empty.")
-    if (position := text.find("\0")) >= 0:
-        line = text.count("\n", 0, position) + 1
-        raise Refusal(f"Line {line:,} holds a zero byte. {_NOT_TEXT}")
-    return text
-
-
-def pieces(text: str, ctx: Context, start: int = 0) -> Iterator[str]:
-    """The text in runs of whole lines, with progress."""
-    line = len(text[:_PIECE]) // (text.count("\n", 0, _PIECE) + 1)
-    usual = min(max(_PIECE // 4, 10_000 * line), 4 * _PIECE)
-    while start < len(text):
-        ctx.progress(start / len(text), "reading rows")
-        # The first and last runs are looked at row by row, so they are kept short.
-        room = min(usual, start, len(text) - start - _SHORT_PIECE)
-        end = text.find("\n", start + max(room, _SHORT_PIECE)) + 1 or len(text)
-        yield text[start:end]
-        start = end
-
-
-def numbered_lines(text: str, ctx: Context) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, trimmed."""
-    number = 0
-    for piece in pieces(text, ctx):
-        for line in piece.removesuffix("\n").split("\n"):
-            number += 1
-            if trimmed := line.strip():
-                yield number, trimmed
-        limits.check_shape(number, 1)

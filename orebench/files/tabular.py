@@ -32,7 +32,7 @@ def dataset_of(grid: Grid, reading: Reading) -> Dataset:
     if options.as_ == "sequences" and _are_lists(rows, reading) and not _are_events(rows):
         note_titles(head[:titles], reading)
         lists = list_rows(grid, head[titles].line + bool(options.header), reading)
-        return sequence_files.from_rows([Record.of(0, row).cells for row in lists], reading)
+        return sequence_files.from_rows((Record.of(0, row).cells for row in lists), reading)
     if options.as_ == "baskets" and _are_lists(rows, reading):
         return itemsets.from_rows(grid, head, titles, reading)
     if options.as_ is None and not _wants_table(reading):

@@ -127,3 +127,45 @@ def test_long_decimals_are_the_nearest_floats():
     found = decimals(letters)
     assert found.read.mean() > 0.8
     assert np.array_equal(found.values[found.read], np.array(list(map(float, texts)))[found.read])
+
+
+@pytest.fixture
+def short_runs(monkeypatch):
+    """So that a file of a megabyte is decoded and held in many parts."""
+    for module in ("source", "text"):
+        monkeypatch.setattr(f"orebench.files.{module}.RUN", 30_011)
+
+
+@pytest.mark.usefixtures("short_runs")
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "gb18030"])
+def test_letters_and_line_ends_survive_being_cut_apart(read, encoding, line_end):
+    rng = random.Random(2)
+    words = rng.choices(["北京", "数据\n挖掘", "a𠀀b", "é"], k=20_000)
+    lines = ["n,word", *(f'{i % 977},"{word}"' for i, word in enumerate(words)), ""]
+    content = "\n".join(lines).replace("\n", line_end).encode(encoding)
+    data = read(content, encoding=encoding.removesuffix("-le").removesuffix("-sig"))
+    assert columns(data) == {"n": [i % 977 for i in range(len(words))], "word": words}
+
+
+@pytest.mark.usefixtures("short_runs")
+@pytest.mark.parametrize(
+    ("odd", "said"), [(b"\xff", "is not valid utf-8"), (b"\0", "holds a zero")]
+)
+def test_a_bad_byte_far_down_is_named_by_its_line(read, odd, said):
+    with pytest.raises(Refusal, match=f"Line 31,234 {said}"):
+        read(long_file("1,x#", 31_234).encode().replace(b"#", odd), encoding="utf-8")
+
+
+@pytest.mark.usefixtures("short_runs")
+@pytest.mark.parametrize("rows", range(5997, 6003))
+def test_a_footer_is_left_out_wherever_the_text_is_cut(read, rows):
+    """Each row has five characters, so the cut moves through the footer."""
+    data = read("a,b\n" + "1,22\n" * (rows - 1) + "3,44\n5,66\n\nSource: the stores\n")
+    assert data.cells("a") == [1] * (rows - 1) + [3, 5]
+
+
+@pytest.mark.parametrize("codec", ["zlib", "rot13", "no-such"])
+def test_a_codec_that_is_no_text_encoding_is_refused(read, codec):
+    with pytest.raises(Refusal, match="not a text encoding"):
+        read("a,b\n1,2\n", encoding=codec)

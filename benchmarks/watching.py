@@ -10,10 +10,11 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from algorithms.catalogue import find
+from gui.ahead import load_ahead
+from gui.interpreter import import_plainly, share_interpreter
 from gui.panels.result_pane import ResultPane
 from gui.preferences import Preferences
 from gui.window import MainWindow
-from gui.workers import share_interpreter
 
 BEAT_MS = 30
 QUIET_BEATS = 2
@@ -24,12 +25,14 @@ Act = Callable[[], object]
 class Watched:
     def __init__(self, home: Path, clock: Callable[[], float]) -> None:
         gc.disable()
+        import_plainly()
         self.application = QApplication([])
         self.clock = clock
         self.window = MainWindow(Preferences(home))
         share_interpreter(self.window.jobs)
         self.window.resize(1366, 740)
         self.window.show()
+        load_ahead(self.window)
         self.controller = self.window.controller
         self.complaints: list[str] = []
         self.controller.alerted.connect(lambda message, _: self.complaints.append(message))

@@ -53,16 +53,17 @@ def _write(document: Document, path: Path, ctx: Context) -> None:
 
 def _open_window(paths: list[Path]) -> int:
     gc.disable()  # importing makes no garbage, and looking for it takes time
-    # Before PySide, which reads the source of every module that is imported after it.
     from orebench import __version__
 
     # isort: split
-    from PySide6.QtCore import QTimer
+    from gui.interpreter import import_plainly, share_interpreter
 
+    import_plainly()
+    from gui.ahead import load_ahead
     from gui.desktop import Application
     from gui.preferences import Preferences
     from gui.window import MainWindow
-    from gui.workers import fault, share_interpreter
+    from gui.workers import fault
 
     application = Application()
     application.setApplicationVersion(__version__)
@@ -75,18 +76,13 @@ def _open_window(paths: list[Path]) -> int:
     signal.signal(signal.SIGINT, lambda *_: window.close())
     application.file_opened.connect(window.opener.open_path)
     window.show()
-    # While the user is choosing data, so that the first plot does not wait for pyqtgraph.
-    QTimer.singleShot(400, _load_plotting)
+    load_ahead(window)
     for path in paths:
         window.opener.open_path(path)
     status = application.exec()
     if sum(not thread.daemon for thread in threading.enumerate()) > 1:
         os._exit(status)  # all is saved, and Python would wait for numba's compiler to finish
     return status
-
-
-def _load_plotting() -> None:
-    import gui.views.plot.view  # noqa: F401
 
 
 def _log_to(file: Path) -> None:

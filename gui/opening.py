@@ -16,9 +16,6 @@ from algorithms.core.recipe import root
 from algorithms.core.table import Table
 from gui.controller import Controller
 from gui.dialogs import choose_destination, choose_files, file_name
-from gui.editors.belief.network_editor import edit_network, new_network
-from gui.importing.editor import DataEditor
-from gui.importing.options_dialog import ImportDialog
 from gui.preferences import Preferences
 from gui.theme import Theme
 from orebench import files
@@ -30,6 +27,8 @@ from orebench.workspace import Entry
 
 
 class Opener:
+    """Its dialogs are imported when they are first opened, to keep the start quick."""
+
     def __init__(
         self,
         window: QWidget,
@@ -118,6 +117,8 @@ class Opener:
         problem: Refusal | None,
         loaded: Callable[[Dataset, dict[str, Any]], None],
     ) -> None:
+        from gui.importing.options_dialog import ImportDialog
+
         jobs = self._controller.jobs
         dialog = ImportDialog(
             self._window, self._theme, jobs, source.origin, source.options, problem
@@ -156,6 +157,8 @@ class Opener:
         self._edit(None, self._controller.add_dataset)
 
     def draw_network(self) -> None:
+        from gui.editors.belief.network_editor import new_network
+
         new_network(self._window, self._controller, self._theme).open()
 
     def edit_cells(self) -> None:
@@ -164,6 +167,8 @@ class Opener:
         if entry is None:
             return
         if isinstance(entry.data, Network):
+            from gui.editors.belief.network_editor import edit_network
+
             edit_network(self._window, self._controller, self._theme, entry).open()
             return
 
@@ -176,6 +181,8 @@ class Opener:
         self._edit(entry.data, edited)
 
     def _edit(self, data: Dataset | None, edited: Callable[[Dataset], object]) -> None:
+        from gui.importing.editor import DataEditor
+
         editor = DataEditor(self._window, self._theme, self._controller.jobs, data)
         editor.edited.connect(edited)
         editor.open()

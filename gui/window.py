@@ -24,10 +24,8 @@ from gui.panels.results import ResultsArea
 from gui.panels.settings import SettingsPanel
 from gui.panels.start_page import StartPage
 from gui.panels.status import StatusBar
-from gui.predict_dialog import PredictDialog
 from gui.preferences import Preferences
 from gui.projects import Projects
-from gui.script_dialog import ScriptDialog
 from gui.study.commands import Study
 from gui.theme import Theme
 from gui.widgets import down
@@ -121,7 +119,10 @@ class MainWindow(QMainWindow):
     def run(self) -> None:
         self.settings.run()
 
+    # Dialogs are imported when they are first opened, to keep the start quick.
     def predict(self, run: Run) -> None:
+        from gui.predict_dialog import PredictDialog
+
         PredictDialog(self, self.controller, self.opener, run).open()
 
     def report(self) -> None:
@@ -133,11 +134,13 @@ class MainWindow(QMainWindow):
         ReportDialog(self, self.controller, self.preferences, sources, chosen, shown).open()
 
     def export_script(self, run: Run) -> None:
+        from gui.script_dialog import ScriptDialog
+
         sources, folder = self.opener.sources(), self.preferences.folder
         ScriptDialog(self, self.controller, run, sources, folder).open()
 
     def help(self) -> HelpWindow:
-        from gui.help import HelpWindow  # here, to keep the start quick
+        from gui.help import HelpWindow
 
         self.help_window = self.help_window or HelpWindow(self, self.controller, self.theme)
         return self.help_window

@@ -1,8 +1,6 @@
 """Work off the window's thread. A job gets a snapshot and gives back a value."""
 
-import gc
 import logging
-import sys
 from collections.abc import Callable
 from threading import Event
 from typing import Any
@@ -160,21 +158,3 @@ class Jobs(QObject):
             done(value)
         else:
             failed(job.refusal)
-
-
-def share_interpreter(jobs: Jobs) -> None:
-    """Keep the window responsive and safe while Python runs in other threads."""
-    sys.setswitchinterval(0.0005)
-    # A collection that began in a worker would destroy widgets there, so the window collects.
-    gc.disable()
-    gc.freeze()  # the modules and the window stay for good, so need not be walked
-    timer = QTimer(jobs, interval=500)
-    timer.timeout.connect(lambda: _collect_garbage(jobs))
-    timer.start()
-
-
-def _collect_garbage(jobs: Jobs) -> None:
-    """A full collection takes 0.2 s once SciPy and numba are loaded, so it waits for a lull."""
-    young, middle, old = gc.get_count()
-    if young > 2000:
-        gc.collect(2 if old > 10 and jobs.idle else 1 if middle > 5 else 0)

@@ -1,6 +1,9 @@
 """The chosen method: what it does, its settings, and Run."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -14,7 +17,6 @@ from algorithms.running import why_not
 from algorithms.settings import configure
 from gui.controller import Controller, remedy_for
 from gui.desktop import keys
-from gui.editors import EDITORS
 from gui.forms.fields import Surroundings
 from gui.forms.form import SettingsForm, field_label, form_layout
 from gui.opening import Opener
@@ -22,6 +24,9 @@ from gui.theme import Theme
 from gui.widgets import ENTER, STRETCH, ElidedLabel, across, button, combo_box, down, label, tooltip
 from orebench.editing import choose_class
 from orebench.workspace import Entry
+
+if TYPE_CHECKING:
+    from gui.editors import Editor
 
 
 class SettingsPanel(QWidget):
@@ -106,7 +111,7 @@ class SettingsPanel(QWidget):
         self._dataset.setRowVisible(self.derived, original is not None)
         if original:
             self._derivation.setText(f"Derived from {original.data.name}")
-        editor = EDITORS.get(method.id)
+        editor = _editor_for(method)
         self.editor.setText(editor.words if editor else "")
         self.editor.setVisible(editor is not None)
         data = entry.data
@@ -159,7 +164,8 @@ class SettingsPanel(QWidget):
             self._controller.show_dataset(original)
 
     def _open_editor(self) -> None:
-        EDITORS[self._controller.method.id].dialog(self, self._controller, self._theme).open()
+        if editor := _editor_for(self._controller.method):
+            editor.dialog(self, self._controller, self._theme).open()
 
     def _take_remedy(self) -> None:
         if self._remedy:
@@ -181,3 +187,9 @@ class SettingsPanel(QWidget):
 
         if entry:
             self._opener.choose_file_like(entry.data, opened)
+
+
+def _editor_for(method: Method) -> Editor | None:
+    from gui.editors import EDITORS  # here, to keep the start quick
+
+    return EDITORS.get(method.id)

@@ -18,7 +18,6 @@ from algorithms.core.result import Result
 from algorithms.core.working import Subject
 from algorithms.settings import configure
 from gui.dialogs import ask
-from gui.study.check_dialog import CheckDialog, Key
 from gui.study.exercise_dialog import ExerciseDialog, any_number
 from gui.study.page import PracticePage
 from gui.widgets import STRETCH, across, button
@@ -29,6 +28,7 @@ from orebench.study.problems import PROBLEMS
 from orebench.workspace import Run
 
 if TYPE_CHECKING:
+    from gui.study.check_dialog import CheckDialog, Key
     from gui.window import MainWindow
 
 # The Working pane's share of the window during practice.
@@ -94,6 +94,8 @@ class Study(QObject):
         if run is None or self.practising:
             return
         if self.checking is None:
+            from gui.study.check_dialog import CheckDialog  # here, to keep the start quick
+
             self.checking = CheckDialog(window, self._controller, window.theme)
             # Over the settings, so that the result and its working can still be clicked.
             corner = window.geometry().topRight()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from algorithms.core.cancelling import watching
 from algorithms.core.context import DEFAULT_SEED, Context
 from algorithms.core.data import TYPE_WORDS, Dataset
 from algorithms.core.errors import Refusal
@@ -52,7 +53,8 @@ def run(configured: Configured, data: Dataset, ctx: Context) -> Result:
         raise refusal
     ctx = replace(ctx, seed=configured.params.get("seed", DEFAULT_SEED)).child(recording=True)
     ctx.check()
-    result = _by_shape(configured, data, ctx)
+    with watching(ctx.cancelled):
+        result = _by_shape(configured, data, ctx)
     return replace(result, notes=(*_unused_settings(configured), *result.notes))
 
 

@@ -4,22 +4,27 @@
 
 Each run is a process of its own, with one thread and 4 GB of address space. It includes drawing
 every figure's data and writing the whole working. Time is CPU time. A run past its time allowance
-is cancelled, and "deaf" is the longest that any run went without looking for Cancel.
+is cancelled. "Deaf" is the longest that any run went without looking for Cancel, and "held" the
+longest that it kept another Python thread, such as the window's, from running. Both are in the
+working thread's CPU time, and where a long one was spent is printed as an error.
 """
 
 import os
 
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
+import gc
 import multiprocessing
 import resource
 import sys
 import time
 import traceback
+from collections import Counter
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
-from threading import Event
+from threading import Event, Thread, get_ident
 
 import numpy as np
 
@@ -37,6 +42,10 @@ from algorithms.settings import configure
 from orebench.samples import load_example
 
 CAP = 4 << 30
+BEAT = 0.005
+# In seconds. A wait past its mark is located, since a slower machine would miss the target.
+TARGETS = {"Deaf": 1, "Held": 0.15}
+MARKS = {"Deaf": 0.5, "Held": 0.1}
 # Rows, what is odd about them, and the seconds allowed.
 CASES = {
     "2,000 rows": (2_000, "", 15),
@@ -115,33 +124,63 @@ def cpu_seconds():
     return time.process_time() + sum(os.times()[2:4])
 
 
+def place(frame):
+    """The innermost calls in the methods' own code."""
+    calls = ((Path(f.f_code.co_filename), line) for f, line in traceback.walk_stack(frame))
+    ours = (f"{path.name}:{line}" for path, line in calls if "algorithms" in path.parts)
+    return " < ".join(islice(ours, 4))
+
+
 class Watch(Event):
-    """Cancels once the time is up, and keeps the longest wait between two looks at it."""
+    """Cancels once the time is up. Keeps the longest wait between two looks at it, and the longest
+    that its own thread, which stands for the window's, was kept from running."""
 
     def __init__(self, allowed):
         super().__init__()
         self.start, self.wall, self.allowed = cpu_seconds(), time.monotonic(), allowed
-        self.last, self.deaf = time.process_time(), 0.0
+        self.worker, self.clock = get_ident(), time.pthread_getcpuclockid(get_ident())
+        self.last, self.seen = time.clock_gettime(self.clock), []
+        self.deaf = self.held = (0.0, "")
+        Thread(target=self.beat, daemon=True).start()
+
+    def beat(self):
+        before = self.last
+        while True:
+            time.sleep(BEAT)
+            now = time.clock_gettime(self.clock)
+            if now - min(before, self.last) > 10 * BEAT:
+                where = place(sys._current_frames()[self.worker])
+                self.seen.append(where)
+                self.held = max(self.held, (now - before, where))
+            before = now
+            # A child process's time is not known until it ends.
+            waited = time.monotonic() - self.wall > 3 * self.allowed
+            if waited or cpu_seconds() - self.start > self.allowed:
+                self.set()
+
+    def look(self):
+        now = time.clock_gettime(self.clock)
+        if now - self.last > self.deaf[0]:
+            busiest = Counter(self.seen).most_common(4)
+            shares = (f"\n  {count / len(self.seen):4.0%} {where}" for where, count in busiest)
+            self.deaf = (now - self.last, "".join(shares))
+        self.last, self.seen = now, []
 
     def is_set(self):
-        now = time.process_time()
-        if now - self.last > 1:
-            places = (
-                f"{Path(f.filename).name}:{f.lineno}" for f in traceback.extract_stack()[-5:-1]
-            )
-            print(f"deaf for {now - self.last:.1f} s before", *places, file=sys.stderr)
-        self.last, self.deaf = now, max(self.deaf, now - self.last)
-        # A child process's time is not known until it ends.
-        waited = time.monotonic() - self.wall > 3 * self.allowed
-        return waited or cpu_seconds() - self.start > self.allowed
+        self.look()
+        return super().is_set()
 
 
 def measure(method, data, settings, allowed, pipe):
     resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
+    sys.setswitchinterval(0.0005)  # as in the window
+    gc.freeze()
     before, watch = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, Watch(allowed)
     try:
-        result = running.run(configure(method, settings, data), data, Context(cancelled=watch))
-        watch.is_set()
+        try:
+            result = running.run(configure(method, settings, data), data, Context(cancelled=watch))
+        finally:
+            watch.look()
         result.steps()
         for figure in result.figures.values():
             with suppress(Refusal):
@@ -153,8 +192,10 @@ def measure(method, data, settings, allowed, pipe):
         ending = "refused" + ", offers a sample" * (refusal.remedy == "sample")
     except MemoryError:
         ending = "OUT OF MEMORY"
+    seconds = cpu_seconds() - watch.start
+    time.sleep(5 * BEAT)  # for the last beat
     megabytes = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
-    pipe.send((ending, cpu_seconds() - watch.start, megabytes, watch.deaf))
+    pipe.send((ending, seconds, megabytes, {"Deaf": watch.deaf, "Held": watch.held}))
 
 
 def in_a_process(method, data, settings, allowed):
@@ -164,32 +205,49 @@ def in_a_process(method, data, settings, allowed):
     child.start()
     theirs.close()
     try:
-        return ours.recv() if ours.poll(6 * allowed + 30) else ("HUNG", np.nan, np.nan, np.inf)
+        if ours.poll(6 * allowed + 30):
+            return ours.recv()
+        return "HUNG", np.nan, np.nan, {"Deaf": (np.inf, "")}
     except EOFError:
-        return "FAILED", np.nan, np.nan, 0.0
+        return "FAILED", np.nan, np.nan, {}
     finally:
         child.kill()
         child.join()
 
 
+def row(method):
+    """Prints the method's line, and gives its longest wait of each kind, with the case."""
+    example, settings = load_example(method)
+    orebench.run(method.id, example, **settings)  # imports what it needs
+    cells, times, worst = [], [], dict.fromkeys(TARGETS, (0.0, ""))
+    for case, (rows, oddity, allowed) in CASES.items():
+        if (made := job(method, rows, oddity)) is None:
+            cells.append("")
+            continue
+        ending, seconds, megabytes, waits = in_a_process(method, *made, allowed)
+        said = "" if ending == "done" else f"{ending}: "
+        cells.append(f"{said}{seconds:.2f} s, {megabytes:,.0f} MB")
+        times.append(seconds if ending == "done" else np.nan)
+        for kind, (wait, where) in waits.items():
+            worst[kind] = max(worst[kind], (wait, f"{method.id}, {case}"))
+            if wait > MARKS[kind]:
+                print(f"{method.id}, {case}: {kind} {wait:.3f} s {where}", file=sys.stderr)
+    cells.append(f"{times[1] / times[0]:.1f}".replace("nan", ""))
+    cells += (f"{wait:.3f} s" for wait, _ in worst.values())
+    print(f"| {method.id} |", " | ".join(cells), "|", flush=True)
+    return worst
+
+
 def main():
     chosen = map(find, sys.argv[1:]) if sys.argv[1:] else METHODS
-    print("| Method |", " | ".join(CASES), "| Time × | Deaf |\n" + "|---" * (len(CASES) + 3) + "|")
-    for method in (each for each in chosen if each.id not in NOT_BY_ROWS):
-        example, settings = load_example(method)
-        orebench.run(method.id, example, **settings)  # imports what it needs
-        cells, times, deaf = [], [], 0.0
-        for rows, oddity, allowed in CASES.values():
-            if (made := job(method, rows, oddity)) is None:
-                cells.append("")
-                continue
-            ending, seconds, megabytes, gap = in_a_process(method, *made, allowed)
-            said = "" if ending == "done" else f"{ending}: "
-            cells.append(f"{said}{seconds:.2f} s, {megabytes:,.0f} MB")
-            times.append(seconds if ending == "done" else np.nan)
-            deaf = max(deaf, gap)
-        growth = f"{times[1] / times[0]:.1f}".replace("nan", "")
-        print(f"| {method.id} |", " | ".join(cells), f"| {growth} | {deaf:.2f} s |", flush=True)
+    heads = ["Method", *CASES, "Time ×", *TARGETS]
+    print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
+    found = [row(method) for method in chosen if method.id not in NOT_BY_ROWS]
+    print()
+    for kind, target in TARGETS.items():
+        wait, case = max(worst[kind] for worst in found)
+        verdict = "met" if wait <= target else "MISSED"
+        print(f"{kind} for at most {wait:.3f} s ({case}). Target {target:g} s: {verdict}.")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.classify.associative.items import Items, Tuples, fit_items
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.context import UNWATCHED, Context
+from algorithms.core.grouping import first_rows, refined
 from algorithms.core.stored import stored
 from algorithms.core.table import MISSING, Table
 from algorithms.core.text import listed
@@ -49,14 +50,6 @@ def tuples_with_gaps(data: Table, bins: int | None, ctx: Context) -> Tuples:
     return Tuples(items, items.cells(data), data.classes, data.y, data.weights)
 
 
-def refined(blocks: Ints, values: Ints) -> Ints:
-    """Each row's block, numbered from 0, once the rows of a block must also share a value."""
-    pairs = blocks.astype(np.int64) * (int(values.max()) + 2) + values + 1
-    if pairs.max() > 16 * len(pairs):
-        return np.unique(pairs, return_inverse=True)[1]
-    return (np.cumsum(np.bincount(pairs) > 0) - 1)[pairs]  # the same, without a sort
-
-
 def blocks_of(cells: Ints, ctx: Context = UNWATCHED) -> Ints:
     """Rows that agree on every attribute of attributes × rows get the same number."""
     blocks: Ints = np.zeros(cells.shape[1], np.int64)
@@ -69,7 +62,7 @@ def blocks_of(cells: Ints, ctx: Context = UNWATCHED) -> Ints:
 def distinct(tuples: Tuples, ctx: Context) -> tuple[Ints, Floats]:
     """Attributes × blocks of items, and blocks × classes of counts."""
     blocks = blocks_of(tuples.cells, ctx)
-    first = np.unique(blocks, return_index=True)[1]
+    first = first_rows(blocks)
     counts = np.zeros((len(first), len(tuples.classes)))
     np.add.at(counts, (blocks, tuples.y), tuples.weights)
     return tuples.cells[:, first], counts

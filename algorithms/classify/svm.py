@@ -13,6 +13,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.context import Context
 from algorithms.core.encoder import check_encodable, fit_encoder, scale_setting
 from algorithms.core.errors import Refusal, SettingError
+from algorithms.core.grouping import equal_points, first_rows
 from algorithms.core.method import Ability, Example, Learner
 from algorithms.core.parameters import Choice, Params, Real
 from algorithms.core.result import Result, Scalar
@@ -47,10 +48,7 @@ def fit(data: Table, params: Params, ctx: Context) -> SupportVectors:
     counting = np.flatnonzero(data.weights > 0)
     data = data if len(counting) == len(data) else data.take(counting)
     encoder = fit_encoder(data, params["scale"])
-    points = np.empty((len(data), len(encoder.names)))
-    for rows, block in encoder.blocks(data):
-        ctx.check()
-        points[rows] = block
+    points = encoder.encode(data, ctx, "C")
     kernel = fit_kernel(points, params, data.weights)
     c = params["c"] if params["margin"] == "soft" else None
     if (data.y == data.y[0]).all():
@@ -64,7 +62,8 @@ def fit(data: Table, params: Params, ctx: Context) -> SupportVectors:
 
 
 def _check_no_clash(data: Table, points: Floats) -> None:
-    _, firsts, groups = np.unique(points, axis=0, return_index=True, return_inverse=True)
+    groups = equal_points(points)
+    firsts = first_rows(groups)
     clashing = np.flatnonzero(data.y != data.y[firsts[groups]])
     if len(clashing):
         pair = " and ".join(map(data.row_name, (firsts[groups[clashing[0]]], clashing[0])))

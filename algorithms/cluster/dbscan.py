@@ -6,11 +6,12 @@ from algorithms.cluster.dbscan_working import CURVE, Density
 from algorithms.cluster.density import grow_clusters, radius
 from algorithms.cluster.dissimilarity import check_all_pairs, check_comparable, fit_dissimilarity
 from algorithms.cluster.epsilon import try_radii
-from algorithms.cluster.neighbourhoods import TREE_ORDERS, search_for
+from algorithms.cluster.neighbourhoods import TREE_COLUMNS, TREE_ORDERS, search_for
 from algorithms.cluster.presentation import present
 from algorithms.core.context import Context
-from algorithms.core.encoder import scale_setting
+from algorithms.core.encoder import scale_setting, width_of
 from algorithms.core.errors import SettingError
+from algorithms.core.limits import check_rows
 from algorithms.core.method import Analysis, Example
 from algorithms.core.parameters import Integer, Params, Real
 from algorithms.core.result import Result
@@ -19,12 +20,19 @@ from algorithms.core.text import counted, exact
 from algorithms.proximity.measures import MEASURE, H
 
 FEW_ROWS = 30
+MAX_WIDE_ROWS = 300_000
 
 
 def _check(data: Table, params: Params) -> None:
     check_comparable(data, params)
     if params["measure"] not in (None, *TREE_ORDERS):
         check_all_pairs(data, "the Euclidean, Manhattan or supremum distance")
+    if (
+        params["measure"] in (None, "euclidean")
+        and sum(map(width_of, data.features())) > TREE_COLUMNS
+    ):
+        why = f"With over {TREE_COLUMNS} columns, every pair of rows is compared"
+        check_rows(data, MAX_WIDE_ROWS, why, "fewer attributes")
     if (params["min_points"] or 0) > len(data):
         raise SettingError(
             "min_points",

@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.cluster.euclidean import BLOCK_CELLS
 from algorithms.cluster.settings import check_varied
 from algorithms.cluster.space import Space, fit_space
-from algorithms.core.arrays import Floats, Ints, chunks
+from algorithms.core.arrays import CELLS_AT_ONCE, Floats, Ints, chunks, take_rows
 from algorithms.core.context import UNWATCHED, Context
 from algorithms.core.encoder import check_encodable
 from algorithms.core.limits import check_rows
@@ -54,8 +54,8 @@ class Dissimilarity:
 
     def blocks(self, rows: Ints, others: Ints, ctx: Context) -> Iterator[tuple[slice, Floats]]:
         """The distances from `rows` to `others`, a few rows at a time."""
-        theirs, size = self.points[others], max(4, BLOCK_CELLS // max(len(others), 1))
-        for span in chunks(len(rows), size):
+        theirs, size = take_rows(self.points, others), max(4, BLOCK_CELLS // max(len(others), 1))
+        for span in chunks(len(rows), min(size, 4 * CELLS_AT_ONCE // self.points.shape[1])):
             ctx.progress(span.start / len(rows), "measuring distances")
             block = self.measure.distances(self.points[rows[span]], theirs)
             if (undefined := np.isnan(block)).any():

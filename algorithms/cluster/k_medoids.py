@@ -59,7 +59,7 @@ class _Search:
 
     def __init__(self, apart: Dissimilarity, space: Space, params: Params) -> None:
         self.apart, self.space, self.params = apart, space, params
-        self._points = np.ascontiguousarray(space.points())
+        self._points = space.encoder.encode(space.data, order="C")
         self._distances: Floats | None = None
 
     def between(self, rows: Ints, others: Ints) -> Floats:

@@ -1,14 +1,15 @@
 """Finding the rows near a row, without ever holding all the neighbourhoods at once."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 
 from algorithms.cluster.dissimilarity import Dissimilarity
 from algorithms.cluster.euclidean import TIE, squared_lengths, squared_to
-from algorithms.core.arrays import Floats, Ints
+from algorithms.cluster.forest import Forest
+from algorithms.core.arrays import Floats, Ints, by_rows, chunks, take_rows
 from algorithms.core.context import Context
+from algorithms.core.grouping import distinct_ids, equal_points, first_rows
 
 # The Minkowski order of each measure that a k-d tree can search by.
 TREE_ORDERS = {"manhattan": 1.0, "euclidean": 2.0, "supremum": np.inf}
@@ -73,19 +74,19 @@ class ProductSearch(Search):
 
     def __init__(self, apart: Dissimilarity, ctx: Context) -> None:
         super().__init__(apart, ctx)
-        centred = apart.points - apart.points.mean(axis=0)
-        ctx.check()
-        self._lengths = squared_lengths(centred)
-        self._error = 4 * TIE * self._lengths.max()
-        self._batch = int(np.clip(BATCH_WORK / centred.size, 16, 256))
-        self._held, self._columns = apart.everyone, np.column_stack([centred, self._lengths])
-        ctx.check()
-        self._lines = -2 * self._columns
-        self._lines[:, -1] = 1
+        self._middle = apart.points.mean(axis=0)
+        self._held, self._columns = apart.everyone, by_rows(self._with_lengths, apart.points)
+        self._error = 4 * TIE * self._columns[:, -1].max()
+        self._batch = int(np.clip(BATCH_WORK / apart.points.size, 16, 256))
+
+    def _with_lengths(self, points: Floats) -> Floats:
+        centred = points - self._middle
+        return np.column_stack([centred, squared_lengths(centred)])
 
     def _squared(self, rows: Ints) -> Floats:
-        squared = self._lines[rows] @ self._columns.T
-        squared += self._lengths[rows, None]
+        own = self._with_lengths(self._apart.points[rows])
+        squared = np.column_stack([-2 * own[:, :-1], np.ones(len(rows))]) @ self._columns.T
+        squared += own[:, -1:]
         return squared
 
     def k_distances(self, k: int, ctx: Context) -> Floats:
@@ -102,7 +103,8 @@ class ProductSearch(Search):
     def _free_near(self, rows: Ints, radius: float) -> Iterator[Ints]:
         for start in range(0, len(rows), self._batch):
             if (free := self._free[self._held]).sum() < 0.8 * len(free):
-                self._held, self._columns = self._held[free], self._columns[free]
+                self._held = self._held[free]
+                self._columns = take_rows(self._columns, np.flatnonzero(free))
             batch = rows[start : start + self._batch]
             beyond = self._squared(batch).min(axis=0) - radius * radius
             near = self._free[self._held] & (beyond <= self._error)
@@ -122,29 +124,22 @@ class TreeSearch(Search):
         self._plant()
 
     def _plant(self) -> None:
-        from scipy.spatial import KDTree
-
         self._planted, self._wasted = np.flatnonzero(self._free), 0
-        self._tree = KDTree(self._apart.points[self._planted], balanced_tree=False)
+        self._forest = Forest(self._apart.points, self._planted, self._order)
 
     def k_distances(self, k: int, ctx: Context) -> Floats:
-        from scipy.spatial import KDTree
-
         # A tree cannot split equal points, and would compare every pair of them.
         points = self._apart.points
-        order = np.lexsort(points.T)
-        firsts = np.flatnonzero(np.r_[True, np.diff(points[order], axis=0).any(axis=1)])
+        groups = equal_points(points[:, ::-1])
+        firsts, copies = first_rows(groups), np.bincount(groups)[groups]
         self._original = np.zeros(len(points), bool)
-        self._original[order[firsts]] = True
-        distinct, copies = points[order[firsts]], np.diff(firsts, append=len(points))
-        tree, found = KDTree(distinct, balanced_tree=False), np.empty(len(distinct))
-        ranks, batch = np.arange(min(k, len(distinct))) + 1, min(self._batch, BATCH_NEIGHBOURS // k)
-        for start in range(0, len(distinct), batch):
-            ctx.progress(start / len(distinct), "finding neighbours")
-            span = slice(start, start + batch)
-            gaps, near = tree.query(distinct[span], ranks, p=self._order)
+        self._original[firsts] = True
+        forest, found = Forest(points, firsts, self._order), np.empty(len(firsts))
+        for span in chunks(len(firsts), min(self._batch, BATCH_NEIGHBOURS // k)):
+            ctx.progress(span.start / len(firsts), "finding neighbours")
+            gaps, near = forest.nearest(points[firsts[span]], min(k, len(firsts)))
             found[span] = np.where(copies[near].cumsum(axis=1) >= k, gaps, np.inf).min(axis=1)
-        return found.repeat(copies)[order.argsort()]
+        return found[groups]
 
     def _free_near(self, rows: Ints, radius: float) -> Iterator[Ints]:
         rows, batch = rows[self._original[rows]], 1
@@ -152,12 +147,10 @@ class TreeSearch(Search):
             if self._wasted > 2 * len(self._planted):
                 self._plant()
             points = self._apart.points[rows[:batch]]
-            counts = self._tree.query_ball_point(points, radius, self._order, return_length=True)
+            counts = self._forest.count_within(points, radius)
             fitting = max(1, int((counts.cumsum() <= BATCH_NEIGHBOURS).sum()))
-            wanted = points[:fitting][counts[:fitting] > 0]
-            lists = self._tree.query_ball_point(wanted, radius, self._order, return_sorted=False)
-            hits = self._planted[np.fromiter(chain.from_iterable(lists), np.int64)]
-            near = np.unique(hits[self._free[hits]])
+            hits = self._forest.within(points[:fitting][counts[:fitting] > 0], radius)
+            near = distinct_ids(hits[self._free[hits]])
             self._wasted += len(hits)
             rows, batch = rows[fitting:], min(4 * fitting, self._batch)
             yield near

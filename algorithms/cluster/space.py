@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Floats, Ints, by_rows
 from algorithms.core.context import Context
 from algorithms.core.encoder import Encoder, fit_encoder
 from algorithms.core.stored import stored
@@ -45,7 +45,7 @@ def fit_space(data: Table, scale: str, ctx: Context) -> tuple[Space, Floats]:
     ctx.check()
     middle = points.mean(axis=0)
     ctx.check()
-    points = np.ascontiguousarray(points)
+    points = by_rows(np.ascontiguousarray, points)
     plane = _principal_plane(points, middle, ctx)
     ctx.check()
     return Space(data, encoder, middle, plane), points

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, chunks
+from algorithms.core.arrays import Floats, Order, allocated, chunks
 from algorithms.core.context import UNWATCHED, Context
 from algorithms.core.errors import Refusal
 from algorithms.core.limits import MAX_CELLS
@@ -48,12 +47,10 @@ class Encoder:
     scale: str
     notes: tuple[str, ...]
 
-    def encode(
-        self, data: Table, ctx: Context = UNWATCHED, order: Literal["C", "F"] = "F"
-    ) -> Floats:
+    def encode(self, data: Table, ctx: Context = UNWATCHED, order: Order = "F") -> Floats:
         if len(data) <= FEWEST_BLOCK_ROWS:
             return np.asarray(self._encoded(data, slice(None)), order=order)
-        matrix = np.empty((len(data), len(self.names)), order=order)
+        matrix = allocated((len(data), len(self.names)), order=order)
         for rows, block in self.blocks(data):
             ctx.check()
             matrix[rows] = block

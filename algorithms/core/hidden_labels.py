@@ -3,6 +3,7 @@
 import numpy as np
 
 from algorithms.core.arrays import Bools, Ints
+from algorithms.core.grouping import distinct_ids
 from algorithms.core.parameters import Share
 from algorithms.core.table import MISSING, Table
 
@@ -23,7 +24,7 @@ def hidden_rows(data: Table, share: float | None, rng: np.random.Generator) -> B
         share = 0 if (data.y == MISSING).any() else USUALLY_HIDDEN
     hidden, order = [], np.argsort(data.y, kind="stable")
     for rows in np.split(order, data.y[order].searchsorted(range(len(data.classes))))[1:]:
-        ids = rng.permutation(np.unique(data.row_ids[rows]))
+        ids = rng.permutation(distinct_ids(data.row_ids[rows]))
         hidden.append(ids[max(1, round((1 - share) * len(ids))) :])
     return np.isin(data.row_ids, np.concatenate(hidden))
 

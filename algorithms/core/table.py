@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from algorithms.core.arrays import Array, Bools, Floats, Ints, read_only
+from algorithms.core.cancelling import cancellable, stop_if_cancelled
 from algorithms.core.errors import Refusal
 from algorithms.core.stored import stored
 from algorithms.core.text import counted, listed, shown
@@ -132,6 +133,7 @@ class Table:
         return self.attributes[self.position(name)]
 
     def column(self, name: str) -> Array:
+        stop_if_cancelled()
         return self.columns[self.position(name)]
 
     def features(self, kinds: tuple[Kind, ...] = MINEABLE) -> tuple[Attribute, ...]:
@@ -187,11 +189,15 @@ class Table:
 
     def take(self, rows: Ints | Bools | slice) -> Table:
         """The rows at these positions, under this mask, or in this span."""
-        columns = tuple(column[rows] for column in self.columns)
+        columns = tuple(column[rows] for column in cancellable(self.columns))
         return replace(self, columns=columns, row_ids=self.row_ids[rows], origin=None)
 
     def row(self, position: int | np.integer) -> Table:
         return self.take(np.array([position]))
+
+    def only(self, wanted: Bools) -> Table:
+        """The rows under this mask; the table itself, and no copy, if that is all of them."""
+        return self if wanted.all() else self.take(wanted)
 
     def counted_rows(self) -> Table:
         """Without the rows of weight 0, which stand for no tuple."""

@@ -24,8 +24,7 @@ def training_rows(learner: Learner, data: Table) -> Table:
     labelled = counts & (data.y != MISSING)
     if not labelled.any():
         raise Refusal("No row with a class is left to train on. Check the preparation steps.")
-    used = counts if Ability.UNLABELLED in learner.abilities else labelled
-    return data if used.all() else data.take(used)
+    return data.only(counts if Ability.UNLABELLED in learner.abilities else labelled)
 
 
 def without_rows(data: Table) -> Table:

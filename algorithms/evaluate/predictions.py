@@ -11,6 +11,7 @@ from algorithms.core.arrays import Array, Floats, Ints
 from algorithms.core.coded_table import CodedTable
 from algorithms.core.context import UNWATCHED, Context
 from algorithms.core.figures import Figure
+from algorithms.core.grouping import distinct_ids
 from algorithms.core.model import Predictor
 from algorithms.core.stored import stored
 from algorithms.core.table import MISSING, Role, Table
@@ -50,7 +51,7 @@ class Predictions:
         return confusion_counts(*found, len(self.classes))
 
     def row_ids(self, entries: Ints) -> Ints | None:
-        return np.unique(self.data.row_ids[self.positions[entries]]) if self.own_rows else None
+        return distinct_ids(self.data.row_ids[self.positions[entries]]) if self.own_rows else None
 
     @cached_property
     def ids(self) -> Ints:

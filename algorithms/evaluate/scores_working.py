@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.formula import Formula, constant, quantity, series
+from algorithms.core.grouping import distinct_ids
 from algorithms.core.notation import written
 from algorithms.core.stored import stored
 from algorithms.core.text import counted, exact, listed, number, percent
@@ -115,7 +116,7 @@ class ScoresWorking(Working):
         if size:
             share = constant(count) / size
             blocks.append(Equation(written("share of @", names[0]), share, count / size))
-        rows = np.unique(self.predictions.positions[self._entries(cell)])
+        rows = distinct_ids(self.predictions.positions[self._entries(cell)])
         if len(rows):
             named = [self.predictions.data.row_name(row) for row in rows[:ROWS_NAMED].tolist()]
             more = [f"{len(rows) - ROWS_NAMED:,} more"] * (len(rows) > ROWS_NAMED)

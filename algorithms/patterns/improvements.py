@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algorithms.core.arrays import Array, Bools, Ints
+from algorithms.core.arrays import Array, Bools, Ints, row_blocks
 from algorithms.core.context import Context
 from algorithms.core.stored import stored
 from algorithms.patterns.findings import Task
@@ -102,11 +102,11 @@ class HashCounter(Counter):
         buckets = buckets or max(b for b in PRIME_BUCKETS if b <= max(math.comb(items, 2), 7))
         table = Hashing(10 ** len(str(items)), buckets, 0, np.zeros(buckets, np.int64))
         members, offsets = data.sorted_by(np.arange(items))
-        for x, y in pairings(np.arange(1, len(members) + 1), offsets[data.owners + 1]):
-            ctx.check()
-            np.add.at(
-                table.counts, table.bucket(members[x], members[y]), data.copies[data.owners[x]]
-            )
+        for some in row_blocks(len(members), len(members)):
+            owners, held = data.owners[some], members[some.start :]
+            for x, y in pairings(np.arange(1, len(owners) + 1), offsets[owners + 1] - some.start):
+                ctx.check()
+                np.add.at(table.counts, table.bucket(held[x], held[y]), data.copies[owners[x]])
         self._heavy = table.counts >= task.min_count
         light = buckets - int(self._heavy.sum())
         self.record = Hashing(table.base, buckets, light, table.counts[:JOINS_KEPT].copy())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.arrays import Array, Bools, Ints, take_ragged
+from algorithms.core.arrays import Array, Bools, Ints, repeated, row_blocks, take_ragged
 from algorithms.core.context import Context
 from algorithms.core.errors import Refusal
 from algorithms.core.text import counted
@@ -35,7 +35,7 @@ class Scanner:
         self._members, self._offsets = data.sorted_by(items)
         ctx.check()
         lengths = np.diff(self._offsets)
-        self._owners = np.repeat(np.arange(len(data)), lengths)
+        self._owners = repeated(np.arange(len(data)), self._offsets)
         self._pairs_per_item = int(lengths @ lengths) / 2 / max(len(items), 1)
         self._bits = _bitsets(self._members, self._owners, len(items), len(data))
         self._occurrences: tuple[Ints, Ints] | None = None
@@ -115,8 +115,10 @@ class Scanner:
 def _bitsets(sets: Ints | int, members: Ints, count: int, width: int) -> Array:
     words = width // 64 + 1
     bits = np.zeros(count * words * 8, np.uint8)
-    where = np.int64(words * 8) * sets + (members >> 3)
-    np.add.at(bits, where, np.uint8(1) << (members & 7).astype(np.uint8))
+    sets = np.broadcast_to(sets, members.shape)
+    for some in row_blocks(len(members), len(members)):
+        where = np.int64(words * 8) * sets[some] + (members[some] >> 3)
+        np.add.at(bits, where, np.uint8(1) << (members[some] & 7).astype(np.uint8))
     return bits.view(np.uint64).reshape(count, words)
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Floats, Ints, allocated, by_rows, row_blocks
 from algorithms.core.baskets import Baskets
 from algorithms.core.context import Context
 from algorithms.core.errors import Refusal
@@ -28,12 +28,12 @@ def item_columns(data: Table) -> list[Attribute]:
 def as_transactions(data: Table, bins: int, ctx: Context) -> Transactions:
     weights = _whole_weights(data)
     if weights is not None:
-        data, weights = data.take(weights > 0), weights[weights > 0]
+        data, weights = data.only(weights > 0), weights[weights > 0]
     columns = item_columns(data)
     one_hot = all(_ticked(data, a, ONE_HOT_TICKS) is not None for a in columns)
     items: list[str] = []
     ticked, binned = [], []
-    cells = np.empty((len(data), len(columns)), np.int32)
+    cells = allocated((len(data), len(columns)), np.int32)
     for j, attribute in enumerate(ctx.each(columns, "attribute")):
         name, column = attribute.name, data.column(attribute.name)
         if found := _ticked(data, attribute, ONE_HOT_TICKS if one_hot else TICKS):
@@ -49,15 +49,23 @@ def as_transactions(data: Table, bins: int, ctx: Context) -> Transactions:
         cells[:, j] = np.where(codes == MISSING, MISSING, codes + len(items))
         items += names
 
-    held = cells != MISSING
-    offsets = np.concatenate([[0], np.cumsum(held.sum(axis=1))])
     notes = ["Each row is a transaction of attribute=value items; a missing value is no item."]
     if ticked:
         notes.append(f"Only presence is an item, not 0 or absence: {listed(ticked)}.")
     if binned:
         notes.append(f"Cut into at most {bins} bins of equal frequency: {listed(binned)}.")
-    baskets = Baskets(tuple(items), cells[held], offsets, data.row_ids)
+    baskets = Baskets(tuple(items), *held_items(cells), data.row_ids)
     return Transactions(baskets, weights, tuple(notes))
+
+
+def held_items(cells: Ints) -> tuple[Ints, Ints]:
+    """Rows × attributes of items as baskets' codes and offsets. MISSING is no item."""
+    lengths = by_rows(lambda some: (some != MISSING).sum(axis=1), cells)
+    offsets = np.concatenate([[0], np.cumsum(lengths)])
+    codes = np.empty(offsets[-1], cells.dtype)
+    for rows in row_blocks(len(cells), cells.size):
+        codes[offsets[rows.start] : offsets[rows.stop]] = cells[rows][cells[rows] != MISSING]
+    return codes, offsets
 
 
 def _whole_weights(data: Table) -> Ints | None:

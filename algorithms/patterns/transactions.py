@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Ints, take_ragged
+from algorithms.core.arrays import Ints, by_rows, repeated, row_blocks, take_ragged
 from algorithms.core.baskets import Baskets
 from algorithms.core.stored import stored
 
@@ -41,12 +42,21 @@ class Transactions:
     @cached_property
     def owners(self) -> Ints:
         """The basket that each of `baskets.codes` lies in."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.baskets.offsets))
+        return repeated(np.arange(len(self), dtype=np.int32), self.baskets.offsets)
 
     @cached_property
     def item_counts(self) -> Ints:
-        weights = None if self.weights is None else self.weights[self.owners]
-        return np.bincount(self.baskets.codes, weights, len(self.items)).astype(np.int64)
+        counts = np.zeros(len(self.items), np.int64)
+        for some, codes, lengths in self._blocks():
+            weights = None if self.weights is None else self.weights[some].repeat(lengths)
+            counts += np.bincount(codes, weights, len(counts)).astype(np.int64)
+        return counts
+
+    def _blocks(self) -> Iterator[tuple[slice, Ints, Ints]]:
+        """Some baskets at a time, with their items and their lengths."""
+        for some in row_blocks(len(self), len(self.baskets.codes)):
+            ends = self.baskets.offsets[some.start : some.stop + 1]
+            yield some, self.baskets.codes[ends[0] : ends[-1]], np.diff(ends)
 
     def sorted_by(self, order: Ints) -> tuple[Ints, Ints]:
         """The baskets cut down to the items of `order`, as ascending places in it; and offsets."""
@@ -54,12 +64,17 @@ class Transactions:
         kind: Any = np.int32 if (len(self) + 1) << bits < 2**31 else np.int64
         place = np.full(len(self.items), ABSENT, kind)
         place[order] = np.arange(len(order))
-        # One sort orders every basket at once. An absent item's bits are all set, so it goes first.
-        keys = (self.owners.astype(kind, copy=False) << bits) | place.take(self.baskets.codes)
-        keys.sort()
-        keys = keys[np.searchsorted(keys, kind(0)) :]
-        offsets = np.searchsorted(keys, np.arange(len(self) + 1, dtype=kind) << bits)
-        return (keys & ((1 << bits) - 1)).astype(np.int32, copy=False), offsets
+        members = np.empty(len(self.baskets.codes), np.int32)
+        offsets = np.zeros(len(self) + 1, np.int64)
+        for some, codes, lengths in self._blocks():
+            # One sort orders all these baskets. An absent item's bits are all set: it goes first.
+            baskets, done = np.arange(len(lengths) + 1, dtype=kind) << bits, offsets[some.start]
+            keys = baskets[:-1].repeat(lengths) | place.take(codes)
+            keys.sort()
+            keys = keys[np.searchsorted(keys, kind(0)) :]
+            offsets[some.start : some.stop + 1] = done + np.searchsorted(keys, baskets)
+            members[done : done + len(keys)] = keys & ((1 << bits) - 1)
+        return members[: offsets[-1]], offsets
 
     def containing(self, itemset: Ints) -> Ints:
         """The positions of the baskets that hold all of these items."""
@@ -86,7 +101,7 @@ class Transactions:
     def take(self, positions: Ints) -> Transactions:
         """Some of the baskets. Every item keeps its code."""
         offsets, members = take_ragged(self.baskets.offsets, positions)
-        codes, row_ids = self.baskets.codes[members], self.baskets.row_ids[positions]
+        codes, row_ids = by_rows(self.baskets.codes.take, members), self.baskets.row_ids[positions]
         weights = None if self.weights is None else self.weights[positions]
         return Transactions(Baskets(self.items, codes, offsets, row_ids), weights)
 

@@ -120,7 +120,7 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
         twins = counted(repeats, "row")
         notes.insert(0, f"In both tables: {twins}. Remove duplicates before evaluating.")
     shared = len(lines) - len(lone)
-    sources = balance(made.take(~is_second), made.take(is_second), names=names)
+    sources = balance(made.take(slice(n)), made.take(slice(n, None)), names=names)
     return Result(
         {
             "Rows": f"{n:,} + {len(second):,} = {len(made):,}",

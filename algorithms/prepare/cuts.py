@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Floats, Ints, by_rows
 from algorithms.core.context import Context
 from algorithms.core.information import gain, info
 from algorithms.core.text import exact
@@ -128,7 +128,7 @@ def entropy_splits(
         if len(part) < 2 or np.count_nonzero(part.sum(axis=0)) < 2:
             return []
         halves = np.stack([part.cumsum(axis=0)[:-1], part[::-1].cumsum(axis=0)[-2::-1]], axis=1)
-        gains = gain(halves)
+        gains = by_rows(gain, halves)
         best = int(np.argmax(gains >= gains.max() - TIE))
         at = start + best + 1
         cut = midpoint(distinct[at - 1], distinct[at])

@@ -1,8 +1,7 @@
 """Joining, appending and aggregating start a new root, which evaluation cannot see behind."""
 
-import numpy as np
-
 from algorithms.core.errors import Refusal, SettingError
+from algorithms.core.grouping import distinct_ids
 from algorithms.core.limits import MAX_CELLS
 from algorithms.core.method import Behaviour
 from algorithms.core.parameters import Switch
@@ -27,7 +26,7 @@ def refuse_hidden_leak(made: Table, sources: tuple[Table, ...], freeze: bool) ->
         unsafe = [s for s in steps if s.behaviour not in (Behaviour.ROW_WISE, Behaviour.QUESTION)]
         if unsafe:
             cause = f"“{unsafe[0].transformer.title}” has learned from all the rows"
-        elif steps and len(np.unique(source.row_ids)) < len(source):
+        elif steps and len(distinct_ids(source.row_ids)) < len(source):
             cause = "The sample holds copies of rows"
         else:
             continue

@@ -11,6 +11,7 @@ from algorithms.core.context import UNWATCHED, Context
 from algorithms.core.errors import Refusal
 from algorithms.core.figures import Axis, Bars, Labels, Plot
 from algorithms.core.formula import quantity
+from algorithms.core.grouping import first_rows, refined
 from algorithms.core.model import Fitted
 from algorithms.core.notation import written
 from algorithms.core.result import Result
@@ -35,18 +36,23 @@ class RowsKept(Fitted):
 def group_rows(data: Table, names: Sequence[str], ctx: Context = UNWATCHED) -> tuple[Ints, Ints]:
     """Rows that agree on these columns, in the order of their values: the position of each
     group's first row, and each row's group. Missing values agree, and come last."""
-    groups = np.zeros(len(data), np.int64)
+    groups: Ints = np.zeros(len(data), np.int64)
     for name in names:
         ctx.check()
         column = data.column(name)
         if column.dtype == object or data.attribute(name).is_categorical:
             labels, codes = labelled(data, name)
-            column = codes % (len(labels) + 1)
-        distinct, codes = np.unique(column, return_inverse=True)
-        combined, groups = np.unique(groups * len(distinct) + codes, return_inverse=True)
-        if len(combined) == len(data):
+            codes = codes % (len(labels) + 1)
+        else:
+            known = ~data.missing(name)  # NumPy sorts several times faster without NaN
+            distinct, places = np.unique(column[known], return_inverse=True)
+            codes = np.full(len(data), len(distinct))
+            codes[known] = places
+        ctx.check()
+        groups = refined(groups, codes)
+        if groups.max(initial=-1) + 1 == len(data):
             break
-    return np.unique(groups, return_index=True)[1], groups
+    return first_rows(groups), groups
 
 
 def paired_bars(

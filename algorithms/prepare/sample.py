@@ -9,6 +9,7 @@ from algorithms.core.arrays import Ints
 from algorithms.core.context import Context
 from algorithms.core.errors import Refusal, SettingError
 from algorithms.core.formula import constant, quantity
+from algorithms.core.grouping import distinct_ids
 from algorithms.core.limits import MAX_CELLS
 from algorithms.core.method import Ability, Behaviour, Example, Transformer
 from algorithms.core.model import Fitted
@@ -179,7 +180,7 @@ class SamplingWorking(Working):
 
 
 def _present(fitted: Sampling, before: Table, after: Table, params: Params, ctx: Context) -> Result:
-    working, distinct = SamplingWorking(before, fitted), len(np.unique(after.row_ids))
+    working, distinct = SamplingWorking(before, fitted), len(distinct_ids(after.row_ids))
     kind = KINDS["replacement" if fitted.replacement else "simple"]
     headline = {
         "Drawn": Support.reading(fitted.size, int(_tuples(before).sum())),

@@ -13,7 +13,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from algorithms.core.arrays import Bools, Floats
+from algorithms.core.arrays import Bools, Floats, by_rows
+from algorithms.core.cancelling import cancellable
 from algorithms.core.encoder import Encoder, check_encodable, finite, fit_encoder
 from algorithms.core.errors import Refusal, SettingError
 from algorithms.core.parameters import Choice, Params, Real
@@ -124,13 +125,13 @@ class VectorMeasure(Measure):
         # In units of the largest difference, no power overflows.
         largest = cdist(points, others, "chebyshev")
         unit, total = np.where(largest > 0, largest, 1.0), np.zeros(largest.shape)
-        for mine, theirs in zip(points.T, others.T, strict=True):
+        for mine, theirs in cancellable(zip(points.T, others.T, strict=True)):
             total += (np.abs(mine[:, None] - theirs) / unit) ** self.h
         return largest * total ** (1 / self.h)
 
 
 def lengths(vectors: Floats) -> Floats:
-    return np.linalg.norm(vectors, axis=1)
+    return by_rows(lambda some: np.linalg.norm(some, axis=1), vectors)
 
 
 def cosines(dots: Floats, mine: Floats, theirs: Floats) -> Floats:
@@ -157,7 +158,7 @@ class BinaryMeasure(Measure):
 
     def points(self, data: Table) -> Floats:
         codes = _codes(data, self.attributes)
-        return np.where(np.isnan(codes), np.nan, codes == self.ones)
+        return by_rows(lambda some: np.where(np.isnan(some), np.nan, some == self.ones), codes)
 
     def contingency(self, points: Floats, others: Floats) -> tuple[Floats, ...]:
         """q, r, s and t: the attributes on which a pair is 1 and 1, 1 and 0, 0 and 1, 0 and 0."""
@@ -193,7 +194,7 @@ class MixedMeasure(Measure):
 
     def contributions(self, points: Floats, others: Floats) -> Iterator[tuple[Bools, Floats]]:
         """For each attribute: δ, whether it counts for a pair, and d, the pair's difference."""
-        for f, attribute in enumerate(self.attributes):
+        for f, attribute in enumerate(cancellable(self.attributes)):
             mine, theirs = points[:, f, None], others[:, f]
             d = np.abs(mine - theirs)
             delta = d == d

@@ -21,7 +21,15 @@ from algorithms.core.stored import stored
 from algorithms.core.table import NUMERIC, Attribute, Role, Table
 from algorithms.core.text import counted, listed, number
 from algorithms.core.working import Block, Decision, Equation, Step
-from algorithms.reduce.eigen import deviations, product, signs, standard_axes
+from algorithms.reduce.eigen import (
+    column_lengths,
+    cross_products,
+    deviations,
+    product,
+    signs,
+    standard_axes,
+    svd,
+)
 from algorithms.reduce.narration import SHOWN, ProjectionWorking, grid, subscript, vector, weighted
 from algorithms.reduce.presentation import COMPONENT, SCORES, RowScatter, named_columns, reduced
 from algorithms.reduce.reduction import (
@@ -100,13 +108,11 @@ def fit_cca(data: Table, params: Params, ctx: Context) -> CanonicalVariates:
             f"With only {counted(rows, 'row')} for {counted(len(mean), 'column')}, the groups "
             "would correlate perfectly whatever their values. Choose fewer columns."
         )
-    left, correlations, right = np.linalg.svd(whitened[0].T @ whitened[1], full_matrices=False)
+    left, correlations, right = svd(cross_products(whitened[0], whitened[1], ctx), ctx)
 
     pairs = len(correlations[: params["components"]])
     a, b = whitenings[0] @ left[:, :pairs], whitenings[1] @ right[:pairs].T
-    factor = np.sqrt(data.weights.sum()) * signs(
-        a * np.linalg.norm(centred[:, :split], axis=0)[:, None]
-    )
+    factor = np.sqrt(data.weights.sum()) * signs(a * column_lengths(centred[:, :split])[:, None])
     directions = np.zeros((len(mean), 2 * pairs))
     directions[:split, 0::2], directions[split:, 1::2] = a * factor, b * factor
     names = new_names(data, (f"{side}{k + 1}" for k in range(pairs) for side in "UV"))
@@ -210,9 +216,9 @@ def _present(
     encoder, split, rho = fitted.encoder, fitted.split, fitted.correlations
     n, pairs = before.weights.sum(), len(fitted.names) // 2
     _, centred = deviations(encoder.encode(before, ctx), before.weights, ctx)
-    scores, lengths = product(centred, fitted.directions, ctx), np.linalg.norm(centred, axis=0)
+    scores, lengths = product(centred, fitted.directions, ctx), column_lengths(centred)
     centred /= np.where(lengths > 0, lengths, np.nan)
-    loadings = centred.T @ scores / np.sqrt(n)
+    loadings = cross_products(centred, scores, ctx) / np.sqrt(n)
     in_first = np.arange(len(lengths)) < split
     own_loadings = np.where(in_first[:, None], loadings[:, 0::2], loadings[:, 1::2])
     numbers = [str(k + 1) for k in range(pairs)]

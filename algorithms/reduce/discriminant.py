@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints, chunks
+from algorithms.core.arrays import Floats, Ints, by_rows, chunks, row_blocks
+from algorithms.core.cancelling import cancellable
 from algorithms.core.context import Context
 from algorithms.core.encoder import fit_encoder
 from algorithms.core.errors import Refusal, SettingError
@@ -79,11 +80,17 @@ def labelled_rows(y: Ints, weights: Floats) -> Ints:
     return rows
 
 
+def labelled_part(data: Table) -> Table:
+    rows = labelled_rows(data.y, data.weights)
+    return data if len(rows) == len(data) else data.take(rows)
+
+
 def class_means(points: Floats, y: Ints, weights: Floats) -> tuple[Ints, Floats, Floats]:
     """The classes that have tuples, their sizes and their means. Every row must have a class."""
     sizes = np.bincount(y, weights)
     classes = np.flatnonzero(sizes)
-    sums = np.array([np.bincount(y, weights * column)[classes] for column in points.T]).T
+    columns = cancellable(points.T)
+    sums = np.array([np.bincount(y, weights * column)[classes] for column in columns]).T
     return classes, sizes[classes].astype(float), sums / sizes[classes, None]
 
 
@@ -123,12 +130,12 @@ def _ridge(asked: float | None, least: float, totals: Floats) -> float:
 def fit_lda(data: Table, params: Params, ctx: Context) -> Fisher:
     ctx.progress(0.0, "class means")
     encoder = fit_encoder(data, params["scale"], ctx=ctx)
-    labelled = data.take(labelled_rows(data.y, data.weights))
+    labelled = labelled_part(data)
     y, weights = labelled.y, labelled.weights
     mean, centred = deviations(encoder.encode(labelled, ctx), weights, ctx)
     ctx.check()
     roots = np.sqrt(weights)[:, None]
-    classes, sizes, means = class_means(centred / roots, y, weights)
+    classes, sizes, means = class_means(by_rows(np.divide, centred, roots), y, weights)
     # The course projects x itself, but values such as 10¹² + 3 would lose their last digits.
     reach = np.maximum(centred.max(axis=0), -centred.min(axis=0)) / roots.max()
     centre = np.where((np.abs(mean) > FAR_FROM_ZERO * reach) & (reach > 0), mean, 0.0)
@@ -139,7 +146,8 @@ def fit_lda(data: Table, params: Params, ctx: Context) -> Fisher:
         raise Refusal(SAME_MEANS)
     own = classes.searchsorted(y)
     divisors = sizes if params["within"] == "covariances" else np.ones(len(sizes))
-    centred -= roots * means[own]
+    for rows in row_blocks(len(centred), centred.size):
+        centred[rows] -= roots[rows] * means[own[rows]]
     centred *= np.sqrt(divisors.mean() / divisors)[own, None]
     values, vectors = eigenpairs(scatter(product(centred, axes, ctx), ctx), ctx)
     ridge = _ridge(params["ridge"], values[-1], totals)

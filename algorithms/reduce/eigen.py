@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, chunks
+from algorithms.core.arrays import CELLS_AT_ONCE, Floats, by_rows, chunks
 from algorithms.core.context import UNWATCHED, Context
 from algorithms.core.errors import Refusal
 from algorithms.core.isolation import isolated
@@ -14,6 +14,7 @@ ROUNDING = 1e-13
 # Among standardised columns, a direction this flat means that some columns repeat the others.
 REDUNDANT = 1e-10
 QUICK_ORDER = 1200
+QUICK_SVD_ORDER = 800
 DENSE_ORDER = 500
 CHUNK_WORK = 2_000_000_000
 NO_VARIATION = "Every row has the same features, so there is nothing to reduce."
@@ -56,21 +57,30 @@ def deviations(points: Floats, weights: Floats, ctx: Context = UNWATCHED) -> tup
 
 def scatter(centred: Floats, ctx: Context) -> Floats:
     """YᵀY."""
-    width = centred.shape[1]
-    total = np.zeros((width, width))
-    for rows in chunks(len(centred), max(200, CHUNK_WORK // width**2)):
-        ctx.check()
-        total += centred[rows].T @ centred[rows]
-    return total
+    return cross_products(centred, centred, ctx)
 
 
 def product(left: Floats, right: Floats, ctx: Context) -> Floats:
     """A matrix product that can be cancelled."""
     result = np.empty((len(left), right.shape[1]))
-    for rows in chunks(len(left), CHUNK_WORK // max(right.size, 1)):
+    at_once = min(CHUNK_WORK // max(right.size, 1), 4 * CELLS_AT_ONCE // max(*right.shape, 1))
+    for rows in chunks(len(left), at_once):
         ctx.check()
         result[rows] = left[rows] @ right
     return result
+
+
+def cross_products(left: Floats, right: Floats, ctx: Context) -> Floats:
+    """XᵀY."""
+    total = np.zeros((left.shape[1], right.shape[1]))
+    for rows in chunks(len(left), max(200, CHUNK_WORK // max(total.size, 1))):
+        ctx.check()
+        total += left[rows].T @ right[rows]
+    return total
+
+
+def column_lengths(matrix: Floats) -> Floats:
+    return np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
 
 
 def descending_eigenpairs(symmetric: Floats) -> tuple[Floats, Floats]:
@@ -83,6 +93,18 @@ def eigenpairs(symmetric: Floats, ctx: Context) -> tuple[Floats, Floats]:
     if len(symmetric) > QUICK_ORDER:
         return isolated(ctx, descending_eigenpairs, symmetric)
     return descending_eigenpairs(symmetric)
+
+
+def singular_triples(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    left, values, right = np.linalg.svd(matrix, full_matrices=False)
+    return left, values, right
+
+
+def svd(matrix: Floats, ctx: Context) -> tuple[Floats, Floats, Floats]:
+    """U, the singular values and Vᵀ."""
+    if matrix.size * min(matrix.shape) > QUICK_SVD_ORDER**3:
+        return isolated(ctx, singular_triples, matrix)
+    return singular_triples(matrix)
 
 
 def lanczos(
@@ -144,7 +166,7 @@ def standard_axes(centred: Floats, ctx: Context) -> tuple[Floats, Floats]:
 
     The axes are scaled back, and so apply to the columns as they are.
     """
-    lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+    lengths = column_lengths(centred)
     factors = np.divide(1.0, lengths, out=np.zeros_like(lengths), where=lengths > 0)
-    values, axes = principal_axes(centred * factors, ctx, REDUNDANT)
+    values, axes = principal_axes(by_rows(lambda some: some * factors, centred), ctx, REDUNDANT)
     return values, axes * factors[:, None]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, by_rows
 from algorithms.core.context import Context
 from algorithms.core.encoder import fit_encoder, scale_setting
 from algorithms.core.figures import Axis, Figure, Lines, Panels, Plot
@@ -18,7 +18,7 @@ from algorithms.core.stored import stored
 from algorithms.core.table import NUMERIC, Table
 from algorithms.core.text import counted, listed, number, percent
 from algorithms.core.working import Block, Decision, Equation, Grid, Step
-from algorithms.reduce.eigen import deviations, principal_axes, product, signs
+from algorithms.reduce.eigen import cross_products, deviations, principal_axes, product, signs
 from algorithms.reduce.narration import ProjectionWorking, grid, vector, weighted
 from algorithms.reduce.presentation import (
     COMPONENT,
@@ -64,8 +64,10 @@ def fast_ica(white: Floats, shares: Floats, seed: int, ctx: Context) -> tuple[Fl
     changes: list[float] = []
     while len(changes) < MOST_ROUNDS and (not changes or changes[-1] >= SETTLED):
         ctx.progress(len(changes) / MOST_ROUNDS, f"round {len(changes) + 1}")
-        g = np.tanh(product(white, rotation.T, ctx))
-        moved = (g.T * shares) @ white - (shares @ (1 - g**2))[:, None] * rotation
+        g = by_rows(np.tanh, product(white, rotation.T, ctx))
+        slopes = shares @ by_rows(lambda some: 1 - some**2, g)
+        moved = cross_products(by_rows(np.multiply, g, shares[:, None]), white, ctx)
+        moved -= slopes[:, None] * rotation
         rotation, former = _orthogonal(moved), rotation
         cosines = (rotation * former).sum(axis=1)
         changes.append(max(0.0, 1 - np.abs(cosines).min()))

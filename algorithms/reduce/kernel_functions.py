@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, by_rows
 from algorithms.core.errors import Refusal
 from algorithms.core.formula import Formula, function, quantity
 from algorithms.core.parameters import Choice, Integer, Params, Real
@@ -63,9 +63,12 @@ class Kernel:
         """`matrix`, for one block of rows after another."""
         if self.kind != "rbf":
             return partial(self._of_products, points)
-        y = points - points[0]
-        right = np.column_stack([2 * y, -np.einsum("ij,ij->i", y, y), -np.ones(len(y))])
-        return partial(self._gaussian, points[0], right)
+
+        def right(some: Floats) -> Floats:
+            y = some - points[0]
+            return np.column_stack([2 * y, -np.einsum("ij,ij->i", y, y), -np.ones(len(y))])
+
+        return partial(self._gaussian, points[0], by_rows(right, points))
 
     def _gaussian(self, origin: Floats, right: Floats, rows: Floats) -> Floats:
         """−‖x − y‖² = 2 x·y − ‖y‖² − ‖x‖² comes from one matrix product."""
@@ -115,7 +118,7 @@ def fit_kernel(points: Floats, params: Params, weights: Floats | None = None) ->
     def mean_square(vectors: Floats) -> float:
         return float(np.average(np.einsum("ij,ij->i", vectors, vectors), weights=weights))
 
-    shifted = points - points[0]
+    shifted = by_rows(lambda some: some - points[0], points)
     shifted -= shifted.mean(axis=0) if weights is None else weights @ shifted / weights.sum()
     variance = mean_square(shifted)
     sigma = params["sigma"] or float(np.sqrt(variance / 2)) or 1.0

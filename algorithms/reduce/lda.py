@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, by_rows
 from algorithms.core.context import Context
 from algorithms.core.encoder import scale_setting
 from algorithms.core.figures import Figure, Matrix
@@ -20,9 +20,9 @@ from algorithms.reduce.discriminant import (
     between_classes,
     check_discriminant,
     fit_lda,
-    labelled_rows,
+    labelled_part,
 )
-from algorithms.reduce.eigen import deviations, scatter
+from algorithms.reduce.eigen import column_lengths, cross_products, deviations, scatter
 from algorithms.reduce.lda_working import BETWEEN, WITHIN, LdaWorking
 from algorithms.reduce.presentation import (
     MATRIX_SHOWN,
@@ -66,8 +66,8 @@ def discriminant_tables(
     weights = named_columns(fitted.names, fitted.kept)
     _, centred = deviations(fitted.encoder.encode(data, ctx), data.weights, ctx)
     _, spread = deviations(np.column_stack([after.column(n) for n in fitted.names]), data.weights)
-    lengths = np.outer(np.linalg.norm(centred, axis=0), np.linalg.norm(spread, axis=0))
-    correlations = centred.T @ spread / np.where(lengths > 0, lengths, np.nan)
+    lengths = np.outer(column_lengths(centred), column_lengths(spread))
+    correlations = cross_products(centred, spread, ctx) / np.where(lengths > 0, lengths, np.nan)
     shares = fitted.eigenvalues / fitted.eigenvalues.sum()
     centres = named_columns([f"mean of {c}" for c in classes], (fitted.means @ fitted.directions).T)
     return {
@@ -91,17 +91,19 @@ def _scatters(fitted: Fisher, labelled: Table, ctx: Context) -> tuple[Floats, Fl
     """The top left of Sᴡ, and what the ridge adds along each direction."""
     weights, points = labelled.weights, fitted.encoder.encode(labelled, ctx)
     own = fitted.classes.searchsorted(labelled.y)
-    own_means = fitted.means[own, :MATRIX_SHOWN]
-    within = points[:, :MATRIX_SHOWN] - fitted.centre[:MATRIX_SHOWN] - own_means
+    centre, means = fitted.centre[:MATRIX_SHOWN], fitted.means[:, :MATRIX_SHOWN]
+    roots = np.sqrt(weights / fitted.divisors[own])[:, None]
+    within = by_rows(
+        lambda x, i, root: (x - centre - means[i]) * root, points[:, :MATRIX_SHOWN], own, roots
+    )
     _, centred = deviations(points, weights, ctx)
     totals = np.einsum("ij,ij->j", centred, centred)
     penalties = fitted.ridge / fitted.divisors.mean() * totals @ fitted.directions**2
-    return scatter(within * np.sqrt(weights / fitted.divisors[own])[:, None], ctx), penalties
+    return scatter(within, ctx), penalties
 
 
 def _present(fitted: Fisher, before: Table, after: Table, params: Params, ctx: Context) -> Result:
-    rows = labelled_rows(before.y, before.weights)
-    within, penalties = _scatters(fitted, before.take(rows), ctx)
+    within, penalties = _scatters(fitted, labelled_part(before), ctx)
     ctx.progress(0.8, "correlations")
     shown, two = fitted.encoder.names[: len(within)], len(fitted.classes) == 2
     factor = between_classes(fitted.means, fitted.sizes)[:, : len(within)]

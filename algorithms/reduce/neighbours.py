@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints, chunks
+from algorithms.core.arrays import Floats, Ints, by_rows, chunks, take_rows
+from algorithms.core.cancelling import cancellable
 from algorithms.core.context import Context
 from algorithms.core.errors import Refusal
 from algorithms.core.parameters import Integer
-from algorithms.reduce.eigen import NO_VARIATION
+from algorithms.reduce.eigen import CHUNK_WORK, NO_VARIATION
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -37,7 +38,7 @@ def neighbours_setting(default: int | None, auto: str = "automatic") -> Integer:
 def distinct_rows(points: Floats) -> Ints:
     """The first of each set of identical rows. Copies would crowd out true neighbours."""
     first: dict[bytes, int] = {}
-    for i, point in enumerate(points):
+    for i, point in enumerate(cancellable(points)):
         first.setdefault(point.tobytes(), i)
     if len(first) < 3:
         raise Refusal(NO_VARIATION if len(first) == 1 else "This needs three rows that differ.")
@@ -47,7 +48,7 @@ def distinct_rows(points: Floats) -> Ints:
 def _by_products(points: Floats, count: int) -> Callable[[Floats], Ints]:
     """In many dimensions a tree saves nothing, and a matrix product is far quicker."""
     middle = np.median(points[:: 1 + len(points) // 1000], axis=0)  # any central point will do
-    centred = points - middle
+    centred = by_rows(lambda some: some - middle, points)
     squares, place = np.einsum("ij,ij->i", centred, centred), np.arange(len(points)) / len(points)
     typical = np.median(squares) or squares.max() or 1.0
 
@@ -80,9 +81,10 @@ def nearest(points: Floats, queries: Floats, count: int, ctx: Context) -> tuple[
     by_tree = width <= TREE_WIDTH or points.size <= TREE_CELLS
     search = (_by_tree if by_tree else _by_products)(points, count)
     found, distances = np.empty((len(queries), count), int), np.empty((len(queries), count))
-    for rows in chunks(len(queries), min(500, 4_000_000 // max(len(points), count * width))):
+    at_once = min(500, 4_000_000 // max(len(points), count * width), 2 * CHUNK_WORK // points.size)
+    for rows in chunks(len(queries), at_once):
         ctx.progress(rows.start / len(queries), "nearest neighbours")
-        found[rows] = search(queries[rows])
+        found[rows] = search(np.ascontiguousarray(queries[rows]))
         distances[rows] = np.linalg.norm(points[found[rows]] - queries[rows, None], axis=2)
     order = np.lexsort((found, distances))
     return np.take_along_axis(found, order, 1), np.take_along_axis(distances, order, 1)
@@ -92,8 +94,9 @@ def nearest_others(
     points: Floats, count: int, ctx: Context, rows: Ints | None = None
 ) -> tuple[Ints, Floats]:
     """`nearest` for the points themselves, or those at `rows`, each leaving itself out."""
+    queries = points if rows is None else take_rows(points, rows)
     rows = np.arange(len(points)) if rows is None else rows
-    found, distances = nearest(points, points[rows], count + 1, ctx)
+    found, distances = nearest(points, queries, count + 1, ctx)
     others = found != rows[:, None]
     others[others.all(axis=1), -1] = False  # its copies took every place
     return found[others].reshape(-1, count), distances[others].reshape(-1, count)

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, allocated, chunks
+from algorithms.core.cancelling import cancellable
 from algorithms.core.context import Context
 from algorithms.core.encoder import Encoder, check_encodable, width_of
 from algorithms.core.errors import Refusal
@@ -17,6 +18,7 @@ from algorithms.core.parameters import Integer, Params
 from algorithms.core.stored import stored
 from algorithms.core.table import Attribute, Kind, Table
 from algorithms.core.text import counted
+from algorithms.reduce.eigen import CHUNK_WORK
 
 MAX_ORDER = 8000
 MAX_COMPONENTS = 1000
@@ -121,11 +123,12 @@ class Projection(Reduction):
         return self.directions[:, : len(self.names)]
 
     def scores(self, data: Table, ctx: Context) -> Floats:
-        scores = np.empty((len(data), len(self.names)), order="F")
+        scores = allocated((len(data), len(self.names)), order="F")
         for rows, points in self.encoder.blocks(data):
             ctx.check()
             points -= self.centre
-            np.matmul(self.kept.T, points.T, out=scores.T[:, rows])
+            for some in chunks(len(points), CHUNK_WORK // self.kept.size):
+                np.matmul(self.kept.T, points[some].T, out=scores[rows][some].T)
         return scores
 
 
@@ -143,7 +146,7 @@ class Embedding(Reduction):
         raise NotImplementedError
 
     def scores(self, data: Table, ctx: Context) -> Floats:
-        known = {point.tobytes(): i for i, point in enumerate(self.points)}
+        known = {point.tobytes(): i for i, point in enumerate(cancellable(self.points))}
         scores = np.empty((len(data), len(self.names)))
         for rows, points in self.encoder.blocks(data):
             ctx.check()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints, chunks
+from algorithms.core.arrays import Floats, Ints, chunks, take_rows
 from algorithms.core.context import Context
 from algorithms.core.encoder import fit_encoder, scale_setting
 from algorithms.core.errors import Refusal, SettingError
@@ -75,12 +75,16 @@ def fit_sda(data: Table, params: Params, ctx: Context) -> SemiSupervisedDiscrimi
     totals, axes = principal_axes(points, ctx.child(0.0, 0.2))
     count = min(params["neighbours"], len(data) - 1)
     links, _ = links_of(nearest_others(points, count, ctx.child(0.2, 0.9))[0])
-    classes, sizes, means = class_means(points[labelled], data.y[labelled], np.ones(len(labelled)))
+    classes, sizes, means = class_means(
+        take_rows(points, labelled), data.y[labelled], np.ones(len(labelled))
+    )
 
     between, points = weighted_means(means, sizes) @ axes, product(points, axes, ctx)
     if (between**2).sum() <= ROUNDING**2 * totals[0]:
         raise Refusal(SAME_MEANS)
-    total = scatter(points[labelled] - points[labelled].mean(axis=0), ctx)
+    centred = take_rows(points, labelled)
+    centred -= centred.mean(axis=0)
+    total = scatter(centred, ctx)
     values, vectors = eigenpairs(total + params["alpha"] * roughness(points, links, ctx), ctx)
     beta = params["beta"]
     if beta is None:

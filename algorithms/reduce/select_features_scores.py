@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Bools, Floats, Ints
+from algorithms.core.arrays import Bools, Floats, Ints, by_rows
 from algorithms.core.context import Context
 from algorithms.core.information import gain
 from algorithms.core.table import Attribute, Table
@@ -53,7 +53,8 @@ def partitions(
 
 
 def _best_threshold(upto: Floats, can_cut: Bools) -> Ints:
-    gains = np.where(can_cut, gain(np.stack([upto, upto[:, -1:] - upto], axis=2)), -1)
+    halves = np.stack([upto, upto[:, -1:] - upto], axis=2).reshape(can_cut.size, 2, -1)
+    gains = np.where(can_cut, by_rows(gain, halves).reshape(can_cut.shape), -1)
     return np.argmax(gains >= gains.max(axis=1, keepdims=True) - TIE, axis=1)[:, None]
 
 

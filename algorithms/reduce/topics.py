@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, chunks
+from algorithms.core.arrays import Floats, allocated, chunks
 from algorithms.core.context import UNWATCHED, Context
 from algorithms.core.encoder import finite
 from algorithms.core.errors import Refusal, SettingError
@@ -72,7 +72,7 @@ class Topics(Fitted):
 
     def apply(self, data: Table, ctx: Context) -> Table:
         vectors = self.vectors(self.counts(data, ctx))
-        scores = np.empty((len(data), len(self.names)), order="F")
+        scores = allocated((len(data), len(self.names)), order="F")
         for rows in chunks(len(data), 1_000_000 // len(self.names)):
             ctx.check()
             scores[rows] = self.place(vectors[rows])

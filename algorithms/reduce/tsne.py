@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Floats, Ints, by_rows
 from algorithms.core.context import Context
 from algorithms.core.encoder import fit_encoder, scale_setting
 from algorithms.core.errors import Refusal, SettingError
@@ -73,7 +73,7 @@ class Tsne(Embedding):
 
 def _start(points: Floats, seed: int, ctx: Context) -> Floats:
     """The principal plane, shrunk to a speck and shaken a little."""
-    _, centred = deviations(points.copy(), np.ones(len(points)))
+    _, centred = deviations(by_rows(np.copy, points), np.ones(len(points)), ctx)
     plane = centred @ principal_axes(centred, ctx, most=2)[1]
     y = np.random.default_rng(seed).normal(0, 0.1, (len(points), 2))
     y[:, : plane.shape[1]] += plane / plane[:, 0].std()

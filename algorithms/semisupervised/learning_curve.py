@@ -11,6 +11,7 @@ from algorithms.core.arrays import Floats, Ints
 from algorithms.core.context import Context
 from algorithms.core.figures import Axis, Lines, Plot
 from algorithms.core.formula import quantity
+from algorithms.core.grouping import distinct_ids
 from algorithms.core.notation import written
 from algorithms.core.parameters import Params
 from algorithms.core.result_table import ColumnTable
@@ -65,7 +66,7 @@ class LearningCurve(Working):
 def learning_curve(data: Table, params: Params, ctx: Context) -> LearningCurve | None:
     """None if there are too few labels to hold some out and still ask."""
     data = data.take(data.y != MISSING)
-    tuples = len(np.unique(data.row_ids))
+    tuples = len(distinct_ids(data.row_ids))
     spare = tuples * (FOLDS - 1) // FOLDS - params["start"] * len(np.unique(data.y))
     budget = min(params["queries"], spare)
     if tuples < FOLDS or budget < 1:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from algorithms.cluster.space import fit_space
-from algorithms.core.arrays import Bools, Floats, Ints
+from algorithms.core.arrays import Bools, Floats, Ints, by_rows
 from algorithms.core.coded_table import CodedTable
 from algorithms.core.context import Context
 from algorithms.core.errors import Refusal
@@ -63,7 +63,7 @@ class Rounds:
             + (kept if self.kept else "No round does as well, so the first is kept.")
         )
 
-    @property
+    @cached_property
     def added(self) -> Ints:
         """The rows that the rounds labelled, in the order in which they did."""
         rows = np.flatnonzero(self.round_of > 0)
@@ -184,7 +184,10 @@ def plane(data: Table, ctx: Context) -> tuple[Floats, Floats, tuple[str, ...]] |
         return None
     axes = (*space.encoder.names, "row")[:2]
     if points.shape[1] > 2:
-        x, y, axes = *((points - space.middle) @ space.plane).T, ("PC 1", "PC 2")
+        x, y, axes = (
+            *by_rows(lambda some: (some - space.middle) @ space.plane, points).T,
+            ("PC 1", "PC 2"),
+        )
     else:
         x, y = (*space.encoder.original_units(points).T, data.row_ids + 1.0)[:2]
     return x, y, axes

@@ -73,10 +73,10 @@ def prepare_source(params: Params, predictor: Predictor, ctx: Context) -> Params
         notes.append(
             f"Left out of the source, having none of the target's classes: {counted(left, 'row')}."
         )
-    rows = with_labels(new.prepared, new.actual).take(usable)
+    rows = with_labels(new.prepared, new.actual).only(usable)
     return {
         **params,
-        "source": replace(rows, name=source.name, notes=tuple(notes)),
+        "source": replace(rows, name=source.name, notes=tuple(notes), origin=None),
         "source_labels": None,
     }
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.classify.associative.items import Tuples
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Floats, Ints, row_blocks
 from algorithms.core.context import Context
 from algorithms.core.stored import stored
 from algorithms.core.working import GRID_ROWS
@@ -165,6 +165,9 @@ class Cover:
 
     def _item_weights(self, rows: Ints) -> Floats:
         """The weight of these rows that holds each item."""
-        cells = self.tuples.cells.take(rows, axis=1) + 1  # so that MISSING is counted apart
-        weights = np.tile(self.weights[rows], len(cells))
-        return np.bincount(cells.ravel(), weights, len(self.tuples.items) + 1)[1:].astype(float)
+        cells, weights = self.tuples.cells, self.weights[rows]
+        totals = np.zeros(len(self.tuples.items) + 1)
+        for attributes in row_blocks(len(cells), len(cells) * len(rows)):
+            held = cells[attributes].take(rows, axis=1) + 1  # so that MISSING is counted apart
+            totals += np.bincount(held.ravel(), np.tile(weights, len(held)), len(totals))
+        return totals[1:]

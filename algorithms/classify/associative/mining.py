@@ -20,7 +20,7 @@ from algorithms.patterns.fp_tree import build_tree, frequent_list, mine
 from algorithms.patterns.itemsets import Itemsets
 from algorithms.patterns.levels import Counting, apriori_gen, levelwise
 from algorithms.patterns.scanning import Scanner
-from algorithms.patterns.table_items import MAX_TRANSACTIONS
+from algorithms.patterns.table_items import MAX_TRANSACTIONS, held_items
 from algorithms.patterns.transactions import Transactions
 
 NO_PARENT = -1
@@ -61,10 +61,8 @@ class Database:
         self.scale = next((s for s in scales if not (weights * s % 1).any()), scales[-1])
         self.tuples = tuples
         self.copies = np.maximum(np.rint(weights * self.scale), 1).astype(np.int64)
-        held = tuples.cells.T != MISSING
-        offsets = np.concatenate([[0], np.cumsum(held.sum(axis=1))])
         unnamed = ("",) * len(tuples.items)
-        baskets = Baskets(unnamed, tuples.cells.T[held], offsets, np.arange(len(tuples)))
+        baskets = Baskets(unnamed, *held_items(tuples.cells.T), np.arange(len(tuples)))
         self.transactions = Transactions(baskets, None if (self.copies == 1).all() else self.copies)
         present = ctx.quiet().each(np.unique(tuples.y).tolist(), "class")
         self.by_class = {c: self.among(tuples.y == c) for c in present}

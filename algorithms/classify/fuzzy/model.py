@@ -13,6 +13,7 @@ from algorithms.classify.gap_items import blocks_of
 from algorithms.core.arrays import Floats, Ints, chunks
 from algorithms.core.context import Context
 from algorithms.core.errors import Refusal
+from algorithms.core.grouping import first_rows
 from algorithms.core.limits import check_limit
 from algorithms.core.model import Model
 from algorithms.core.stored import stored
@@ -48,7 +49,7 @@ def learn(data: Table, terms: Terms, ctx: Context) -> FuzzyRules:
         )
     degrees, y, classes = terms.memberships(data, ctx), data.y, len(data.classes)
     strongest = terms.strongest(degrees)
-    antecedents = strongest[np.unique(blocks_of(strongest.T, ctx), return_index=True)[1]]
+    antecedents = strongest[first_rows(blocks_of(strongest.T, ctx))]
     why = "Every rule is tried on every tuple"
     check_limit(len(antecedents), "rules", MAX_RULES, why, "fewer attributes")
     totals = np.zeros((len(antecedents), classes))

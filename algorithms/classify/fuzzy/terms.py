@@ -8,6 +8,7 @@ from algorithms.classify.associative.items import Items
 from algorithms.classify.fuzzy.sets import FuzzySets
 from algorithms.classify.gap_items import GAP
 from algorithms.core.arrays import Floats, Ints
+from algorithms.core.cancelling import cancellable
 from algorithms.core.context import UNWATCHED, Context
 from algorithms.core.stored import stored
 from algorithms.core.table import MISSING, Attribute, Kind, Table
@@ -56,7 +57,7 @@ class Terms(Items):
     def strongest(self, degrees: Floats) -> Ints:
         """Rows × attributes: the item that each row is most in."""
         strongest = np.zeros((degrees.shape[1], len(self.attributes)), np.int32)
-        for a, start in enumerate(self.starts[:-1]):
+        for a, start in enumerate(cancellable(self.starts[:-1])):
             own = np.round(degrees[start : self.starts[a + 1]], 12)
             strongest[:, a] = start + own.argmax(axis=0)
         return strongest

@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.classify.margin.decomposition import decompose
 from algorithms.classify.margin.machine import Machine
 from algorithms.classify.plane import spread_out
-from algorithms.core.arrays import Bools, Floats, Ints
+from algorithms.core.arrays import Bools, Floats, Ints, by_rows, take_rows
 from algorithms.core.context import Context
 from algorithms.core.errors import Refusal
 from algorithms.core.isolation import isolated
@@ -99,7 +99,7 @@ def _solved(problem: Problem, pair: tuple[int, int], ctx: Context) -> Machine:
 def _optimised(problem: Problem, pair: tuple[int, int], steps: int, ctx: Context) -> Machine | None:
     """None, if so many steps are too few or the answer does not hold."""
     rows, bounds = np.flatnonzero(problem.rows_of(pair)), problem.bounds
-    points, y = problem.points[rows], np.where(problem.y[rows] == pair[1], 1.0, -1.0)
+    points, y = take_rows(problem.points, rows), np.where(problem.y[rows] == pair[1], 1.0, -1.0)
     points -= problem.origin
     found = decompose(problem.kernel, points, y, bounds[rows], problem.tolerance, steps, ctx)
     if found is None:
@@ -145,8 +145,8 @@ def _unsolved(problem: Problem, classes: str) -> Refusal:
 def _largest_value(kernel: Kernel, points: Floats, origin: Floats) -> float:
     if kernel.kind in ("rbf", "sigmoid"):
         return 1.0
-    points = points - origin
-    furthest = points[[np.einsum("ij,ij->i", points, points).argmax()]]
+    squares = by_rows(lambda some: np.einsum("ij,ij->i", some - origin, some - origin), points)
+    furthest = points[[squares.argmax()]] - origin
     largest = float(kernel.matrix(furthest, furthest)[0, 0])
     if largest > LARGEST_KERNEL:
         raise Refusal("The kernel's values are too large to compute with. Scale by z-score.")

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.arrays import Bools, Floats
+from algorithms.core.arrays import Bools, Floats, by_rows
 from algorithms.core.parameters import Params
 from algorithms.core.stored import stored
 from algorithms.core.table import Kind, Table
@@ -59,7 +59,9 @@ class DifferenceMeasure(VectorMeasure):
         return (codes - self.scaling[0]) / self.scaling[1]
 
     def points(self, data: Table) -> Floats:
-        return np.ascontiguousarray(self._scaled(self.ranges.points(data)))
+        return by_rows(
+            lambda codes: np.ascontiguousarray(self._scaled(codes)), self.ranges.points(data)
+        )
 
     def far_end(self, points: Floats) -> Floats:
         """The end of each attribute's range that is further from the point."""

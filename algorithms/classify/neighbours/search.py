@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.classify.neighbours.measure import DifferenceMeasure
-from algorithms.core.arrays import Array, Bools, Floats, Ints, chunks
+from algorithms.core.arrays import Array, Bools, Floats, Ints, by_rows, chunks
 from algorithms.proximity.measures import Measure
 
 PAIRS_AT_ONCE = 2_000_000
@@ -42,7 +42,7 @@ class Search:
 
     @property
     def at_once(self) -> int:
-        return max(1, PAIRS_AT_ONCE // len(self.rows))
+        return max(1, PAIRS_AT_ONCE // max(len(self.rows), 4 * self.rows.shape[1]))
 
     @cached_property
     def _screen(self) -> Screen | None:
@@ -119,7 +119,7 @@ class Screen:
     @cached_property
     def _gappy(self) -> Bools:
         """The numbers that some training row lacks."""
-        return np.isnan(self.rows[:, ~self.measure.is_label]).sum(axis=0) > 0
+        return np.isnan(self.rows.min(axis=0))[~self.measure.is_label]
 
     def _parts(self, points: Floats) -> tuple[Floats, Floats, Bools, Bools]:
         """The numbers, centred, and their f², both 0 where missing; where that is; the labels."""
@@ -133,11 +133,18 @@ class Screen:
     @cached_property
     def _right(self) -> tuple[Floats, Floats]:
         """The training rows' side of the product, and what more a point's missing number needs."""
-        y, far, missing, labels = self._parts(self.rows)
-        own = (y**2).sum(axis=1) + len(self._labels)
-        columns = (y, labels, missing[:, self._gappy], own, np.ones(len(y)))
         both = np.ptp(self.measure.ends, axis=0)[~self.measure.is_label] ** 2
-        return _single(*columns), _single(far - y**2 + missing * both)
+
+        def side(rows: Floats) -> Floats:
+            y, far, missing, labels = self._parts(rows)
+            own = (y**2).sum(axis=1) + len(self._labels)
+            more = far - y**2 + missing * both
+            return np.asfortranarray(
+                _single(more, y, labels, missing[:, self._gappy], own, np.ones(len(y)))
+            )
+
+        columns = by_rows(side, self.rows)
+        return columns[:, len(both) :], columns[:, : len(both)]
 
     @cached_property
     def _size(self) -> float:
@@ -151,7 +158,8 @@ class Screen:
         with np.errstate(over="ignore", invalid="ignore"):
             squares = left @ right.T
             if (gaps := missing.any(axis=0)).any():
-                squares += _single(missing[:, gaps]) @ for_missing[:, gaps].T
+                some = slice(None) if gaps.mean() > 0.2 else gaps  # picking many out costs more
+                squares += _single(missing[:, some]) @ for_missing.T[some]
         return squares
 
     def within(self, points: Floats, squares: Floats, reach: Floats) -> Bools:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -60,7 +61,7 @@ def train(start: Weights, x: Floats, t: Floats, plan: Plan, ctx: Context) -> tup
     # Later updates with momentum would need their whole history to be written out.
     worked = UPDATES_WORKED if plan.per_tuple and not plan.momentum else 1
     for epoch in _epochs(len(x), plan, ctx.rng()):
-        loss = 0.0
+        loss, seen = 0.0, 0
         for rows in epoch:
             outputs = propagate(weights, x[rows])
             errors = backpropagate(weights, outputs, t[rows], plan.loss)
@@ -69,13 +70,13 @@ def train(start: Weights, x: Floats, t: Floats, plan: Plan, ctx: Context) -> tup
             _update(weights, increments(outputs, errors), velocities, plan, plan.rate_at(done))
             if before:
                 ctx.record(Update(rows, x[rows], t[rows], before, weights.copy()))
-            done += 1
+            done, seen = done + 1, seen + len(rows)
             if time.monotonic() > report_at:
                 report_at = time.monotonic() + REPORT_SECONDS
                 ctx.progress(done / plan.updates, f"epoch {len(losses) + 1}")
                 if losses:
                     ctx.preview(lambda: loss_curve(np.array(losses), plan))
-        losses.append(loss / sum(map(len, epoch)))
+        losses.append(loss / seen)
     if not all(np.isfinite(array).all() for array in weights.arrays):
         raise SettingError("rate", "The weights grew without bound. Lower the rate or the decay.")
     return weights, np.array(losses)
@@ -94,14 +95,15 @@ def _update(
         array += velocity
 
 
-def _epochs(count: int, plan: Plan, rng: np.random.Generator) -> Iterator[Sequence[Ints]]:
+def _epochs(count: int, plan: Plan, rng: np.random.Generator) -> Iterator[Iterable[Ints]]:
     """Each epoch's batches, until the updates are used up."""
-    left = plan.updates
+    left, batches = plan.updates, -(-count // plan.batch)
+    sizes = count // batches + (np.arange(batches) < count % batches)
+    bounds = np.append(0, sizes.cumsum())
     while left:
         order = np.arange(count) if plan.per_tuple else rng.permutation(count)
-        batches = np.array_split(order, -(-count // plan.batch))[:left]
-        left -= len(batches)
-        yield batches
+        yield (order[start:end] for start, end in pairwise(bounds[: left + 1]))
+        left -= min(batches, left)
 
 
 def loss_curve(losses: Floats, plan: Plan) -> Plot:

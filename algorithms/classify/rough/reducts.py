@@ -8,9 +8,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from algorithms.classify.gap_items import blocks_of, refined
+from algorithms.classify.gap_items import blocks_of
 from algorithms.core.arrays import Bools, Floats, Ints
 from algorithms.core.context import Context
+from algorithms.core.grouping import refined
 from algorithms.core.information import expected_info
 from algorithms.core.stored import stored
 

@@ -20,6 +20,7 @@ from algorithms.core.arrays import Floats, Ints
 from algorithms.core.context import Context
 from algorithms.core.figures import Tree
 from algorithms.core.formula import constant, quantity
+from algorithms.core.grouping import distinct_ids
 from algorithms.core.notation import written
 from algorithms.core.stored import stored
 from algorithms.core.table import Table
@@ -73,7 +74,7 @@ class TreeWorking(Working):
     def rows(self, subject: Subject) -> Ints | None:
         if subject.kind != NODE:
             return None
-        return np.unique(self.data.row_ids[self.partition(subject.key).rows])
+        return distinct_ids(self.data.row_ids[self.partition(subject.key).rows])
 
     def steps(self) -> Iterable[Step]:
         nodes = self.tree.nodes

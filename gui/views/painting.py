@@ -2,8 +2,9 @@
 
 import math
 import re
+import threading
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -25,7 +26,7 @@ class Face:
         self.height = size + 3
 
     def font(self) -> QFont:
-        return _font(*self._traits)
+        return _FONTS.get(*self._traits)
 
     def width(self, text: str) -> float:
         return _width(self._traits, text[:LONGEST_TEXT])
@@ -102,6 +103,13 @@ TINY, SMALL, BODY = Face(10), Face(11), Face(12)
 SMALL_BOLD, BOLD = Face(11, bold=True), Face(12, bold=True)
 
 
+class _Fonts(threading.local):
+    """Each thread has its own, as a font remembers the thread's engine that draws it."""
+
+    def __init__(self) -> None:
+        self.get = cache(_font)
+
+
 def _font(size: int, bold: bool, tabular: bool) -> QFont:
     font = QFont("Inter")
     font.setPixelSize(size)
@@ -115,9 +123,12 @@ def _font(size: int, bold: bool, tabular: bool) -> QFont:
     return font
 
 
+_FONTS = _Fonts()
+
+
 @lru_cache(maxsize=20_000)
 def _width(traits: tuple[int, bool, bool], text: str) -> float:
-    return math.ceil(QFontMetricsF(_font(*traits)).horizontalAdvance(text))
+    return math.ceil(QFontMetricsF(_FONTS.get(*traits)).horizontalAdvance(text))
 
 
 def pen(colour: QColor | str, width: float = 1.0, *, dashed: bool = False) -> QPen:

@@ -43,6 +43,7 @@ class Grid(QTableView):
         self._anchor: int | None = None
         self._kept = model.marked
         self._sized: set[int] = set()
+        self._natural_widths: dict[int, float] = {}
         self._sized_for, self._pressed = 0, False
         self.empty_text = ""
         self.headings = Headings(model, theme)
@@ -77,6 +78,7 @@ class Grid(QTableView):
         if isinstance(table, DatasetRows):
             numbers.setFixedWidth(7 * len(str(table.row_keys().max(initial=0) + 1)) + 20)
         self._sized.clear()
+        self._natural_widths.clear()
         self._size_new_columns()
 
     def _size_new_columns(self) -> None:
@@ -90,7 +92,9 @@ class Grid(QTableView):
             if column in self._sized and self.columnViewportPosition(column) > room:
                 break
             if column not in self._sized:
-                widths[column] = self._natural_width(column)
+                if column not in self._natural_widths:
+                    self._natural_widths[column] = self._natural_width(column)
+                widths[column] = self._natural_widths[column]
             column += 1
         if len(widths) == count:
             widths = self._shared(widths, room)

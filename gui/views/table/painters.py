@@ -124,6 +124,10 @@ class RowNumbers(QHeaderView):
         self.setDefaultSectionSize(ROW_HEIGHT)
         self.setAccessibleName("Row numbers")
 
+    def sizeHint(self) -> QSize:
+        """Qt would measure two hundred numbers. The grid sets the width."""
+        return QSize(self.minimumWidth(), ROW_HEIGHT)
+
     def paintSection(self, painter: QPainter, rect: QRect, line: int) -> None:
         colours, marked = self._theme.colours, self._model.marked[self._model.order[line]]
         painter.fillRect(rect, QColor(colours.wash if marked else colours.surface))

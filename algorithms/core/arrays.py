@@ -4,7 +4,7 @@ No NumPy call can be cancelled, and some keep the window's thread waiting, so wo
 table goes a block at a time. That also keeps its temporary arrays small.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -19,6 +19,7 @@ Bools = NDArray[np.bool_]
 Order = Literal["C", "F"]
 
 CELLS_AT_ONCE = 1_000_000
+OBJECTS_AT_ONCE = 10_000
 PAGE_BYTES = 4096
 
 
@@ -40,6 +41,13 @@ def chunks(count: int, size: int) -> Iterator[slice]:
 def row_blocks(count: int, cells: int) -> Iterator[slice]:
     """`chunks` of a moment's work, for `count` rows that hold so many cells in all."""
     return chunks(count, CELLS_AT_ONCE * count // max(cells, 1))
+
+
+def types_in(cells: Sequence[object] | Array) -> set[type]:
+    found: set[type] = set()
+    for some in chunks(len(cells), OBJECTS_AT_ONCE):
+        found.update(map(type, cells[some]))
+    return found
 
 
 def allocated(shape: tuple[int, ...], dtype: DTypeLike = float, order: Order = "C") -> Array:

@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import OBJECTS_AT_ONCE, Array, chunks, types_in
 from algorithms.core.context import UNWATCHED, Context
 from algorithms.core.field_types import conforms, field_types
 from algorithms.core.invariants import check_invariants
@@ -164,16 +164,18 @@ class _Writer:
         if isinstance(thing, tuple | list):
             return {"tuple": self.cells(thing)}
         if isinstance(thing, np.ndarray):
-            return {"cells": self.cells(thing.ravel().tolist()), "shape": list(thing.shape)}
+            return {"cells": self.cells(thing.ravel()), "shape": list(thing.shape)}
         given = {f.name: self.value(getattr(thing, f.name)) for f in fields(thing) if f.init}
         return {"type": self.tags[type(thing)], "fields": given}
 
-    def cells(self, cells: Sequence[Any]) -> Any:
+    def cells(self, cells: Sequence[Any] | Array) -> Any:
         """Texts go end to end in an array, which keeps the document small."""
-        if not set(map(type, cells)) <= {str, np.str_, NoneType}:
+        if not types_in(cells) <= {str, np.str_, NoneType}:
             return self.values(cells)
-        lengths = np.array([-1 if text is None else len(text) for text in cells], np.int64)
-        joined = "".join(filter(None, cells)).encode("utf-8", "surrogatepass")
+        lengths, joined = np.empty(len(cells), np.int64), bytearray()
+        for some in chunks(len(cells), OBJECTS_AT_ONCE):
+            lengths[some] = [-1 if text is None else len(text) for text in cells[some]]
+            joined += "".join(filter(None, cells[some])).encode("utf-8", "surrogatepass")
         return {"utf8": self.array(np.frombuffer(joined, np.uint8)), "lengths": self.array(lengths)}
 
 
@@ -223,28 +225,21 @@ class _Reader:
             case {"type": str(tag), "fields": dict(given)}:
                 return self.instance(tag, given)
             case {"tuple": members}:
-                return tuple(self.cells(members))
+                return tuple(self.cells(members).tolist())
             case {"cells": members, "shape": list(shape)}:
-                return np.fromiter(self.cells(members), object).reshape(shape)
+                return self.cells(members).reshape(shape)
         raise ValueError("An object is in no known notation.")
 
-    def cells(self, written: Any) -> Sequence[Any]:
+    def cells(self, written: Any) -> Array:
         if isinstance(written, list):
-            return self.value(written)
+            return np.fromiter(map(self.value, written), object)
         utf8, lengths = self.value(written["utf8"]), self.value(written["lengths"])
         # Texts are copied out, so a small file could fill the memory by naming one array often.
         self.texts_left -= lengths.size
         self.bytes_left -= utf8.nbytes + lengths.nbytes
         if min(self.texts_left, self.bytes_left) < 0:
             raise ValueError("There are too many texts.")
-        joined = utf8.tobytes().decode("utf-8", "surrogatepass")
-        ends = [0, *np.maximum(lengths, 0).cumsum().tolist()]
-        if ends[-1] != len(joined):
-            raise ValueError("The lengths of some texts do not add up.")
-        texts: list[str | None] = [joined[start:end] for start, end in pairwise(ends)]
-        for position in np.flatnonzero(lengths < 0).tolist():
-            texts[position] = None
-        return texts
+        return _texts(utf8, lengths)
 
     def instance(self, tag: str, written: dict[str, Any]) -> Any:
         cls = _stored_type(tag)
@@ -258,6 +253,24 @@ class _Reader:
         made = cls(**given)
         check_invariants(made)
         return made
+
+
+def _texts(utf8: Array, lengths: Array) -> Array:
+    texts, stream = np.empty(len(lengths), object), _characters(utf8)
+    for some in chunks(len(lengths), OBJECTS_AT_ONCE):
+        ends = [0, *np.maximum(lengths[some], 0).cumsum().tolist()]
+        joined = stream.read(min(ends[-1], utf8.nbytes))
+        if len(joined) != ends[-1]:
+            raise ValueError("The lengths of some texts do not add up.")
+        texts[some] = [joined[start:end] for start, end in pairwise(ends)]
+        texts[some][lengths[some] < 0] = None
+    if stream.read(1):
+        raise ValueError("The lengths of some texts do not add up.")
+    return texts
+
+
+def _characters(utf8: Array) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(utf8.tobytes()), "utf-8", "surrogatepass", newline="")
 
 
 def _stored_type(tag: str) -> Any:

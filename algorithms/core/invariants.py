@@ -5,7 +5,7 @@ from types import NoneType
 
 import numpy as np
 
-from algorithms.core.arrays import Array, Ints
+from algorithms.core.arrays import Array, Ints, types_in
 from algorithms.core.baskets import Baskets
 from algorithms.core.figures import Bars, Boxes, Graph, Image, Labels, Lines, Matrix, Points, Tree
 from algorithms.core.method import Transformer
@@ -73,7 +73,7 @@ def _fits(attribute: Attribute, column: Array) -> bool:
     if attribute.is_categorical:
         return column.dtype.kind == "i" and _within(column, len(attribute.values), MISSING)
     if attribute.kind is Kind.TEXT:
-        return column.dtype == object and set(map(type, column)) <= {str, NoneType}
+        return column.dtype == object and types_in(column) <= {str, NoneType}
     return column.dtype.kind in ("M" if attribute.kind is Kind.DATE else "iuf")
 
 

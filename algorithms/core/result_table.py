@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, Bools, Ints
+from algorithms.core.arrays import OBJECTS_AT_ONCE, Array, Bools, Ints, chunks
 from algorithms.core.context import Context
 from algorithms.core.stored import stored
 from algorithms.core.text import shown
@@ -16,7 +16,6 @@ from algorithms.core.text import shown
 if TYPE_CHECKING:
     import pandas as pd
 
-ROWS_AT_ONCE = 10_000
 DIGITS = re.compile(r"(?<![.0-9])[0-9]+")
 
 
@@ -42,12 +41,25 @@ class ResultTable:
 
     def sort_keys(self, name: str) -> Array:
         """One number per row, in the order of the column's values."""
-        rows, cells = np.arange(len(self)), []
-        for part in _parts(len(rows)):
-            cells += self.cells(name, rows[part])
-        if all(cell is None or isinstance(cell, int | float) for cell in cells):
-            return np.array(cells, float)
-        return _text_ranks(cells)
+        rows, numbers = np.arange(len(self)), np.empty(len(self))
+        for part in _parts(len(self)):
+            cells = self.cells(name, rows[part])
+            if not all(cell is None or isinstance(cell, int | float) for cell in cells):
+                return self._text_ranks(name)
+            numbers[part] = cells
+        return numbers
+
+    def _text_ranks(self, name: str) -> Array:
+        """Equal texts have one rank, and empty ones NaN."""
+        rows, texts = np.arange(len(self)), np.empty(len(self), np.dtypes.StringDType())
+        for part in _parts(len(self)):
+            texts[part] = [_sortable(cell) for cell in self.cells(name, rows[part])]
+        order = np.argsort(texts, kind="stable")  # which lets other threads run
+        before, differs, ranks = np.roll(order, 1), np.zeros(len(self), bool), np.zeros(len(self))
+        for part in _parts(len(self)):
+            differs[part] = texts[order[part]] != texts[before[part]]
+        ranks[order] = np.cumsum(differs)
+        return np.where(texts == "", np.nan, ranks)
 
     def key(self, row: int) -> int:
         return row
@@ -86,22 +98,14 @@ class ResultTable:
         return pd.DataFrame({name: self.cells(name, rows) for name in self.names})
 
 
-def _parts(count: int) -> list[slice]:
+def _parts(count: int) -> Iterator[slice]:
     """One call on a million texts would hold up every other thread, the window's too."""
-    return [slice(i, min(i + ROWS_AT_ONCE, count)) for i in range(0, count, ROWS_AT_ONCE)]
+    return chunks(count, OBJECTS_AT_ONCE)
 
 
-def _text_ranks(cells: Sequence[Any]) -> Array:
-    """Equal texts have one rank, and empty ones NaN. Padded digits put I2 before I10."""
-    texts = np.empty(len(cells), np.dtypes.StringDType())
-    for row, cell in enumerate(cells):
-        texts[row] = DIGITS.sub(lambda run: run[0].zfill(16), shown(cell).casefold())
-    order = np.argsort(texts, kind="stable")  # which lets other threads run
-    before, differs, ranks = np.roll(order, 1), np.zeros(len(cells), bool), np.zeros(len(cells))
-    for part in _parts(len(cells)):
-        differs[part] = texts[order[part]] != texts[before[part]]
-    ranks[order] = np.cumsum(differs)
-    return np.where(texts == "", np.nan, ranks)
+def _sortable(cell: Any) -> str:
+    """Padded digits put I2 before I10."""
+    return DIGITS.sub(lambda run: run[0].zfill(16), shown(cell).casefold())
 
 
 @stored("column-table")

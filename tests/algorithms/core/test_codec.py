@@ -62,6 +62,19 @@ def test_texts_come_back_without_pickle(texts):
     assert again(tuple(texts * 3)) == tuple(texts * 3)
 
 
+def test_more_texts_than_are_handled_at_once():
+    pieces = ["", None, "a\r", "\nb", "é\0", "\ud800", "\udc00", "광석", "\ufeff😀"]
+    texts = [pieces[i] for i in np.random.default_rng(0).integers(0, len(pieces), 25_000)]
+    assert again(np.array(texts, object)).tolist() == texts
+
+
+@pytest.mark.parametrize("change", [-1, 1, 2**62])
+def test_lengths_that_do_not_add_up_to_the_texts(change):
+    document, (utf8, lengths) = encode(np.array(["ore", "bench"], object))
+    with pytest.raises(Damaged, match="do not add up"):
+        decode(document, [utf8, lengths + np.array([0, change])], no_methods)
+
+
 @pytest.mark.parametrize(
     "value",
     [

@@ -90,6 +90,10 @@ class LessonsWorking(Working):
     pool: int
     figure: BothViews | None
 
+    @property
+    def _view(self) -> str:
+        return VIEW if self.figure else ""
+
     def _after(self, number: int) -> Callable[[], Panels] | None:
         return partial(self.figure.draw, (number,)) if self.figure else None
 
@@ -120,14 +124,14 @@ class LessonsWorking(Working):
             + " The classes take turns, in the proportions above."
             * rounds.balanced,
         ]
-        yield Step("Split the features into two views", start, VIEW, self._after(0))
+        yield Step("Split the features into two views", start, self._view, self._after(0))
         yield from map(self._round, range(1, min(rounds.count, ROUNDS_NARRATED) + 1))
         left = (rounds.round_of < 0).sum()
         why = f"The rounds have run out, with {counted(left, 'tuple')} left."
         final = "To classify, multiply the two classifiers' probabilities, and normalise."
         said = (why if left else "Xᵤ is empty.", rounds.fallen_back, final)
         end = Decision(" ".join(filter(None, said)))
-        yield Step("Stop", [*rounds.closing(self.data.y), end], VIEW)
+        yield Step("Stop", [*rounds.closing(self.data.y), end], self._view)
 
     def _round(self, number: int) -> Step:
         lessons, rounds = self.lessons, self.lessons.rounds
@@ -147,7 +151,7 @@ class LessonsWorking(Working):
         lines = [(TEACHERS[teachers[i]], *line) for i, line in enumerate(grid.rows)]
         blocks.append(Grid(("From", *grid.columns), lines, left_out=grid.left_out))
         title = f"Round {number}: pass on {counted(len(rows), 'tuple')}"
-        return Step(title, blocks, VIEW, self._after(number))
+        return Step(title, blocks, self._view, self._after(number))
 
 
 def present_lessons(

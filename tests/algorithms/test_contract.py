@@ -171,6 +171,7 @@ def test_an_awkward_table_gives_a_sound_result_or_a_clear_refusal(method, awkwar
         return
     outline(result)
     assert_formulas_hold(result.steps())
+    assert {result.front, *(step.view for step in result.steps())} <= {"", *result.views()}
     for subject in subjects(result):
         assert_formulas_hold(result.explain(subject))
 

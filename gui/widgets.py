@@ -1,6 +1,7 @@
 """Small widgets, made the same way everywhere. Users' text is always plain text."""
 
 from collections.abc import Callable
+from heapq import nlargest
 from html import escape
 from typing import TypeVar
 
@@ -28,6 +29,8 @@ Index = QModelIndex | QPersistentModelIndex
 TOP = QModelIndex()
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 STRETCH = None
+# Among more labels than this, one is typed rather than picked from a list.
+MOST_LISTED = 1000
 
 
 def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
@@ -68,6 +71,8 @@ class ComboBox(QComboBox):
         super().__init__(minimumContentsLength=6, maxVisibleItems=20)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # Or Qt would measure every entry whenever the box is put into a layout.
+        self.view().setProperty("uniformItemSizes", True)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         option, frame = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
@@ -89,7 +94,9 @@ class ComboBox(QComboBox):
         event.ignore()
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 520))
+        texts = map(self.itemText, range(self.count()))
+        widest = max(map(self.fontMetrics().horizontalAdvance, nlargest(20, texts, len)), default=0)
+        self.view().setMinimumWidth(min(widest + 40, 520))
         super().showPopup()
 
 

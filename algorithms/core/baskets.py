@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Ints, take_ragged
+from algorithms.core.ordering import in_natural_order
 from algorithms.core.stored import stored
-from algorithms.core.text import counted, natural_order
+from algorithms.core.text import counted
 
 
 @stored("baskets")
@@ -30,7 +31,7 @@ class Baskets:
     @classmethod
     def of(cls, baskets: Iterable[Iterable[str]], **details: Any) -> Baskets:
         distinct = [dict.fromkeys(basket) for basket in baskets]
-        items = sorted(set().union(*distinct), key=lambda item: (natural_order(item), item))
+        items = in_natural_order({item for basket in distinct for item in basket})
         code = {item: i for i, item in enumerate(items)}
         codes = np.array([code[item] for basket in distinct for item in basket], np.int32)
         offsets = np.cumsum([0, *map(len, distinct)], dtype=np.int64)

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, Ints, types_in
 from algorithms.core.baskets import Baskets
+from algorithms.core.cancelling import cancellable
 from algorithms.core.figures import Bars, Boxes, Graph, Image, Labels, Lines, Matrix, Points, Tree
 from algorithms.core.method import Transformer
 from algorithms.core.network import Network
@@ -25,7 +26,7 @@ def check_invariants(thing: object) -> None:
 def _holds(thing: object) -> bool:
     match thing:
         case Attribute():
-            distinct = len(set(thing.values)) == len(thing.values)
+            distinct = len(set(cancellable(thing.values))) == len(thing.values)
             return distinct and (thing.role is not Role.WEIGHT or thing.kind is Kind.NUMERIC)
         case Table():
             return thing.row_ids.ndim == 1 and all(map(_fits, thing.attributes, thing.columns))

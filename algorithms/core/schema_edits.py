@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core.arrays import Array, Ints
+from algorithms.core.cancelling import cancellable
 from algorithms.core.errors import Refusal
+from algorithms.core.ordering import in_natural_order
 from algorithms.core.table import BINARY, CATEGORICAL, MISSING, Attribute, Kind, Role, Table
-from algorithms.core.text import counted, exact, listed, natural_order, shown
+from algorithms.core.text import counted, exact, listed, shown
 
 
 def with_role(data: Table, name: str, role: Role) -> Table:
@@ -57,12 +59,13 @@ def labelled(data: Table, name: str) -> tuple[tuple[str, ...], Ints]:
     known = ~data.missing(name)
     codes = np.full(len(data), MISSING, np.int32)
     if attribute.kind is Kind.TEXT:
-        labels = sorted(set(column[known]), key=lambda label: (natural_order(label), label))
+        labels = in_natural_order(set(cancellable(column[known])))
         position = {label: i for i, label in enumerate(labels)}
-        codes[known] = [position[text] for text in column[known]]
+        codes[known] = np.fromiter(map(position.get, cancellable(column[known])), np.int32)
         return tuple(labels), codes
     distinct, codes[known] = np.unique(column[known], return_inverse=True)
-    return tuple(map(exact if attribute.kind is Kind.NUMERIC else shown, distinct)), codes
+    written = exact if attribute.kind is Kind.NUMERIC else shown
+    return tuple(map(written, cancellable(distinct))), codes
 
 
 def _converted(name: str, labels: Sequence[str], kind: Kind) -> Array:

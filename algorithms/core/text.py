@@ -1,7 +1,6 @@
 """Numbers and lists as they are written in the window, the working and messages."""
 
 import math
-import re
 from collections.abc import Iterable
 from datetime import datetime, time
 
@@ -70,9 +69,3 @@ def listed(names: Iterable[object], most: int = 8, last: str = "and") -> str:
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def natural_order(label: str) -> list[tuple[int, str]]:
-    """A sort key that puts I2 before I10."""
-    parts = re.split(r"([0-9]+)", label.casefold())
-    return [(len(p.lstrip("0")), p.lstrip("0")) if i % 2 else (0, p) for i, p in enumerate(parts)]

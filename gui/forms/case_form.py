@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
 from algorithms.core.table import Attribute
 from gui.forms.form import form_layout
-from gui.widgets import ElidedLabel, combo_box
+from gui.widgets import MOST_LISTED, ElidedLabel, combo_box
 
 MOST_FIELDS = 300
 
@@ -38,7 +38,7 @@ class CaseForm(QScrollArea):
         }
 
     def _field(self, attribute: Attribute, answer: str) -> QComboBox | QLineEdit:
-        if not attribute.is_categorical:
+        if not attribute.is_categorical or len(attribute.values) > MOST_LISTED:
             line = QLineEdit(answer, placeholderText="unknown")
             line.setAccessibleName(attribute.name)
             line.textEdited.connect(self.edited)

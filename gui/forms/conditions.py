@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from algorithms.core.conditions import Condition, operators_for, takes_value
 from algorithms.core.table import Kind, Table
-from gui.widgets import across, button, combo_box, down
+from gui.widgets import MOST_LISTED, across, button, combo_box, down
 
 
 class ConditionRow(QWidget):
@@ -63,7 +63,7 @@ class ConditionRow(QWidget):
         for operator, words in operators_for(attribute).items():
             self.operator.addItem(words, operator)
         self.labels.clear()
-        self.labels.addItems(attribute.values)
+        self.labels.addItems(attribute.values if len(attribute.values) <= MOST_LISTED else ())
         hints = {Kind.NUMERIC: "a number", Kind.DATE: "2024-03-15"}
         self.typed.setPlaceholderText(hints.get(attribute.kind, "text"))
 

@@ -30,7 +30,7 @@ from algorithms.settings import learners_for
 from gui.desktop import CONTROL_KEY
 from gui.forms.check_list import CheckList
 from gui.forms.conditions import ConditionList
-from gui.widgets import combo_box, down, label, literal, tooltip
+from gui.widgets import MOST_LISTED, combo_box, down, label, literal, tooltip
 
 LINE_PADDING, MOST_SPELLED_OUT = 16, 110
 
@@ -250,7 +250,7 @@ def field_for(parameter: Parameter, value: Any, around: Surroundings) -> Field:
         case Column():
             none = [("", parameter.none)] if parameter.none else []
             return ListField(parameter, value, none + [(n, n) for n in parameter.candidates(data)])
-        case ClassLabel():
+        case ClassLabel() if len(parameter.candidates(data)) <= MOST_LISTED:
             return ListField(parameter, value, [(n, n) for n in parameter.candidates(data)])
         case Input():
             return InputField(parameter, value, around)

@@ -19,6 +19,7 @@ from gui.importing import asking
 from gui.importing.cells import DraftGrid
 from gui.panels.banner import Banner
 from gui.theme import Theme
+from gui.views.table.rows import COPY_LIMIT, MOST_COPIED_CELLS
 from gui.widgets import (
     STRETCH,
     IconButton,
@@ -271,7 +272,10 @@ class DataEditor(QDialog):
             then()
 
         for lines, columns in self._selected()[-1:]:
-            self._work(partial(self.draft.copied, lines, columns), copied)
+            if len(lines) * len(columns) > MOST_COPIED_CELLS:
+                self.banner.say(f"{COPY_LIMIT} Select fewer.", {})
+            else:
+                self._work(partial(self.draft.copied, lines, columns), copied)
 
     def _cut(self) -> None:
         if len(self._selected()) == 1:

@@ -13,12 +13,13 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from algorithms.core.errors import Refusal
 from algorithms.core.table import BINARY, Attribute, Kind, Role, Table
 from gui.controller import Controller
 from gui.panels.order_dialog import OrderDialog
 from gui.roles import ROLES, role_tag
 from gui.theme import Theme
-from gui.widgets import TOP, Index, literal, tooltip
+from gui.widgets import MOST_LISTED, TOP, Index, literal, tooltip
 from orebench.editing import edit_attribute
 from orebench.profiles import Profile, profiles
 from orebench.workspace import Entry
@@ -128,6 +129,10 @@ class AttributeList(QListView):
             self._controller.change_dataset(self._entry, edit, f"change {attribute.name}")
 
     def _ask_order(self, attribute: Attribute) -> None:
+        if (count := len(attribute.values)) > MOST_LISTED:
+            message = f"“{attribute.name}” has {count:,} values. Up to {MOST_LISTED:,} can be"
+            self._controller.refuse(Refusal(f"{message} put in order by hand."))
+            return
         dialog = OrderDialog(self, attribute)
         dialog.ordered.connect(lambda order: self._edit(attribute, kind=Kind.ORDINAL, order=order))
         dialog.open()

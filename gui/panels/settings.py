@@ -117,14 +117,14 @@ class SettingsPanel(QWidget):
         data = entry.data
         self._dataset.setRowVisible(self.classes, isinstance(data, Table) and method in METHODS)
         if isinstance(data, Table):
-            self.classes.clear()
-            self.classes.addItem("none", "")
-            for attribute in data.attributes:
-                if attribute.kind in MINEABLE or attribute is data.target:
-                    self.classes.addItem(attribute.name, attribute.name)
-            self.classes.setCurrentIndex(
-                self.classes.findData(data.target.name if data.target else "")
-            )
+            self._offer_classes(data)
+
+    def _offer_classes(self, data: Table) -> None:
+        target = data.target
+        names = [a.name for a in data.attributes if a.kind in MINEABLE or a is target]
+        self.classes.clear()
+        self.classes.addItems(["none", *names])
+        self.classes.setCurrentIndex(names.index(target.name) + 1 if target else 0)
 
     def _build_form(self) -> None:
         controller = self._controller
@@ -172,7 +172,7 @@ class SettingsPanel(QWidget):
             self._controller.choose_method(self._remedy)
 
     def _choose_class(self) -> None:
-        name = self.classes.currentData()
+        name = self.classes.currentText() if self.classes.currentIndex() else ""
         if entry := self._controller.input:
             self._controller.change_dataset(
                 entry, lambda data: choose_class(data, name), "change the class"

@@ -11,10 +11,11 @@ from algorithms.core.baskets import Baskets
 from algorithms.core.context import Context
 from algorithms.core.data import Dataset
 from algorithms.core.network import Network
+from algorithms.core.ordering import in_natural_order
 from algorithms.core.result_table import ResultTable
 from algorithms.core.sequences import Sequences, sequence_text
 from algorithms.core.table import MISSING, Kind, Table
-from algorithms.core.text import exact, natural_order
+from algorithms.core.text import exact
 from algorithms.core.working import ROW
 from gui.roles import role_tag
 
@@ -75,9 +76,8 @@ class DatasetRows(ResultTable):
         elif attribute.kind is Kind.DATE:
             values = values.astype(np.int64)
         elif attribute.is_categorical and attribute.kind is not Kind.ORDINAL:
-            labels = attribute.values
-            order = sorted(range(len(labels)), key=lambda code: natural_order(labels[code]))
-            values = np.append(np.argsort(order), 0)[values]
+            rank = {label: i for i, label in enumerate(in_natural_order(attribute.values))}
+            values = np.array([*(rank[label] for label in attribute.values), 0])[values]
         return np.where(self.data.missing(name), np.nan, values)
 
     def containing(self, name: str, text: str, ctx: Context) -> Bools:

@@ -12,9 +12,10 @@ import numpy as np
 from algorithms.core.arrays import Ints, take_ragged
 from algorithms.core.baskets import Baskets
 from algorithms.core.errors import Refusal, SettingError
+from algorithms.core.ordering import in_natural_order
 from algorithms.core.schema_edits import labelled
 from algorithms.core.table import MISSING, Attribute, Role, Table
-from algorithms.core.text import counted, natural_order
+from algorithms.core.text import counted
 from orebench.files import labels, limits
 from orebench.files.grid import HEAD_ROWS, Grid, Record, merged
 from orebench.files.layout import list_rows, note_titles
@@ -43,7 +44,7 @@ def baskets_of(
     counts = np.bincount(codes, minlength=len(texts))
     spelt = labels.spellings("Among the items", texts, counts, reading)
     used = {text for text, n in zip(spelt, counts.tolist(), strict=True) if n} - absent
-    items = sorted(used, key=lambda item: (natural_order(item), item))
+    items = in_natural_order(used)
     if not items:
         raise Refusal("There are no items in these baskets. Read the data as a table.")
     position = {item: i for i, item in enumerate(items)}

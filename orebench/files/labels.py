@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core.arrays import Ints
+from algorithms.core.ordering import in_natural_order
 from algorithms.core.table import BINARY, MISSING, Attribute, Kind
-from algorithms.core.text import natural_order
 from orebench.files.options import Reading, quoted
 
 MANY_VALUES = 20
@@ -100,7 +100,7 @@ def _case_has_meaning(texts: Sequence[str], folded: Sequence[str]) -> bool:
 
 
 def in_order(labels: Sequence[str]) -> list[str]:
-    ordered = sorted(labels, key=lambda label: (natural_order(label), label))
+    ordered = in_natural_order(labels)
     return positive_second(ordered) if len(ordered) == 2 else ordered
 
 

@@ -24,13 +24,12 @@ from gui.views.pane import STRIP_MARGINS, Pane, Pickers
 from gui.views.subjects import RowSet, distinct_rows, marks_of
 from gui.views.table.grid import Grid
 from gui.views.table.model import TableModel
-from gui.views.table.rows import Listing, as_text
+from gui.views.table.rows import COPY_LIMIT, MOST_COPIED_CELLS, Listing, as_text
 from gui.widgets import STRETCH, ElidedLabel, across, down, tooltip
 from gui.workers import Jobs
 from orebench.files import write_table
 
 LIGHT_CELLS = 10_000
-MOST_COPIED_CELLS = 2_000_000
 TYPING_PAUSE = 150
 FILTER_AND_BUTTONS = 200
 COMPARISON = re.compile("[<>=≤≥≠]")
@@ -131,8 +130,7 @@ class TablePane(Pane):
         marked = order[self.model.marked[order]]
         rows = marked if len(marked) else order
         if len(rows) * len(table.names) > MOST_COPIED_CELLS:
-            limit = f"The clipboard takes up to {MOST_COPIED_CELLS:,} cells."
-            self.jobs.refused.emit(Refusal(f"{limit} Save the table, or select fewer rows."))
+            self.jobs.refused.emit(Refusal(f"{COPY_LIMIT} Save the table, or select fewer rows."))
             return
 
         def copied(text: str) -> None:

@@ -9,6 +9,9 @@ from algorithms.core.context import Context
 from algorithms.core.result_table import ResultTable
 from algorithms.core.text import exact, shown
 
+MOST_COPIED_CELLS = 2_000_000
+COPY_LIMIT = f"The clipboard takes up to {MOST_COPIED_CELLS:,} cells."
+
 Sorting = tuple[str, bool]  # a column, and whether it descends
 Query = tuple[str, tuple[int, ...]]  # the filter box and the lists beside it
 

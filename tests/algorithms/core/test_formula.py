@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from algorithms.core.formula import constant, log2, quantity, series, sqrt, total
 from algorithms.core.notation import Glyphs, Scripts, plain, written
-from algorithms.core.text import counted, listed, natural_order, number
+from algorithms.core.text import counted, listed, number
 from algorithms.core.working import Equation
 
 
@@ -118,4 +118,3 @@ def test_lists_and_counts_in_words():
     assert listed("abc") == "a, b and c"
     assert listed("abcdef", most=3) == "a, b and 4 more"
     assert (counted(1, "row"), counted(9835, "row")) == ("1 row", "9,835 rows")
-    assert sorted(["I10", "i2", "I1"], key=natural_order) == ["I1", "i2", "I10"]

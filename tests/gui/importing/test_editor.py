@@ -164,3 +164,12 @@ def test_a_million_rows_are_not_visited(edit, qtbot, monkeypatch):
     me.click("Apply")
     assert 0 < len(asked) < 50_000
     assert (len(me.data), me.data.column("a")[-2:].tolist()) == (1_000_000, [0, 7])
+
+
+def test_a_cut_too_large_for_the_clipboard_changes_nothing(edit, qtbot):
+    me = edit(table({"a": [0], "b": [1], "c": [2]}).take(np.zeros(1_000_000, int)))
+    before = me.dialog.draft
+    me.dialog.grid.selectAll()
+    qtbot.keyClick(me.dialog.grid, Qt.Key.Key_X, Qt.KeyboardModifier.ControlModifier)
+    assert "2,000,000 cells" in me.dialog.banner.message.text()
+    assert me.dialog.draft is before and me.dialog.grid.isEnabled()

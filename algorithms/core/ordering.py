@@ -1,0 +1,26 @@
+"""The order of labels, in which I2 comes before I10."""
+
+import heapq
+import re
+from collections.abc import Iterable
+
+from algorithms.core.arrays import OBJECTS_AT_ONCE, chunks
+from algorithms.core.cancelling import cancellable
+
+NUMBER = re.compile("0*([0-9]+)")
+
+
+def in_natural_order(labels: Iterable[str]) -> list[str]:
+    """Sorted in parts, as one sort of a million labels would hold up the window for seconds."""
+    given = list(labels)
+    parts = [sorted(map(_keyed, given[some])) for some in chunks(len(given), OBJECTS_AT_ONCE)]
+    return [label for _, label in cancellable(heapq.merge(*parts))]
+
+
+def _keyed(label: str) -> tuple[str, str]:
+    return NUMBER.sub(_length_first, label.casefold()), label
+
+
+def _length_first(number: re.Match[str]) -> str:
+    """The NUL puts a number before any letter, and its length puts 9 before 10."""
+    return f"\0{len(number[1]):09}{number[1]}"

@@ -2,7 +2,7 @@
 
 import heapq
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from algorithms.core.arrays import OBJECTS_AT_ONCE, chunks
 from algorithms.core.cancelling import cancellable
@@ -14,7 +14,14 @@ def in_natural_order(labels: Iterable[str]) -> list[str]:
     """Sorted in parts, as one sort of a million labels would hold up the window for seconds."""
     given = list(labels)
     parts = [sorted(map(_keyed, given[some])) for some in chunks(len(given), OBJECTS_AT_ONCE)]
-    return [label for _, label in cancellable(heapq.merge(*parts))]
+    return [label for _, label in cancellable(heapq.merge(*map(_drained, parts)))]
+
+
+def _drained(part: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Even freeing the keys is done one at a time."""
+    part.reverse()
+    while part:
+        yield part.pop()
 
 
 def _keyed(label: str) -> tuple[str, str]:

@@ -64,8 +64,7 @@ class SettingsForm(QWidget):
         for parameter in parameters_of(method):
             self._add(parameter, parameter.name, self._rare if parameter.advanced else self._main)
         for parameter in method.parameters:
-            if isinstance(parameter, LearnerChoices):
-                self._add_each_learner(parameter)
+            self._add_ticked_learners(parameter)
         changed = (n for n, row in self.rows.items() if self._value(n) != row.parameter.default)
         self._unfold(any(self.rows[name].layout is self._rare for name in changed))
         self._show_what_applies()
@@ -109,17 +108,18 @@ class SettingsForm(QWidget):
             note = f"{learner.title}: {own.help}"
             self.rows[f"{owner}.{own.name}"].field.setToolTip(tooltip(note))
 
-    def _add_each_learner(self, choice: LearnerChoices) -> None:
-        """Those not ticked too, out of sight, so that ticking one leaves the list open."""
+    def _add_ticked_learners(self, choice: Parameter) -> None:
+        """To this form, rather than a new one, so that ticking one leaves the list open."""
+        if not isinstance(choice, LearnerChoices):
+            return
         learners = {method.id: method for method in learners_for(choice)}
         ids = choice.parse(self._value(choice.name), None)
-        copies = {key: learners[each] for key, each in zip(choice.keys(ids), ids, strict=True)}
-        for key, learner in (learners | copies).items():
-            heading = label(learner.title, "strong", wrap=True)
-            heading.setContentsMargins(0, 6, 0, 0)
-            self._rare.addRow(heading)
-            self._headings[f"{choice.name}.{key}"] = heading
-            self._add_settings_of(learner, f"{choice.name}.{key}")
+        for key, each in zip(choice.keys(ids), ids, strict=True):
+            if (owner := f"{choice.name}.{key}") not in self._headings:
+                heading = self._headings[owner] = label(learners[each].title, "strong", wrap=True)
+                heading.setContentsMargins(0, 6, 0, 0)
+                self._rare.addRow(heading)
+                self._add_settings_of(learners[each], owner)
 
     def _is_ticked(self, owner: str) -> bool:
         name, _, key = owner.partition(".")
@@ -157,6 +157,7 @@ class SettingsForm(QWidget):
                 del self._entered[own]
             self.reshaped.emit()
         else:
+            self._add_ticked_learners(self.rows[name].parameter)
             self._show_what_applies()
             self.edited.emit()
 

@@ -74,11 +74,11 @@ class Grid(QTableView):
     def lay_out(self) -> None:
         """For a new table."""
         table, numbers = self._model.table, self.verticalHeader()
+        self._natural_widths.clear()
         numbers.setVisible(isinstance(table, DatasetRows))
         if isinstance(table, DatasetRows):
             numbers.setFixedWidth(7 * len(str(table.row_keys().max(initial=0) + 1)) + 20)
         self._sized.clear()
-        self._natural_widths.clear()
         self._size_new_columns()
 
     def _size_new_columns(self) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.arrays import Bools, Ints
+from algorithms.core.arrays import OBJECTS_AT_ONCE, Bools, Ints, chunks
 from algorithms.core.context import Context
 from algorithms.core.result_table import ResultTable
 from algorithms.core.text import exact, shown
@@ -52,9 +52,9 @@ def ranking(table: ResultTable, name: str, descending: bool) -> Ints:
 def as_text(table: ResultTable, rows: Ints, ctx: Context) -> str:
     """Tab-separated, with every digit, for pasting into a spreadsheet."""
     lines = ["\t".join(map(_pasted, table.names))]
-    for first in range(0, len(rows), 2000):
-        ctx.progress(first / len(rows))
-        columns = [table.cells(name, rows[first : first + 2000]) for name in table.names]
+    for some in chunks(len(rows), 5 * OBJECTS_AT_ONCE // max(len(table.names), 1)):
+        ctx.progress(some.start / len(rows))
+        columns = [table.cells(name, rows[some]) for name in table.names]
         lines += ["\t".join(map(_pasted, row)) for row in zip(*columns, strict=True)]
     return "\n".join(lines) + "\n"
 

@@ -67,8 +67,8 @@ def encoded_column(encoder: Encoder, data: Table, j: int) -> Floats:
     owner = int(ends.searchsorted(j, "right"))
     attribute = encoder.attributes[owner]
     own = slice(ends[owner] - width_of(attribute), ends[owner])
-    fill, shift, spread = encoder.fill[own], encoder.shift[own], encoder.spread[own]
-    narrow = replace(encoder, attributes=(attribute,), fill=fill, shift=shift, spread=spread)
+    parts = (encoder.names[own], encoder.fill[own], encoder.shift[own], encoder.spread[own])
+    narrow = Encoder((attribute,), *parts, encoder.scale, notes=())
     return narrow.encode(data)[:, j - own.start]
 
 

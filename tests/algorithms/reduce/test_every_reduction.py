@@ -16,7 +16,7 @@ from algorithms.settings import configure
 from orebench.assets import resource
 from tests.algorithms.reduce.helpers import correlated, features, fitted, matrix_table, reduce
 from tests.algorithms.reduce.make_samples import SAMPLES, as_csv
-from tests.support import lines, table
+from tests.support import assert_formulas_hold, lines, subjects, table
 
 PLACING = ["pca", "lsi", "ica", "cca", "lda", "sda", "kernel-pca", "isomap", "lle"]
 
@@ -113,3 +113,13 @@ def test_evaluation_refuses_a_map_that_cannot_place_new_rows():
 def test_a_generated_sample_is_what_its_script_makes(sample):
     kept = resource("samples", f"{sample.__name__}.csv").read_text(encoding="utf-8")
     assert kept == as_csv(sample)
+
+
+@pytest.mark.parametrize("method", ["pca", "lda"])
+def test_a_cell_is_explained_on_a_long_table_with_a_nominal_attribute(method):
+    rng = np.random.default_rng(0)
+    labels = {name: rng.choice(list("abc"), 2500).tolist() for name in ("colour", "class")}
+    data = table({"x": rng.normal(size=2500), "y": rng.normal(size=2500), **labels}, "class")
+    result = orebench.run(method, data).result
+    for subject in subjects(result, most=25):
+        assert_formulas_hold(result.explain(subject))

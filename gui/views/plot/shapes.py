@@ -17,6 +17,7 @@ from gui.views.pointing import REACH, nearest
 from gui.views.symbols import fill_of
 
 WIDEST_BOX = 90
+BAND_PIXELS = 100_000
 # Packs a bar's four edges, in pixels, into one number.
 PLACE_VALUES = 1 << np.array([45, 30, 15, 0], np.int64)
 
@@ -193,7 +194,12 @@ class ImageMarks(Marks[Image]):
             painter.translate(whole.topLeft())
             rows, columns = self.layer.values.shape
             painter.scale(whole.width() / columns, whole.height() / rows)
-            painter.drawImage(0, 0, self._pixels(look))
+            # The window waits while an export compresses an image, so it gets one band at a time.
+            # A shared row hides the seam, but would show in an image that is not opaque.
+            is_banded = look.vector and self.layer.opacity == 1 and look.selection is None
+            pixels, band = self._pixels(look), BAND_PIXELS // columns + 1 if is_banded else rows
+            for top in range(0, rows, band):
+                painter.drawImage(0, top, pixels.copy(0, top, columns, min(band + 1, rows - top)))
             painter.restore()
 
     def find(self, frame: Frame, at: QPointF) -> tuple[float, int] | None:

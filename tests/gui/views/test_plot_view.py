@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from algorithms.core.figures import Axis, Bars, Boxes, Handle, Image, Labels, Lines, Points
 from algorithms.core.working import ROW, Subject
+from gui.views.export import as_image, framed
 from gui.views.plot.axes import BottomAxis, number_ticks
 from gui.views.plot.view import Spot
 from tests.gui.views import shelf
@@ -116,6 +117,14 @@ def test_row_0_of_an_image_is_at_the_bottom_and_its_cells_are_crisp(screen, them
     view = screen.show(shelf.plot(Image(np.array([[0], [1]]), (0, 1, 0, 2))))
     for y, code in ((0.97, 0), (1.03, 1)):
         assert distance(screen.colour_at(at(view, 0.5, y)), theme.colour(code)) == 0
+
+
+@pytest.mark.parametrize("opacity", [1, 0.2])
+def test_a_large_image_is_exported_without_seams(screen, theme, opacity):
+    stripes = np.tile(np.arange(1000) // 250, (700, 1))
+    draw = screen.show(shelf.plot(Image(stripes, (0, 1, 0, 1), opacity))).picture()
+    banded, whole = (as_image(framed(draw(vector), "", (), theme)) for vector in (True, False))
+    assert banded == whole
 
 
 @pytest.mark.parametrize("odd", [np.nan, np.inf, -np.inf])

@@ -4,10 +4,10 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QRect,
     QRectF,
     QSize,
+    QStringListModel,
     Qt,
 )
 from PySide6.QtGui import QColor, QFont, QPainter
@@ -19,7 +19,7 @@ from gui.controller import Controller
 from gui.panels.order_dialog import OrderDialog
 from gui.roles import ROLES, role_tag
 from gui.theme import Theme
-from gui.widgets import MOST_LISTED, TOP, Index, literal, tooltip
+from gui.widgets import MOST_LISTED, Index, literal, tooltip
 from orebench.editing import edit_attribute
 from orebench.profiles import Profile, profiles
 from orebench.workspace import Entry
@@ -35,12 +35,11 @@ KINDS = {
 }
 
 
-class AttributeModel(QAbstractListModel):
+class AttributeModel(QStringListModel):
+    """Qt counts the rows again for each one that it lays out, so it holds their names itself."""
+
     attributes: tuple[Attribute, ...] = ()
     profiles: tuple[Profile, ...] = ()
-
-    def rowCount(self, parent: Index = TOP) -> int:
-        return 0 if parent.isValid() else len(self.attributes)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
@@ -67,6 +66,7 @@ class AttributeList(QListView):
         self._model = AttributeModel(self)
         self.setModel(self._model)
         self.setItemDelegate(AttributeRow(self._model, theme))
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setAccessibleName("Attributes")
         self.setProperty("look", "panel")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -77,9 +77,8 @@ class AttributeList(QListView):
         same_dataset = self._entry is not None and self._entry.id == entry.id
         scrolled = self.verticalScrollBar().value() if same_dataset else 0
         self._entry = entry
-        self._model.beginResetModel()
         self._model.attributes, self._model.profiles = data.attributes, ()
-        self._model.endResetModel()
+        self._model.setStringList([attribute.name for attribute in data.attributes])
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
         self._controller.jobs.start(partial(profiles, data), self._show_profiles, owner=self)

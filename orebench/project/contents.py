@@ -62,8 +62,13 @@ def past_limits(document_bytes: int, array_bytes: Sequence[int]) -> str:
 
 def assemble(document: bytes, arrays: Sequence[Array], ctx: Context) -> Project:
     """Raises the codec's Damaged or Unknown."""
+
+    def unchanged(part: dict[str, Any]) -> dict[str, Any]:
+        ctx.check()  # and other threads, the window's too, get their turn
+        return part
+
     try:
-        parts = json.loads(document)
+        parts = json.loads(document, object_hook=unchanged)
     except (ValueError, RecursionError) as error:
         raise Damaged(str(error)) from error
     state = decode(parts, arrays, _method, ctx)

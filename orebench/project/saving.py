@@ -86,8 +86,11 @@ def _not_saved(path: Path, cause: str) -> Refusal:
 def _proven(project: Project, ctx: Context) -> tuple[bytes, list[Array]]:
     """Encode, and put the outcome through every check that opening will make."""
     parts, arrays = encode(project.state, ctx)
-    text = json.dumps({"view": project.view, **parts}, allow_nan=False, separators=(",", ":"))
-    document = text.encode()
+    written = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+    # One at a time, as the window waits for each call.
+    objects = ",".join(written(described) for described in parts["objects"])
+    view, root = written(project.view), written(parts["root"])
+    document = f'{{"view":{view},"objects":[{objects}],"root":{root}}}'.encode()
     assemble(document, arrays, ctx)
     return document, arrays
 

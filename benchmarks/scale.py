@@ -21,7 +21,6 @@ import time
 import traceback
 from collections import Counter
 from contextlib import suppress
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from threading import Event, Thread, get_ident
@@ -31,14 +30,11 @@ import numpy as np
 import orebench
 from algorithms import running
 from algorithms.catalogue import METHODS, find
-from algorithms.core.baskets import Baskets
 from algorithms.core.context import Context
 from algorithms.core.errors import Cancelled, Refusal
 from algorithms.core.figures import first_drawing
-from algorithms.core.method import Learner
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import Attribute, Kind, Role, Table
 from algorithms.settings import configure
+from benchmarks.generated import NOT_BY_ROWS, job
 from orebench.samples import load_example
 
 CAP = 4 << 30
@@ -56,68 +52,6 @@ CASES = {
     "an id as a feature": (20_000, "id", 3),
     "10,000 classes": (20_000, "classes", 3),
 }
-# Their input is a printed exercise or a network, which has no rows to multiply.
-NOT_BY_ROWS = ("grouped-median", "belief-query")
-
-
-def nominal(name, codes, role=Role.FEATURE):
-    labels = tuple(f"{name}{i}" for i in range(codes.max() + 1))
-    return Attribute(name, Kind.NOMINAL, role, labels), codes.astype(np.int32)
-
-
-@cache
-def table(rows, oddity, seed=0):
-    """Six numbers and four labels that depend on the class, with 2% missing."""
-    rng = np.random.default_rng(seed)
-    y = np.arange(rows) % (10_000 if oddity == "classes" else 2)
-    columns = []
-    for i in range(2_000 if oddity == "wide" else 6):
-        values = rng.normal(y % 2 * (i % 6 + 1) / 4).round(4)
-        values[rng.random(rows) < 0.02] = np.nan
-        columns.append((Attribute(f"x{i}", Kind.NUMERIC), values))
-    for name in "abcd":
-        codes = (rng.geometric(0.5, rows) + y % 2 * rng.integers(0, 2, rows)) % 5
-        columns.append(nominal(name, np.where(rng.random(rows) < 0.02, -1, codes)))
-    if oddity == "id":
-        columns.insert(0, nominal("serial", np.arange(rows)))
-    return Table.of([*columns, nominal("class", y, Role.TARGET)], name="generated")
-
-
-@cache
-def words(rows):
-    ranks = np.random.default_rng(0).zipf(1.3, (rows, 12)) % 5_000
-    return [[f"w{rank}" for rank in line] for line in ranks.tolist()]
-
-
-def job(method, rows, oddity):
-    """The data and settings, or nothing where the case does not apply."""
-    if method.id in ("term-vectors", "lsi", "gsp", "apriori", "fp-growth") and not oddity:
-        if rows > 200_000:  # making them would take longer than all the rest
-            return None
-        if method.id == "gsp":
-            return Sequences.of([[w[:2], w[2:3], w[3:6]] for w in words(rows)]), {}
-        if Baskets in method.accepts:
-            return Baskets.of(words(rows)), {}
-        texts = np.array([" ".join(line) for line in words(rows)], object)
-        return Table.of([(Attribute("text", Kind.TEXT), texts)]), {}
-    if method.id in ("term-vectors", "lsi", "gsp"):
-        return None
-    data = table(rows, oddity)
-    key = {"id": "serial", "classes": "class"}.get(oddity, "a")
-    settings = {
-        "join": {"other": table(rows, oddity, 1), "key": "x0" if key == "a" else key},
-        "append": {"other": table(rows, oddity, 1)},
-        "tradaboost": {"source": table(rows, oddity, 1)},
-        "filter-rows": {"conditions": "x0 > 0"},
-        "aggregate": {"by": key},
-        "chi-square": {"first": key, "second": "b"},
-        "score": {"actual": "class", "score": "x5"},
-        "t-test": {"first": "x0", "second": "x1"},
-        "sda": {"hide": 0.9},
-        "self-training": {"hide": 0.9},
-        "co-training": {"hide": 0.9},
-    }.get(method.id, {})
-    return data, settings | ({"evaluation": "holdout"} if isinstance(method, Learner) else {})
 
 
 def cpu_seconds():

@@ -15,6 +15,7 @@ from gui.interpreter import import_plainly, share_interpreter
 from gui.panels.result_pane import ResultPane
 from gui.preferences import Preferences
 from gui.window import MainWindow
+from orebench.api import Outcome
 
 BEAT_MS = 30
 QUIET_BEATS = 2
@@ -35,6 +36,7 @@ class Watched:
         load_ahead(self.window)
         self.controller = self.window.controller
         self.complaints: list[str] = []
+        self.tolerates_refusals = False
         self.controller.alerted.connect(lambda message, _: self.complaints.append(message))
         self.watch()
 
@@ -46,6 +48,19 @@ class Watched:
         assert self.controller.entry
         self.controller.choose_method(find(method_id))
         self.controller.start_run(find(method_id), settings, self.controller.entry)
+
+    def save_report(self, path: Path) -> None:
+        from gui.report.writing import paper, write  # as the window does, when it is asked to
+        from orebench.report.runs import report_of
+
+        run = self.controller.run
+        assert run
+        runs = [Outcome(run.configured, run.entry.data, run.result)]
+        paper()
+        self.window.jobs.start(
+            lambda ctx: write(report_of(runs, ctx=ctx), path, ctx),
+            lambda pages: None,
+        )
 
     def watch(self, acts: Iterable[Act] = ()) -> tuple[float, float]:
         """One act after each beat, then on until no job is left. Gives the seconds that it all
@@ -69,7 +84,7 @@ class Watched:
         heart.start()
         loop.exec()
         heart.stop()
-        if self.complaints:
+        if self.complaints and not self.tolerates_refusals:
             raise RuntimeError(self.complaints.pop())
         return busy_until - beats[1], max(b - a for a, b in pairwise(beats))
 
@@ -79,6 +94,6 @@ class Watched:
     def idle_gap(self) -> float:
         """By the wall clock, whichever clock the work is timed by."""
         clock, self.clock = self.clock, time.perf_counter
-        gap = self.watch([lambda: None] * 60)[1]
+        gap = self.watch([lambda: None] * 30)[1]
         self.clock = clock
         return gap

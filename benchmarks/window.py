@@ -18,21 +18,23 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from importlib import import_module
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
 from typing import Any, TypeVar
 
 from algorithms.catalogue import METHODS, find
-from benchmarks.scenes import SCENES
+from benchmarks.generated import NOT_BY_ROWS, job
+from benchmarks.scenes import SCENES, any_method
 from benchmarks.timing import print_table, verdict
 from benchmarks.watching import Watched
 from orebench.workspace import UNDO_DEPTH
 
 T = TypeVar("T")
 
-PARTS = ("start", "examples", "pauses", "memory")
+PARTS = ("start", "examples", "pauses", "methods", "memory")
 LAUNCHES, SLOWEST_SHOWN, RUNS = 7, 5, 200
+TABLES = {"A million rows": (1_000_000, ""), "20,000 × 2,000": (20_000, "wide")}
 MOST_START, MOST_EXAMPLE, MOST_GAP, MOST_GROWTH = 1.5, 2, 5, 1.1
 SOURCE = [sys.executable, str(Path(__file__).parents[1] / "main.py")]
 BARE = [
@@ -96,6 +98,18 @@ class Bench:
             rows = [_row(part, gap, idle, MOST_GAP, _milliseconds) for part, gap in gaps]
             _print(f"{name}: worst gap", "Idle", rows)
 
+    def methods(self) -> None:
+        for name, shape in TABLES.items():
+            worst = []
+            for method in METHODS:
+                # Here, so that each process finds its data already made.
+                if method.id not in NOT_BY_ROWS and job(method, *shape):
+                    idle, gaps = self.apart(_method, method.id, shape, self.scratch)
+                    part, gap = max(gaps, key=itemgetter(1))
+                    worst.append((f"`{method.id}`: {part}", gap, idle))
+            rows = [_row(*each, MOST_GAP, _milliseconds) for each in worst]
+            _print(f"{name}, every method: worst gap", "Idle", rows)
+
     def memory(self) -> None:
         before, after = self.apart(_memory)
         row = _row(f"After {RUNS} more runs", after, before, MOST_GROWTH, "{:.0f} MB".format)
@@ -128,9 +142,19 @@ def _example(user: Watched, method_id: str) -> float:
 def _scene(
     user: Watched, name: str, data: Path, scratch: Path
 ) -> tuple[float, list[tuple[str, float]]]:
-    import_module("gui.views.plot.view")  # as the launcher does while the first page is up
+    gaps = [("The first page, while it loads ahead", user.idle_gap())]
     idle = user.idle_gap()
-    return idle, [(part, user.watch(acts)[1]) for part, acts in SCENES[name](user, data, scratch)]
+    gaps += ((part, user.watch(acts)[1]) for part, acts in SCENES[name](user, data, scratch))
+    return idle, gaps
+
+
+def _method(
+    user: Watched, method_id: str, shape: tuple[int, str], scratch: Path
+) -> tuple[float, list[tuple[str, float]]]:
+    user.idle_gap()  # while the window loads ahead
+    idle = user.idle_gap()
+    parts = any_method(user, scratch, method_id, *job(find(method_id), *shape))
+    return idle, [(part, user.watch(acts)[1]) for part, acts in parts]
 
 
 def _memory(user: Watched) -> tuple[float, float]:
@@ -191,6 +215,8 @@ def main() -> None:
             bench.examples(first_window)
         if "pauses" in given.only:
             bench.pauses()
+        if "methods" in given.only:
+            bench.methods()
         if "memory" in given.only:
             bench.memory()
 

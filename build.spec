@@ -35,10 +35,12 @@ gathered = notices.gather([*analysis.scripts, *analysis.pure, *binaries, *datas]
 (WORK / GATHERED).write_text(json.dumps(gathered), encoding="utf-8")
 datas.append((str(Path("resources", GATHERED)), str(WORK / GATHERED), "DATA"))
 modules = PYZ(analysis.pure)
+# Nothing starts a process through multiprocessing, and its hooks would import it at every start.
+scripts = [script for script in analysis.scripts if "multiprocess" not in script[0]]
 
 
 def program(name, **options):
-    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, **options)
+    return EXE(modules, scripts, exclude_binaries=True, name=name, **options)
 
 
 def icon(name, content):

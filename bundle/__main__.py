@@ -50,7 +50,9 @@ def main() -> None:
 def freeze(scratch: Path) -> Path:
     places = ["--distpath", str(scratch / "frozen"), "--workpath", str(scratch / "work")]
     command = [sys.executable, "-m", "PyInstaller", "--log-level", "WARN", *places, "build.spec"]
-    subprocess.run(command, cwd=ROOT, check=True)
+    # Modules that are stored as they are load sooner, and the archive packs them better anyway.
+    uncompressed = {**os.environ, "PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"}
+    subprocess.run(command, cwd=ROOT, env=uncompressed, check=True)
     if sys.platform == "linux":
         strip(scratch / "frozen" / "orebench" / "_internal")
     return scratch / "frozen"

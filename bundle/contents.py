@@ -14,7 +14,8 @@ UNUSED_MODULES = [
     "pandas",
     *(f"PySide6.Qt{name}" for name in ("DBus", "Designer", "Help", "Network", "Qml", "Quick")),
     *(f"PySide6.Qt{name}" for name in ("PrintSupport", "Sql", "Test", "UiTools", "Xml")),
-    *(f"scipy.{name}" for name in ("cluster", "io", "signal")),
+    *(f"scipy.{name}" for name in ("cluster", "integrate", "interpolate", "io", "ndimage")),
+    *(f"scipy.{name}" for name in ("signal", "stats")),
     # No kernel runs in parallel.
     *(f"numba.np.ufunc.{name}" for name in ("omppool", "tbbpool", "workqueue")),
     # Nothing goes online, and hashlib does without OpenSSL.

@@ -23,7 +23,8 @@ def load_ahead(window: MainWindow) -> None:
     ]
 
     def take_next() -> None:
-        waiting.pop(0)()
+        if window.jobs.idle:  # beside a job, a step would hold the window twice as long
+            waiting.pop(0)()
         if waiting:
             QTimer.singleShot(BETWEEN_MS, window, take_next)
 

@@ -33,7 +33,7 @@ from orebench.workspace import UNDO_DEPTH
 T = TypeVar("T")
 
 PARTS = ("start", "examples", "pauses", "methods", "memory")
-LAUNCHES, SLOWEST_SHOWN, RUNS = 7, 5, 200
+LAUNCHES, SLOWEST_SHOWN, RUNS = 15, 5, 200
 TABLES = {"A million rows": (1_000_000, ""), "20,000 × 2,000": (20_000, "wide")}
 MOST_START, MOST_EXAMPLE, MOST_GAP, MOST_GROWTH = 1.5, 2, 5, 1.1
 SOURCE = [sys.executable, str(Path(__file__).parents[1] / "main.py")]
@@ -84,12 +84,21 @@ class Bench:
         return ours[0]
 
     def examples(self, first_window: float) -> None:
+        """Each once; then the slowest, and any that missed, turn about with the first window."""
         taken = {method.id: self.apart(_example, method.id) for method in METHODS}
         slowest = sorted(taken, key=taken.__getitem__, reverse=True)
         missing = sum(seconds > MOST_EXAMPLE * first_window for seconds in taken.values())
-        shown = {f"`{name}`": taken[name] for name in slowest[: max(SLOWEST_SHOWN, missing + 1)]}
-        shown[f"The median of {len(taken)}"] = median(taken.values())
-        rows = [_row(name, s, first_window, MOST_EXAMPLE, _seconds) for name, s in shown.items()]
+        again = slowest[: max(SLOWEST_SHOWN, missing + 1)]
+        rounds = [
+            [self.first_window(SOURCE), *(self.apart(_example, name) for name in again)]
+            for _ in range(LAUNCHES)
+        ]
+        window, *ours = map(median, zip(*rounds, strict=True))
+        shown = [
+            (f"`{name}`", s, window) for s, name in sorted(zip(ours, again, strict=True))[::-1]
+        ]
+        shown.append((f"The median of {len(taken)}", median(taken.values()), first_window))
+        rows = [_row(*each, MOST_EXAMPLE, _seconds) for each in shown]
         _print("Example, slowest first", "First window", rows)
 
     def pauses(self) -> None:

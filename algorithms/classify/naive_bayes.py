@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.classify.bayes.estimates import Counts, Gaussians
 from algorithms.classify.bayes.model import NaiveBayes
 from algorithms.classify.bayes.views import VIEW, Estimates
-from algorithms.core.arrays import Floats, chunks
+from algorithms.core.arrays import Floats, Ints, chunks
 from algorithms.core.context import Context
 from algorithms.core.encoder import finite
 from algorithms.core.method import Ability, Example, Learner
@@ -15,6 +15,7 @@ from algorithms.core.table import CATEGORICAL, MISSING, NUMERIC, Attribute, Tabl
 from algorithms.core.text import listed
 
 CELLS_AT_ONCE = 200_000
+FIRST_ROWS = 10_000
 
 
 def fit(data: Table, params: Params, ctx: Context) -> NaiveBayes:
@@ -50,23 +51,32 @@ def _gaussians(data: Table, lost: int, ctx: Context) -> Gaussians:
     for some in chunks(len(names), CELLS_AT_ONCE // len(data)):
         ctx.progress(some.start / len(names), "means and deviations")
         x = np.array([finite(data, name) for name in names[some]])
-        # A value rounded to the precision lies within three such deviations of the truth.
-        floors[some] = _precision(x) / 6
         for c, rows in enumerate(members):
             moments[:, some, c] = _moments(x.take(rows, axis=1), weights[c], lost)
         if (unseen := np.isnan(own := moments[:, some])).any():
             np.copyto(own, _moments(x, data.weights, lost)[..., None], where=unseen)
+        floors[some] = _floors(x, moments[1, some].min(axis=1))
     used = floors > 0
     deviations = np.maximum(moments[1], floors[:, None])
     kept = tuple(name for name, varies in zip(names, used, strict=True) if varies)
     return Gaussians(kept, moments[0, used], deviations[used], floors[used])
 
 
-def _precision(x: Floats) -> Floats:
-    """The mean gap between each attribute's neighbouring distinct values."""
+def _floors(x: Floats, least_deviations: Floats) -> Floats:
+    """A sixth of the precision, which is the mean gap between neighbouring distinct values: a
+    value rounded to it lies within three such deviations of the truth. The first rows give an
+    upper bound, which serves where even that raises no deviation, and spares sorting the rest."""
+    ranges = np.nan_to_num(np.fmax.reduce(x, axis=1) - np.fmin.reduce(x, axis=1))
+    floors = ranges / _gaps(x[:, :FIRST_ROWS]) / 6
+    may_raise = floors >= least_deviations
+    floors[may_raise] = ranges[may_raise] / _gaps(x[may_raise]) / 6
+    return floors
+
+
+def _gaps(x: Floats) -> Ints:
+    """How many lie between each attribute's distinct values, and at least one."""
     x = np.sort(x, axis=1)
-    gaps = [np.count_nonzero(rises) for rises in x[:, 1:] > x[:, :-1]]
-    return np.nan_to_num(np.fmax.reduce(x, axis=1) - x[:, 0]) / np.maximum(gaps, 1)
+    return np.count_nonzero(x[:, 1:] > x[:, :-1], axis=1).clip(min=1)
 
 
 def _moments(x: Floats, weights: Floats, lost: int) -> Floats:

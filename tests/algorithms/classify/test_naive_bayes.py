@@ -109,3 +109,12 @@ def test_a_long_product_neither_underflows_nor_overflows(scale):
     steps = outcome.result.explain(Subject(ROW, 0))
     assert steps[1].title.startswith("Add the logarithms")
     assert_formulas_hold(steps)
+
+
+def test_on_a_long_table_a_deviation_is_raised_by_the_precision_of_all_its_rows():
+    rng, half = np.random.default_rng(0), 12_000
+    stuck, spread = np.r_[np.zeros(half), rng.integers(1, 41, half) / 2], rng.normal(size=2 * half)
+    data = table({"stuck": stuck, "spread": spread, "class": ["a"] * half + ["b"] * half}, "class")
+    model = orebench.run("naive-bayes", data, evaluation="training").result.model.model
+    expected = [[0.5 / 6, stuck[half:].std()], [spread[:half].std(), spread[half:].std()]]
+    assert model.gaussians.deviations == pytest.approx(np.array(expected))

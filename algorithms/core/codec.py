@@ -256,7 +256,8 @@ class _Reader:
 
 
 def _texts(utf8: Array, lengths: Array) -> Array:
-    texts, stream = np.empty(len(lengths), object), _characters(utf8)
+    texts = np.empty(len(lengths), object)
+    stream = io.TextIOWrapper(io.BytesIO(utf8.tobytes()), "utf-8", "surrogatepass", newline="")
     for some in chunks(len(lengths), OBJECTS_AT_ONCE):
         ends = [0, *np.maximum(lengths[some], 0).cumsum().tolist()]
         joined = stream.read(min(ends[-1], utf8.nbytes))
@@ -267,10 +268,6 @@ def _texts(utf8: Array, lengths: Array) -> Array:
     if stream.read(1):
         raise ValueError("The lengths of some texts do not add up.")
     return texts
-
-
-def _characters(utf8: Array) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BytesIO(utf8.tobytes()), "utf-8", "surrogatepass", newline="")
 
 
 def _stored_type(tag: str) -> Any:

@@ -201,7 +201,7 @@ class Table:
 
     def counted_rows(self) -> Table:
         """Without the rows of weight 0, which stand for no tuple."""
-        return self if self.weights.all() else self.take(self.weights > 0)
+        return self.only(self.weights > 0)
 
     def with_columns(self, columns: Iterable[tuple[Attribute, Array]]) -> Table:
         """Columns of the same name are replaced in place; others are added at the end."""

@@ -145,8 +145,12 @@ def _unsolved(problem: Problem, classes: str) -> Refusal:
 def _largest_value(kernel: Kernel, points: Floats, origin: Floats) -> float:
     if kernel.kind in ("rbf", "sigmoid"):
         return 1.0
-    squares = by_rows(lambda some: np.einsum("ij,ij->i", some - origin, some - origin), points)
-    furthest = points[[squares.argmax()]] - origin
+
+    def squared_distances(some: Floats) -> Floats:
+        gaps = some - origin
+        return np.einsum("ij,ij->i", gaps, gaps)
+
+    furthest = points[[by_rows(squared_distances, points).argmax()]] - origin
     largest = float(kernel.matrix(furthest, furthest)[0, 0])
     if largest > LARGEST_KERNEL:
         raise Refusal("The kernel's values are too large to compute with. Scale by z-score.")

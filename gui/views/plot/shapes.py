@@ -28,6 +28,15 @@ def _distances(edges: Floats, at: QPointF) -> Floats:
     return np.maximum(np.maximum(across, np.maximum(edges[1] - at.y(), at.y() - edges[3])), 0)
 
 
+def _draw_in_bands(painter: QPainter, opaque: QImage) -> None:
+    """The window waits while an export compresses an image, so it gets one band at a time.
+    A shared row hides the seam, but would show in an image that is not opaque."""
+    rows, columns = opaque.height(), opaque.width()
+    band = BAND_PIXELS // columns + 1
+    for top in range(0, rows, band):
+        painter.drawImage(0, top, opaque.copy(0, top, columns, min(band + 1, rows - top)))
+
+
 def _rect(left: float, top: float, right: float, bottom: float) -> QRectF:
     return QRectF(left, top, right - left, bottom - top)
 
@@ -194,12 +203,10 @@ class ImageMarks(Marks[Image]):
             painter.translate(whole.topLeft())
             rows, columns = self.layer.values.shape
             painter.scale(whole.width() / columns, whole.height() / rows)
-            # The window waits while an export compresses an image, so it gets one band at a time.
-            # A shared row hides the seam, but would show in an image that is not opaque.
-            is_banded = look.vector and self.layer.opacity == 1 and look.selection is None
-            pixels, band = self._pixels(look), BAND_PIXELS // columns + 1 if is_banded else rows
-            for top in range(0, rows, band):
-                painter.drawImage(0, top, pixels.copy(0, top, columns, min(band + 1, rows - top)))
+            if look.vector and self.layer.opacity == 1 and look.selection is None:
+                _draw_in_bands(painter, self._pixels(look))
+            else:
+                painter.drawImage(0, 0, self._pixels(look))
             painter.restore()
 
     def find(self, frame: Frame, at: QPointF) -> tuple[float, int] | None:

@@ -6,18 +6,18 @@ from algorithms import (
     classify,
     cluster,
     describe,
+    evaluate,
     patterns,
     prepare,
     proximity,
     reduce,
     semisupervised,
 )
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Method
-from algorithms.evaluate import family as evaluate
-from algorithms.evaluate.prediction import PREDICT
-from algorithms.prepare.by_hand import EDIT_ATTRIBUTE, SELECTED_ROWS
-from algorithms.prepare.cell_edits import EDIT_CELLS
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Method
+from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE, SELECTED_ROWS
+from algorithms.edits.edit_cells import EDIT_CELLS
+from algorithms.evaluate.predict import PREDICT
 
 FAMILIES: dict[str, tuple[Method, ...]] = {
     "Describe": describe.METHODS,

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.method import Method
-from algorithms.core.recipe import rederived, root
-from algorithms.core.schema_edits import with_role
-from algorithms.core.table import Attribute, Role, Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Method
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.recipe import rederived, root
+from algorithms.core.data.schema_edits import with_role
+from algorithms.core.data.table import Attribute, Role, Table
 from algorithms.hand_edits import edit_attribute
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.recipe import derive
-from algorithms.core.schema_edits import kind_as_class
-from algorithms.core.table import Role, Table
-from algorithms.prepare.by_hand import EDIT_ATTRIBUTE, SELECTED_ROWS
-from algorithms.prepare.cell_edits import EDIT_CELLS, CellEdits, TypedCells
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.recipe import derive
+from algorithms.core.data.schema_edits import kind_as_class
+from algorithms.core.data.table import Role, Table
+from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE, SELECTED_ROWS
+from algorithms.edits.edit_cells import EDIT_CELLS, CellEdits, TypedCells
 from algorithms.settings import configure
 
 

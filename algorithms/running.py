@@ -4,23 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from algorithms import cluster, reduce
-from algorithms.core.cancelling import watching
-from algorithms.core.context import DEFAULT_SEED, Context
-from algorithms.core.data import TYPE_WORDS, Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Ability, Analysis, Configured, Learner, Transformer
-from algorithms.core.recipe import derive, root
-from algorithms.core.result import Caution, Result
-from algorithms.core.schema_edits import kind_as_class
-from algorithms.core.table import CATEGORICAL, Kind, Role, Table
-from algorithms.core.text import listed, quoted
+from algorithms.core.contract.cancelling import watching
+from algorithms.core.contract.context import DEFAULT_SEED, Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Ability, Analysis, Configured, Learner, Transformer
+from algorithms.core.contract.result import Caution, Result
+from algorithms.core.data.dataset import TYPE_WORDS, Dataset
+from algorithms.core.data.recipe import derive, root
+from algorithms.core.data.schema_edits import kind_as_class
+from algorithms.core.data.table import CATEGORICAL, Kind, Role, Table
+from algorithms.core.show.text import listed, quoted
 from algorithms.evaluate.compare import COMPARE
-from algorithms.evaluate.date_features import with_dates_as_numbers
-from algorithms.evaluate.evaluation import check_learnable, evaluate
 from algorithms.guessed_class import class_to_confirm
 from algorithms.proximity.distance import DISTANCE
 from algorithms.reduce.lsi import LSI
 from algorithms.settings import as_given, learners_in, parameters_of
+from algorithms.validation.date_features import with_dates_as_numbers
+from algorithms.validation.evaluation import check_learnable, evaluate
 
 
 def why_not(configured: Configured, data: Dataset) -> Refusal | None:

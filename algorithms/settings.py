@@ -4,12 +4,18 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from algorithms.catalogue import METHODS
-from algorithms.core.data import Dataset
-from algorithms.core.errors import SettingError
-from algorithms.core.method import Configured, Learner, LearnerChoice, LearnerChoices, Method
-from algorithms.core.parameters import Choice, Column, Parameter, Switch
-from algorithms.core.text import listed, shown
-from algorithms.evaluate.settings import EVALUATION
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.method import (
+    Configured,
+    Learner,
+    LearnerChoice,
+    LearnerChoices,
+    Method,
+)
+from algorithms.core.contract.parameters import Choice, Column, Parameter, Switch
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.text import listed, shown
+from algorithms.validation.settings import EVALUATION
 
 
 def parameters_of(method: Method) -> tuple[Parameter, ...]:

@@ -21,8 +21,8 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import orebench
-from algorithms.core.encoder import fit_encoder
-from algorithms.core.table import Table
+from algorithms.core.data.encoder import fit_encoder
+from algorithms.core.data.table import Table
 from benchmarks.timing import print_table, timed
 
 SEEDS = (1, 2, 3, 4, 5)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import orebench
-from algorithms.core.table import Table
+from algorithms.core.data.table import Table
 from benchmarks.accuracy import mean_accuracy
 
 METHODS = ("case-based", "genetic-rules", "rough-sets", "fuzzy-rules")

@@ -16,14 +16,14 @@ from sklearn.tree import DecisionTreeClassifier
 
 import orebench
 from algorithms.catalogue import find
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.encoder import fit_encoder
-from algorithms.core.method import Learner
-from algorithms.core.model import Model
-from algorithms.core.table import Table
-from algorithms.evaluate.applying import classify
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Learner
+from algorithms.core.contract.model import Model
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.encoder import fit_encoder
+from algorithms.core.data.table import Table
 from algorithms.settings import configure
+from algorithms.validation.applying import classify
 from benchmarks.tables import MILLION, blobs, loaded, matrix
 from benchmarks.timing import Comparison, Measure, measure
 

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN, KMeans
 
 import orebench
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.data.arrays import Floats, Ints
 from benchmarks.tables import MILLION, blobs, loaded, matrix
 from benchmarks.timing import Comparison, Measure, measure
 

@@ -16,14 +16,14 @@ import numpy as np
 
 import orebench
 from algorithms.catalogue import find
-from algorithms.core.arrays import Floats
-from algorithms.core.context import Context
-from algorithms.core.table import Attribute, Kind, Role, Table
-from algorithms.evaluate.division import divide
-from algorithms.evaluate.fitting import Task
-from algorithms.evaluate.measures import accuracy_of
-from algorithms.evaluate.trial import run_trial
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.table import Attribute, Kind, Role, Table
 from algorithms.settings import configure
+from algorithms.validation.confusion_matrix import accuracy_of
+from algorithms.validation.division import divide
+from algorithms.validation.fitting import Task
+from algorithms.validation.trial import run_trial
 from benchmarks.timing import print_table
 
 SEEDS = range(1, 11)

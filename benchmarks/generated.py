@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from algorithms.core.baskets import Baskets
-from algorithms.core.method import Learner
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import Attribute, Kind, Role, Table
+from algorithms.core.contract.method import Learner
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import Attribute, Kind, Role, Table
 
 # Their input is a printed exercise or a network, which has no rows to multiply.
 NOT_BY_ROWS = ("grouped-median", "belief-query")

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 import orebench
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
+from algorithms.core.contract.context import Context
+from algorithms.core.data.dataset import Dataset
 from benchmarks.tables import MILLION
 from benchmarks.timing import Comparison, measure
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 import orebench
-from algorithms.patterns import compiling
+from algorithms.shared import compiling
 from benchmarks.timing import Comparison, Measure, measure
 
 BASKETS = {"chess": 1918, "mushroom": 813, "retail": 89, "T10I4D100K": 100}

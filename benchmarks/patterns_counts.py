@@ -14,7 +14,7 @@ import numpy as np
 
 import orebench
 from algorithms.patterns.apriori import IMPROVEMENTS
-from algorithms.patterns.tables import RuleTable
+from algorithms.patterns.common.tables import RuleTable
 
 # Set, count, confidence: frequent, closed and maximal itemsets; rules, those with one item on the
 # right, and those exactly at the confidence.

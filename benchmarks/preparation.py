@@ -12,9 +12,9 @@ from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, StandardScale
 
 import orebench
 from algorithms.catalogue import find
-from algorithms.core.context import Context
-from algorithms.core.recipe import derive
-from algorithms.core.table import CATEGORICAL, NUMERIC, Table
+from algorithms.core.contract.context import Context
+from algorithms.core.data.recipe import derive
+from algorithms.core.data.table import CATEGORICAL, NUMERIC, Table
 from algorithms.settings import configure
 from benchmarks.tables import MILLION, blobs, loaded
 from benchmarks.timing import Comparison, Measure, measure

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from algorithms.core.codec import encode
-from algorithms.core.table import Attribute, Kind, Table
+from algorithms.core.data.table import Attribute, Kind, Table
+from algorithms.core.storage.codec import encode
 from benchmarks.tables import MILLION
 from benchmarks.timing import Comparison, measure
 from orebench.project import Project, open_project, save

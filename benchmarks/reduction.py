@@ -13,7 +13,7 @@ from sklearn.manifold import TSNE, Isomap, LocallyLinearEmbedding
 from sklearn.pipeline import make_pipeline
 
 import orebench
-from algorithms.core.table import Table
+from algorithms.core.data.table import Table
 from benchmarks.tables import MILLION, blobs, loaded, matrix
 from benchmarks.timing import Comparison, measure
 

@@ -30,9 +30,9 @@ import numpy as np
 import orebench
 from algorithms import running
 from algorithms.catalogue import METHODS, find
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
-from algorithms.core.figures import first_drawing
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
+from algorithms.core.show.figures import first_drawing
 from algorithms.settings import configure
 from benchmarks.generated import NOT_BY_ROWS, job
 from orebench.samples import load_example

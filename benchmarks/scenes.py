@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from algorithms.catalogue import METHODS, find
-from algorithms.core.data import Dataset
-from algorithms.core.figures import Tree
-from algorithms.core.table import Attribute, Kind, Role, Table
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Attribute, Kind, Role, Table
+from algorithms.core.show.figures import Tree
 from benchmarks.acts import (
     Parts,
     browsing,

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 import orebench
-from algorithms.core.arrays import Floats
-from algorithms.core.encoder import fit_encoder
-from algorithms.core.table import Attribute, Kind, Role, Table
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.encoder import fit_encoder
+from algorithms.core.data.table import Attribute, Kind, Role, Table
 
 MILLION = 1_000_000
 

@@ -10,10 +10,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from algorithms.catalogue import find
-from gui.ahead import load_ahead
-from gui.interpreter import import_plainly, share_interpreter
+from gui.garbage_collection import import_plainly, share_interpreter
 from gui.panels.result_pane import ResultPane
 from gui.preferences import Preferences
+from gui.preloading import load_ahead
 from gui.window import MainWindow
 from orebench.api import Outcome
 

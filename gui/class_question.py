@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from algorithms.core.context import Context
-from algorithms.core.recipe import root
-from algorithms.core.schema_edits import MOST_CLASSES
-from algorithms.core.table import Attribute, Role, Table
+from algorithms.core.contract.context import Context
+from algorithms.core.data.recipe import root
+from algorithms.core.data.schema_edits import MOST_CLASSES
+from algorithms.core.data.table import Attribute, Role, Table
 from algorithms.guessed_class import with_confirmed_class
 from algorithms.hand_edits import edit_attribute
 

@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject, Signal
 
 from algorithms import running
 from algorithms.catalogue import METHODS
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Question, Refusal
-from algorithms.core.method import Configured, Example, Method
-from algorithms.core.result import Result
-from algorithms.core.table import Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Question, Refusal
+from algorithms.core.contract.method import Configured, Example, Method
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Table
 from algorithms.guessed_class import class_to_confirm
 from algorithms.settings import as_given, configure
 from gui.class_question import Change, class_question

@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 if TYPE_CHECKING:
-    from algorithms.core.context import Context
-    from algorithms.core.figures import Figure
+    from algorithms.core.contract.context import Context
+    from algorithms.core.show.figures import Figure
     from orebench.report.document import Document
 
 
@@ -27,7 +27,7 @@ def main() -> int:
         # The bundle's own folder may be read-only.
         os.environ.setdefault("NUMBA_CACHE_DIR", platformdirs.user_cache_dir("orebench", False))
     if arguments := sys.argv[1:]:
-        from algorithms.core.isolation import serve_if_child
+        from algorithms.core.contract.isolation import serve_if_child
 
         serve_if_child()
         from orebench import cli
@@ -63,12 +63,12 @@ def _open_window(paths: list[Path]) -> int:
     from orebench import __version__
 
     # isort: split
-    from gui.interpreter import import_plainly, share_interpreter
+    from gui.garbage_collection import import_plainly, share_interpreter
 
     import_plainly()
-    from gui.ahead import load_ahead
     from gui.desktop import Application
     from gui.preferences import Preferences
+    from gui.preloading import load_ahead
     from gui.window import MainWindow
     from gui.workers import fault
 

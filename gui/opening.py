@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Question, Refusal
-from algorithms.core.network import Network
-from algorithms.core.recipe import root
-from algorithms.core.table import Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Question, Refusal
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.recipe import root
+from algorithms.core.data.table import Table
 from gui.controller import Controller
 from gui.dialogs import choose_destination, choose_files, file_name
 from gui.preferences import Preferences

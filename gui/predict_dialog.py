@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.model import Predictor
-from algorithms.core.recipe import root
-from algorithms.core.table import MISSING, Table
-from algorithms.evaluate.applying import raw_features
-from algorithms.evaluate.case import case_table
-from algorithms.evaluate.labels import positions
-from algorithms.evaluate.new_rows import fits, line_up
-from algorithms.evaluate.prediction import PREDICT
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.model import Predictor
+from algorithms.core.data.recipe import root
+from algorithms.core.data.table import MISSING, Table
+from algorithms.evaluate.predict import PREDICT
+from algorithms.validation.applying import raw_features
+from algorithms.validation.case import case_table
+from algorithms.validation.labels import positions
+from algorithms.validation.new_rows import fits, line_up
 from gui.controller import Controller
 from gui.forms.case_form import MOST_FIELDS, CaseForm
 from gui.opening import Opener

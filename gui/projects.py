@@ -9,8 +9,8 @@ from typing import Any, Protocol
 from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
 from gui.controller import Controller
 from gui.dialogs import ask, choose_destination, choose_files, file_name
 from gui.preferences import Preferences

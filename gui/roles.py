@@ -1,6 +1,6 @@
 """What the window calls the roles of attributes."""
 
-from algorithms.core.table import Attribute, Role
+from algorithms.core.data.table import Attribute, Role
 
 ROLES = {
     Role.FEATURE: "feature",

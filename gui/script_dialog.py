@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTabBar, QWidget
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.dataset import Dataset
 from gui.controller import Controller
 from gui.dialogs import choose_destination
 from gui.widgets import STRETCH, across, button, down, label

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from algorithms.core.figures import Colour
+from algorithms.core.show.figures import Colour
 from gui.icons import material_icon
 from orebench.assets import resource
 

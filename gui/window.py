@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from algorithms.core.method import Method
+from algorithms.core.contract.method import Method
 from gui.controller import Controller
 from gui.layout import Layout
 from gui.menus import Menus

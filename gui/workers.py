@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 from shiboken6 import isValid
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
-from algorithms.core.figures import Figure
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
+from algorithms.core.show.figures import Figure
 
 log = logging.getLogger(__name__)
 

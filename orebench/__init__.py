@@ -1,6 +1,6 @@
 """Orebench without its window. See docs/scripting.md."""
 
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 from orebench.api import outcomes, predict, run
 from orebench.files import load
 from orebench.project import open_project

@@ -12,17 +12,17 @@ import numpy as np
 
 from algorithms import running
 from algorithms.catalogue import find
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Configured, Method
-from algorithms.core.network import Network
-from algorithms.core.parameters import Input
-from algorithms.core.result import Result, Scalar
-from algorithms.core.result_table import ResultTable
-from algorithms.core.table import Table
-from algorithms.core.working import ROW, Step, Subject
-from algorithms.evaluate.prediction import PREDICT
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Configured, Method
+from algorithms.core.contract.parameters import Input
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Table
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.working import ROW, Step, Subject
+from algorithms.evaluate.predict import PREDICT
 from algorithms.guessed_class import class_to_confirm, with_confirmed_class
 from algorithms.settings import as_given, configure, parameters_of
 from orebench.files import load

@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 
 from algorithms.catalogue import METHODS, family, find
-from algorithms.core.method import Example, Learner, Method
+from algorithms.core.contract.method import Example, Learner, Method
 from algorithms.settings import as_shown, parameters_of
 from orebench.assets import resource
-from orebench.finding import Query, same_words
+from orebench.text_search import Query, same_words
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from algorithms.classify.belief.views import GRAPH, TABLES, Tables, graph, table_in_brief
-from algorithms.core.data import Dataset
-from algorithms.core.figures import Figure
-from algorithms.core.network import Network
+from algorithms.classify.belief_network.figures import GRAPH, TABLES, Tables, graph, table_in_brief
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.figures import Figure
 
 
 def figures_of(data: Dataset) -> dict[str, Figure]:

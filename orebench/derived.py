@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms import running
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.recipe import derive, recipe, root
-from algorithms.core.table import Table
-from algorithms.prepare.by_hand import SELECTED_ROWS
-from algorithms.prepare.cell_edits import EDIT_CELLS
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.recipe import derive, recipe, root
+from algorithms.core.data.table import Table
+from algorithms.edits.edit_attribute import SELECTED_ROWS
+from algorithms.edits.edit_cells import EDIT_CELLS
 from algorithms.settings import as_given, configure
 from orebench.workspace import Entry, State
 

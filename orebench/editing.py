@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.network import Network
-from algorithms.core.recipe import derive
-from algorithms.core.table import Role, Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.recipe import derive
+from algorithms.core.data.table import Role, Table
+from algorithms.edits.edit_attribute import SELECTED_ROWS
 from algorithms.hand_edits import edit_attribute
-from algorithms.prepare.by_hand import SELECTED_ROWS
 from algorithms.settings import configure
 
 

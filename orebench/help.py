@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from algorithms.catalogue import METHODS
-from algorithms.core.method import Learner, Method
-from algorithms.core.parameters import Parameter
-from algorithms.evaluate.prediction import PREDICT
-from algorithms.evaluate.settings import EVALUATION
+from algorithms.core.contract.method import Learner, Method
+from algorithms.core.contract.parameters import Parameter
+from algorithms.evaluate.predict import PREDICT
 from algorithms.settings import as_shown
+from algorithms.validation.settings import EVALUATION
 from orebench.assets import resource
 from orebench.course import Term, terms
-from orebench.finding import Query
+from orebench.text_search import Query
 
 EXCERPT_LENGTH = 110
 EXCERPT_LEAD = 30

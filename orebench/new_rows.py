@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from algorithms.core.context import Context
-from algorithms.core.data import TYPE_WORDS
-from algorithms.core.errors import Refusal
-from algorithms.core.recipe import root
-from algorithms.core.schema_edits import with_kind, with_role
-from algorithms.core.table import Attribute, Kind, Role, Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.dataset import TYPE_WORDS
+from algorithms.core.data.recipe import root
+from algorithms.core.data.schema_edits import with_kind, with_role
+from algorithms.core.data.table import Attribute, Kind, Role, Table
 from orebench.files import load, with_class
 
 # The schema has settled what these would say.

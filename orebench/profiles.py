@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.arrays import Array
-from algorithms.core.context import Context
-from algorithms.core.table import Kind, Table
-from algorithms.core.text import counted, listed, shown
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Array
+from algorithms.core.data.table import Kind, Table
+from algorithms.core.show.text import counted, listed, shown
 
 BARS = 12
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Example, Method
-from algorithms.core.text import listed
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Example, Method
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.text import listed
 from orebench.assets import resource
 from orebench.files import load
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.data import Dataset
-from algorithms.core.text import iso, shown
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.text import iso, shown
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NUMBER = re.compile(r"[−-]?[\d.,]+(e[+-]\d+)?%?|−?∞|undefined|")

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from algorithms.core.notation import plain
-from algorithms.core.text import counted
-from algorithms.core.working import Block, Decision, Equation, Grid, Step
+from algorithms.core.show.notation import plain
+from algorithms.core.show.text import counted
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from orebench.text_output import aligned, jsonable, printable, width
 
 LINE_WIDTH = 100

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 
-from algorithms.core.data import Dataset
-from algorithms.core.method import Analysis, Configured, Learner
-from algorithms.core.result import Result
-from algorithms.core.stored import stored
-from algorithms.core.table import Table
+from algorithms.core.contract.method import Analysis, Configured, Learner
+from algorithms.core.contract.result import Result
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Table
+from algorithms.core.storage.stored import stored
 
 UNDO_DEPTH = 100
 

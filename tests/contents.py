@@ -1,6 +1,6 @@
 """A dataset's contents as plain values."""
 
-from algorithms.core.baskets import Baskets
+from algorithms.core.data.baskets import Baskets
 
 
 def columns(table):

@@ -4,14 +4,14 @@ import dataclasses
 
 import numpy as np
 
-from algorithms.core.figures import Graph, Matrix, Panels, Plot, Tree, first_drawing
-from algorithms.core.formula import Formula, agrees
-from algorithms.core.method import Method
-from algorithms.core.notation import plain
-from algorithms.core.result import Result
-from algorithms.core.result_table import ResultTable
-from algorithms.core.table import Attribute, Kind, Role, Table
-from algorithms.core.working import Equation, Subject
+from algorithms.core.contract.method import Method
+from algorithms.core.contract.result import Result
+from algorithms.core.data.table import Attribute, Kind, Role, Table
+from algorithms.core.show.figures import Graph, Matrix, Panels, Plot, Tree, first_drawing
+from algorithms.core.show.formula import Formula, agrees
+from algorithms.core.show.notation import plain
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.working import Equation, Subject
 
 
 def table(columns, target=None, weight=None, name="test"):

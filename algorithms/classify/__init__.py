@@ -1,22 +1,22 @@
 """Classifiers."""
 
-from algorithms.classify.associative.cba import CBA
-from algorithms.classify.associative.cmar import CMAR
-from algorithms.classify.associative.cpar import CPAR
-from algorithms.classify.associative.foil import FOIL
-from algorithms.classify.associative.pattern_classifier import PATTERN_CLASSIFIER
 from algorithms.classify.belief_network import BELIEF_NETWORK
 from algorithms.classify.belief_query import BELIEF_QUERY
 from algorithms.classify.case_based import CASE_BASED
+from algorithms.classify.cba import CBA
+from algorithms.classify.cmar import CMAR
+from algorithms.classify.cpar import CPAR
 from algorithms.classify.decision_tree import DECISION_TREE
+from algorithms.classify.foil import FOIL
 from algorithms.classify.fuzzy_rules import FUZZY_RULES
 from algorithms.classify.genetic_rules import GENETIC_RULES
 from algorithms.classify.knn import KNN
 from algorithms.classify.naive_bayes import NAIVE_BAYES
 from algorithms.classify.neural_network import NEURAL_NETWORK
+from algorithms.classify.pattern_classifier import PATTERN_CLASSIFIER
 from algorithms.classify.rough_sets import ROUGH_SETS
 from algorithms.classify.svm import SVM
-from algorithms.core.method import Method
+from algorithms.core.contract.method import Method
 
 METHODS: tuple[Method, ...] = (
     DECISION_TREE,

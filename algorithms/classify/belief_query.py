@@ -7,24 +7,29 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from algorithms.classify.belief import views
-from algorithms.classify.belief.elimination_working import Narration
-from algorithms.classify.belief.entries import assignment
-from algorithms.classify.belief.inference import Evidence, as_tuple, posteriors, read_evidence
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.errors import SettingError
-from algorithms.core.figures import Colour
-from algorithms.core.method import Analysis, Example
-from algorithms.core.network import Network
-from algorithms.core.parameters import Params, Text
-from algorithms.core.result import Result, Scalar
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import MISSING
-from algorithms.core.text import listed, number
-from algorithms.core.working import Step, Subject, Working
-from algorithms.evaluate.labels import positions
+from algorithms.classify.belief_network import figures as views
+from algorithms.classify.belief_network.elimination_working import Narration
+from algorithms.classify.belief_network.entries import assignment
+from algorithms.classify.belief_network.inference import (
+    Evidence,
+    as_tuple,
+    posteriors,
+    read_evidence,
+)
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.method import Analysis, Example
+from algorithms.core.contract.parameters import Params, Text
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.table import MISSING
+from algorithms.core.show.figures import Colour
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import listed, number
+from algorithms.core.show.working import Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.validation.labels import positions
 
 ASKED, OBSERVED = 0, 1
 

@@ -4,6 +4,6 @@ from algorithms.cluster.dbscan import DBSCAN
 from algorithms.cluster.hierarchical import HIERARCHICAL
 from algorithms.cluster.k_means import K_MEANS
 from algorithms.cluster.k_medoids import K_MEDOIDS
-from algorithms.core.method import Method
+from algorithms.core.contract.method import Method
 
 METHODS: tuple[Method, ...] = (K_MEANS, K_MEDOIDS, HIERARCHICAL, DBSCAN)

@@ -1,6 +1,6 @@
 """Describing data: statistics and displays."""
 
-from algorithms.core.method import Method
+from algorithms.core.contract.method import Method
 from algorithms.describe.boxplot import BOXPLOT
 from algorithms.describe.grouped_median import GROUPED_MEDIAN
 from algorithms.describe.histogram import HISTOGRAM

@@ -5,20 +5,20 @@ from dataclasses import fields
 
 import numpy as np
 
-from algorithms.core.context import Context
-from algorithms.core.encoder import finite
-from algorithms.core.method import Ability, Analysis, Example
-from algorithms.core.parameters import Columns, Params
-from algorithms.core.result import Result, Scalar
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import NUMERIC, Table
-from algorithms.core.text import counted, number
-from algorithms.core.working import Hinted, Step, Working
-from algorithms.describe.boxes import BOX, VIEW, Boxplots
-from algorithms.describe.quartile_working import RULE_NOTES
-from algorithms.describe.quartiles import QUARTILES, FiveNumbers, five_numbers, ordered
-from algorithms.describe.selection import BY, described, grouping, groups, missing_notes
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Analysis, Example
+from algorithms.core.contract.parameters import Columns, Params
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.encoder import finite
+from algorithms.core.data.table import NUMERIC, Table
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import Hinted, Step, Working
+from algorithms.core.storage.stored import stored
+from algorithms.describe.common.attributes import BY, described, grouping, groups, missing_notes
+from algorithms.describe.common.boxes import BOX, VIEW, Boxplots
+from algorithms.shared.quartiles import QUARTILES, FiveNumbers, five_numbers, ordered
+from algorithms.shared.quartiles_working import RULE_NOTES
 
 BOXES_NARRATED = 12
 VALUES_NARRATED = 2_000_000

@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Axis, Bars, Labels, Lines, Plot, Points
-from algorithms.core.formula import quantity, series
-from algorithms.core.method import Ability, Analysis, Example
-from algorithms.core.notation import written
-from algorithms.core.parameters import Choice, Column, Params
-from algorithms.core.result import Result
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import NUMERIC, Kind, Table
-from algorithms.core.text import counted, number
-from algorithms.core.working import Block, Decision, Equation, Grid, Step, Subject, Working
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Ability, Analysis, Example
+from algorithms.core.contract.parameters import Choice, Column, Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import NUMERIC, Kind, Table
+from algorithms.core.show.figures import Axis, Bars, Labels, Lines, Plot, Points
+from algorithms.core.show.formula import quantity, series
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
+from algorithms.core.storage.stored import stored
 from algorithms.describe.intervals import Intervals, interval_columns, read_intervals
 
 VIEW = "cumulative"

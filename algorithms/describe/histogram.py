@@ -7,31 +7,30 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.errors import SettingError
-from algorithms.core.figures import Axis, Plot
-from algorithms.core.formula import quantity
-from algorithms.core.method import Ability, Analysis, Example
-from algorithms.core.notation import written
-from algorithms.core.parameters import Columns, Integer, Params, Real
-from algorithms.core.result import Result, Scalar
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import MINEABLE, Table
-from algorithms.core.text import counted, number, percent
-from algorithms.core.working import Block, Decision, Equation, Grid, Hinted, Step, Subject, Working
-from algorithms.describe.buckets import (
-    MAX_BUCKETS,
-    Buckets,
-    bucket_bars,
-    bucket_of,
-    buckets,
-    plotted,
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.method import Ability, Analysis, Example
+from algorithms.core.contract.parameters import Columns, Integer, Params, Real
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.table import MINEABLE, Table
+from algorithms.core.show.figures import Axis, Plot
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, number, percent
+from algorithms.core.show.working import (
+    Block,
+    Decision,
+    Equation,
+    Grid,
+    Hinted,
+    Step,
+    Subject,
+    Working,
 )
-from algorithms.describe.paging import Paged
-from algorithms.describe.quartile_working import some_numbers
-from algorithms.describe.selection import (
+from algorithms.core.storage.stored import stored
+from algorithms.describe.common.attributes import (
     COLOUR_BY,
     NO_GROUP,
     described,
@@ -39,6 +38,16 @@ from algorithms.describe.selection import (
     legend_of,
     missing_notes,
 )
+from algorithms.describe.common.buckets import (
+    MAX_BUCKETS,
+    Buckets,
+    bucket_bars,
+    bucket_of,
+    buckets,
+    plotted,
+)
+from algorithms.describe.common.paging import Paged
+from algorithms.shared.quartiles_working import some_numbers
 
 VIEW = "histogram"
 BUCKET, BAR = "bucket", "bar"

@@ -5,14 +5,14 @@ import re
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.parameters import Params
-from algorithms.core.schema_edits import with_role
-from algorithms.core.stored import stored
-from algorithms.core.table import Kind, Role, Table
-from algorithms.core.text import number
-from algorithms.describe.quartiles import as_typed
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.schema_edits import with_role
+from algorithms.core.data.table import Kind, Role, Table
+from algorithms.core.show.text import number
+from algorithms.core.storage.stored import stored
+from algorithms.shared.quartiles import as_typed
 
 _NUMBER = r"(-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?)"
 _UNIT = r"[^\d\-]*?"

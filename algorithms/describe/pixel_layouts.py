@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
+from algorithms.core.data.arrays import Ints
 
 LAYOUTS = {"row": "row by row", "hilbert": "Hilbert curve", "z": "Z curve"}
 

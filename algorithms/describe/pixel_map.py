@@ -5,26 +5,35 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.encoder import finite
-from algorithms.core.errors import SettingError
-from algorithms.core.figures import Axis, Image, Plot
-from algorithms.core.formula import ceil, log2, quantity, sqrt
-from algorithms.core.method import Analysis, Example
-from algorithms.core.named_rows import clicked_row, find_row
-from algorithms.core.notation import written
-from algorithms.core.parameters import Choice, Column, Columns, Params, Switch, Text
-from algorithms.core.result import Result
-from algorithms.core.rounding import levelled, varies
-from algorithms.core.stored import stored
-from algorithms.core.table import MINEABLE, Table
-from algorithms.core.working import ROW, Block, Decision, Equation, Grid, Step, Subject, Working
-from algorithms.describe.buckets import plotted
-from algorithms.describe.paging import Paged
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.method import Analysis, Example
+from algorithms.core.contract.parameters import Choice, Column, Columns, Params, Switch, Text
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.encoder import finite
+from algorithms.core.data.named_rows import clicked_row, find_row
+from algorithms.core.data.rounding import levelled, varies
+from algorithms.core.data.table import MINEABLE, Table
+from algorithms.core.show.figures import Axis, Image, Plot
+from algorithms.core.show.formula import ceil, log2, quantity, sqrt
+from algorithms.core.show.notation import written
+from algorithms.core.show.working import (
+    ROW,
+    Block,
+    Decision,
+    Equation,
+    Grid,
+    Step,
+    Subject,
+    Working,
+)
+from algorithms.core.storage.stored import stored
+from algorithms.describe.common.attributes import described
+from algorithms.describe.common.buckets import plotted
+from algorithms.describe.common.paging import Paged
 from algorithms.describe.pixel_layouts import LAYOUTS, cells, curve_order, line_length
-from algorithms.describe.selection import described
-from algorithms.proximity.measures import fit_measure
+from algorithms.shared.measures import fit_measure
 
 VIEW = "pixels"
 TAIL = 0.01

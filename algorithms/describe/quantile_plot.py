@@ -8,11 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.encoder import finite
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Analysis, Example
+from algorithms.core.contract.parameters import Column, Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.encoder import finite
+from algorithms.core.data.named_rows import clicked_row
+from algorithms.core.data.table import NUMERIC, Table
+from algorithms.core.show.figures import (
     Axis,
     Colour,
     Labels,
@@ -23,21 +28,23 @@ from algorithms.core.figures import (
     Points,
     Switchable,
 )
-from algorithms.core.formula import quantity
-from algorithms.core.marks import point_size
-from algorithms.core.method import Analysis, Example
-from algorithms.core.named_rows import clicked_row
-from algorithms.core.notation import written
-from algorithms.core.parameters import Column, Params
-from algorithms.core.result import Result
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import NUMERIC, Table
-from algorithms.core.text import counted, number
-from algorithms.core.working import ROW, Block, Decision, Equation, Grid, Step, Subject, Working
-from algorithms.describe.quartile_working import RULE_NOTES
-from algorithms.describe.quartiles import QUARTILES, five_numbers, ordered
-from algorithms.describe.selection import (
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.marks import point_size
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import (
+    ROW,
+    Block,
+    Decision,
+    Equation,
+    Grid,
+    Step,
+    Subject,
+    Working,
+)
+from algorithms.core.storage.stored import stored
+from algorithms.describe.common.attributes import (
     BY,
     grouping,
     groups,
@@ -45,6 +52,8 @@ from algorithms.describe.selection import (
     missing_notes,
     with_chosen,
 )
+from algorithms.shared.quartiles import QUARTILES, five_numbers, ordered
+from algorithms.shared.quartiles_working import RULE_NOTES
 
 VIEW, QQ = "quantiles", "q-q"
 GROUPS_PAIRED = 12

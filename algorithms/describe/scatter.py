@@ -5,11 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.encoder import finite
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Analysis, Example
+from algorithms.core.contract.parameters import Column, Columns, Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.encoder import finite
+from algorithms.core.data.table import NUMERIC, Table
+from algorithms.core.show.figures import (
     Axis,
     Bars,
     Colour,
@@ -20,17 +24,13 @@ from algorithms.core.figures import (
     Points,
     Switchable,
 )
-from algorithms.core.marks import row_marks
-from algorithms.core.method import Analysis, Example
-from algorithms.core.parameters import Column, Columns, Params
-from algorithms.core.result import Result
-from algorithms.core.stored import stored
-from algorithms.core.table import NUMERIC, Table
-from algorithms.core.text import counted, number
-from algorithms.core.working import ROW, Step, Working
-from algorithms.describe.buckets import Buckets, bucket_bars, buckets
-from algorithms.describe.pearson import moment_blocks, pearson, r_blocks
-from algorithms.describe.selection import COLOUR_BY, grouping, legend_of, with_chosen
+from algorithms.core.show.marks import row_marks
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import ROW, Step, Working
+from algorithms.core.storage.stored import stored
+from algorithms.describe.common.attributes import COLOUR_BY, grouping, legend_of, with_chosen
+from algorithms.describe.common.buckets import Buckets, bucket_bars, buckets
+from algorithms.shared.pearson import moment_blocks, pearson, r_blocks
 
 VIEW, MATRIX = "scatter", "matrix"
 SIDE = 4

@@ -1,1 +1,8 @@
-"""Evaluating classifiers, and applying them to new rows."""
+"""Scoring predictions, and comparing models."""
+
+from algorithms.core.contract.method import Method
+from algorithms.evaluate.compare import COMPARE
+from algorithms.evaluate.score import SCORE
+from algorithms.evaluate.t_test import T_TEST
+
+METHODS: tuple[Method, ...] = (COMPARE, SCORE, T_TEST)

@@ -1,6 +1,6 @@
 """Frequent patterns and association rules."""
 
-from algorithms.core.method import Method
+from algorithms.core.contract.method import Method
 from algorithms.patterns.apriori import APRIORI
 from algorithms.patterns.fp_growth import FP_GROWTH
 from algorithms.patterns.gsp import GSP

@@ -1,6 +1,6 @@
 """Cleaning, integrating and transforming data."""
 
-from algorithms.core.method import Method
+from algorithms.core.contract.method import Method
 from algorithms.prepare.aggregate import AGGREGATE
 from algorithms.prepare.append import APPEND
 from algorithms.prepare.chi_square import CHI_SQUARE

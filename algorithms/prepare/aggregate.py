@@ -6,27 +6,27 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.encoder import finite
-from algorithms.core.errors import SettingError
-from algorithms.core.figures import Axis, Bars, Labels, Picker, Plot, Switchable
-from algorithms.core.id_names import is_id
-from algorithms.core.method import Ability, Analysis, Example
-from algorithms.core.notation import written
-from algorithms.core.parameters import Choice, Columns, Params
-from algorithms.core.result import Result
-from algorithms.core.row_tables import BeforeAndAfter
-from algorithms.core.schema_edits import labelled
-from algorithms.core.stored import stored
-from algorithms.core.table import CATEGORICAL, NUMERIC, Attribute, Kind, Role, Table
-from algorithms.core.text import counted, listed, number, shown
-from algorithms.core.working import Block, Equation, Grid, Hinted, Step, Subject, Working
-from algorithms.prepare.changes import ATTRIBUTES_WORKED
-from algorithms.prepare.columns import Tally, claim
-from algorithms.prepare.new_root import FREEZE, refuse_hidden_leak
-from algorithms.prepare.rows import group_rows
-from algorithms.prepare.tally_working import mean_equation, median_block, summed
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.method import Ability, Analysis, Example
+from algorithms.core.contract.parameters import Choice, Columns, Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.encoder import finite
+from algorithms.core.data.id_names import is_id
+from algorithms.core.data.schema_edits import labelled
+from algorithms.core.data.table import CATEGORICAL, NUMERIC, Attribute, Kind, Role, Table
+from algorithms.core.show.figures import Axis, Bars, Labels, Picker, Plot, Switchable
+from algorithms.core.show.notation import written
+from algorithms.core.show.row_tables import BeforeAndAfter
+from algorithms.core.show.text import counted, listed, number, shown
+from algorithms.core.show.working import Block, Equation, Grid, Hinted, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.dropped_rows import group_rows
+from algorithms.prepare.common.new_root import FREEZE, refuse_hidden_leak
+from algorithms.prepare.common.tally_working import mean_equation, median_block, summed
+from algorithms.prepare.common.working import ATTRIBUTES_WORKED
+from algorithms.shared.columns import Tally, claim
 
 FUNCTIONS = ("mean", "sum", "median", "min", "max")
 PERIODS = {"day": "D", "month": "M", "quarter": "M", "year": "Y"}

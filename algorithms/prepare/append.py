@@ -5,20 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.context import Context
-from algorithms.core.errors import SettingError
-from algorithms.core.formula import quantity
-from algorithms.core.method import Ability, Analysis, Example
-from algorithms.core.notation import written
-from algorithms.core.parameters import Input, Params, Switch
-from algorithms.core.result import Result
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import MISSING, Attribute, Kind, Role, Table
-from algorithms.core.text import counted, listed
-from algorithms.core.working import Decision, Equation, Grid, Step, Working
-from algorithms.prepare.new_root import FREEZE, check_size, refuse_hidden_leak
-from algorithms.prepare.reconcile import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.method import Ability, Analysis, Example
+from algorithms.core.contract.parameters import Input, Params, Switch
+from algorithms.core.contract.result import Result
+from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, listed
+from algorithms.core.show.working import Decision, Equation, Grid, Step, Working
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.dropped_rows import balance, group_rows
+from algorithms.prepare.common.new_root import FREEZE, check_size, refuse_hidden_leak
+from algorithms.prepare.common.reconcile import (
     United,
     check_other,
     guest,
@@ -27,7 +28,6 @@ from algorithms.prepare.reconcile import (
     table_names,
     unite,
 )
-from algorithms.prepare.rows import balance, group_rows
 
 HEADINGS = ("Attribute", "Found in", "Kind", "Reconciled")
 

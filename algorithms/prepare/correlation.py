@@ -7,33 +7,33 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.figures import Axis, Lines, Matrix, Picker, Plot, Switchable
-from algorithms.core.formula import quantity
-from algorithms.core.marks import row_marks
-from algorithms.core.method import Ability, Analysis, Example
-from algorithms.core.notation import written
-from algorithms.core.parameters import Columns, Params
-from algorithms.core.result import Result
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.rounding import levelled
-from algorithms.core.stored import stored
-from algorithms.core.table import NUMERIC, Table
-from algorithms.core.text import listed, number
-from algorithms.core.working import Equation, Step, Subject, Working
-from algorithms.describe.pearson import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.method import Ability, Analysis, Example
+from algorithms.core.contract.parameters import Columns, Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.rounding import levelled
+from algorithms.core.data.table import NUMERIC, Table
+from algorithms.core.show.figures import Axis, Lines, Matrix, Picker, Plot, Switchable
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.marks import row_marks
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import listed, number
+from algorithms.core.show.working import Equation, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.describe.common.attributes import described
+from algorithms.prepare.chi_square import p_text
+from algorithms.prepare.covariance import moments, r_p_value, with_sample_divisor
+from algorithms.shared.columns import counting
+from algorithms.shared.pearson import (
     Pearson,
     covariance_check,
     mean_blocks,
     moment_blocks,
     r_blocks,
 )
-from algorithms.describe.selection import described
-from algorithms.prepare.chi_square import p_text
-from algorithms.prepare.columns import counting
-from algorithms.prepare.covariance import moments, r_p_value, with_sample_divisor
 
 PAIR = "pair"
 MAX_ATTRIBUTES = 2_500

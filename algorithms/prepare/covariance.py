@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Array, Floats, chunks
-from algorithms.core.context import Context
-from algorithms.core.rounding import constant_of
-from algorithms.core.table import Table
-from algorithms.prepare.columns import tally
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Array, Floats, chunks
+from algorithms.core.data.rounding import constant_of
+from algorithms.core.data.table import Table
+from algorithms.shared.columns import tally
 
 BLOCK_CELLS = 1_000_000
 ROUNDING = 1e-13

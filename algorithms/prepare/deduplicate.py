@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Behaviour, Example, Transformer
-from algorithms.core.model import Fitted
-from algorithms.core.named_rows import clicked_row
-from algorithms.core.parameters import Columns, Params, Switch
-from algorithms.core.result import Result
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import Kind, Role, Table
-from algorithms.core.text import counted, listed
-from algorithms.core.working import GRID_ROWS, Decision, Grid, Step, Subject, Working
-from algorithms.prepare.rows import group_rows, kept_step, with_rows_dropped
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Behaviour, Example, Transformer
+from algorithms.core.contract.model import Fitted
+from algorithms.core.contract.parameters import Columns, Params, Switch
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.named_rows import clicked_row
+from algorithms.core.data.table import Kind, Role, Table
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, listed
+from algorithms.core.show.working import GRID_ROWS, Decision, Grid, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.dropped_rows import group_rows, kept_step, with_rows_dropped
 
 COPIES = "copies"
 COLUMNS_LISTED = 8

@@ -5,19 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
-from algorithms.core.context import Context
-from algorithms.core.encoder import finite
-from algorithms.core.errors import SettingError
-from algorithms.core.limits import (
-    check_class_counts,
-)
-from algorithms.core.model import Fitted
-from algorithms.core.parameters import Params
-from algorithms.core.stored import stored
-from algorithms.core.table import MISSING, Kind, Table
-from algorithms.prepare.columns import check_chosen, chosen, counting, tally
-from algorithms.prepare.cuts import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.limits import check_class_counts
+from algorithms.core.contract.model import Fitted
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.encoder import finite
+from algorithms.core.data.table import MISSING, Kind, Table
+from algorithms.core.storage.stored import stored
+from algorithms.shared.columns import check_chosen, chosen, counting, tally
+from algorithms.shared.cuts import (
     Split,
     entropy_splits,
     equal_frequency_cuts,

@@ -7,31 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.figures import Axis, Labels, Plot
-from algorithms.core.formula import constant, log2, quantity
-from algorithms.core.information import expected_info, expected_info_formula, info, info_formula
-from algorithms.core.method import Ability, Example, Transformer
-from algorithms.core.notation import written
-from algorithms.core.parameters import Choice, Integer, Numbers, Params
-from algorithms.core.result import Result, Scalar
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.row_tables import BeforeAndAfter
-from algorithms.core.stored import stored
-from algorithms.core.table import MISSING, Table
-from algorithms.core.text import counted, listed, number
-from algorithms.core.working import Block, Decision, Equation, Grid, Step, Subject
-from algorithms.describe.selection import class_legend
-from algorithms.prepare.binning import closed_setting, members, width_equation
-from algorithms.prepare.changes import ATTRIBUTE, FIGURE, ByAttribute, ColumnWorking
-from algorithms.prepare.columns import (
-    Tally,
-    attributes_setting,
-    fitted_unless_on_class,
-    tally,
-)
-from algorithms.prepare.cuts import Split, interval_labels, interval_of
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Example, Transformer
+from algorithms.core.contract.parameters import Choice, Integer, Numbers, Params
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import MISSING, Table
+from algorithms.core.show.figures import Axis, Labels, Plot
+from algorithms.core.show.formula import constant, log2, quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.row_tables import BeforeAndAfter
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject
+from algorithms.core.storage.stored import stored
+from algorithms.describe.common.attributes import class_legend
+from algorithms.prepare.common.binning import closed_setting, members, width_equation
+from algorithms.prepare.common.figures import bar_of, histogram_edges, stacked, uprights
+from algorithms.prepare.common.working import ATTRIBUTE, FIGURE, ByAttribute, ColumnWorking
 from algorithms.prepare.discretisation import (
     BY_ENTROPY,
     MAX_BINS,
@@ -40,7 +33,9 @@ from algorithms.prepare.discretisation import (
     fit_discretisation,
     splits,
 )
-from algorithms.prepare.drawing import bar_of, histogram_edges, stacked, uprights
+from algorithms.shared.columns import Tally, attributes_setting, fitted_unless_on_class, tally
+from algorithms.shared.cuts import Split, interval_labels, interval_of
+from algorithms.shared.entropy import expected_info, expected_info_formula, info, info_formula
 
 KINDS = {
     "equal-width": "equal width",

@@ -5,30 +5,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
-from algorithms.core.context import Context
-from algorithms.core.encoder import check_encodable
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.figures import Matrix
-from algorithms.core.formula import quantity
-from algorithms.core.method import Ability, Behaviour, Example, Transformer
-from algorithms.core.model import Fitted
-from algorithms.core.notation import written
-from algorithms.core.parameters import Choice, Params, Switch
-from algorithms.core.result import Result
-from algorithms.core.row_tables import BeforeAndAfter
-from algorithms.core.stored import stored
-from algorithms.core.table import BINARY, CATEGORICAL, MISSING, Attribute, Kind, Role, Table
-from algorithms.core.text import counted, listed
-from algorithms.core.working import Block, Decision, Equation, Step
-from algorithms.prepare.changes import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.method import Ability, Behaviour, Example, Transformer
+from algorithms.core.contract.model import Fitted
+from algorithms.core.contract.parameters import Choice, Params, Switch
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.encoder import check_encodable
+from algorithms.core.data.table import BINARY, CATEGORICAL, MISSING, Attribute, Kind, Role, Table
+from algorithms.core.show.figures import Matrix
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.row_tables import BeforeAndAfter
+from algorithms.core.show.text import counted, listed
+from algorithms.core.show.working import Block, Decision, Equation, Step
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.working import (
     FIGURE,
     VALUES_WORKED,
     ByAttribute,
     ColumnWorking,
     attributes_table,
 )
-from algorithms.prepare.columns import attributes_setting, chosen, claim
+from algorithms.shared.columns import attributes_setting, chosen, claim
 
 MAX_COLUMNS = 20_000
 VALUES_DRAWN = 20

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.table import Table
-from algorithms.describe.quartiles import FiveNumbers, Ordered
+from algorithms.core.data.table import Table
+from algorithms.shared.quartiles import FiveNumbers, Ordered
 
 # Up to this many tuples are an exercise, and get the book's rule as it stands.
 EXERCISE = 30

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.arrays import Bools
-from algorithms.core.conditions import Condition, Conditions
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.method import Ability, Behaviour, Example, Transformer
-from algorithms.core.named_rows import clicked_row
-from algorithms.core.parameters import Choice, Params
-from algorithms.core.result import Result
-from algorithms.core.stored import stored
-from algorithms.core.table import Table
-from algorithms.core.text import counted, shown
-from algorithms.core.working import Decision, Grid, Step, Subject, Working
-from algorithms.prepare.rows import RowsKept, kept_step, with_rows_dropped
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.method import Ability, Behaviour, Example, Transformer
+from algorithms.core.contract.parameters import Choice, Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Bools
+from algorithms.core.data.conditions import Condition, Conditions
+from algorithms.core.data.named_rows import clicked_row
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import counted, shown
+from algorithms.core.show.working import Decision, Grid, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.dropped_rows import RowsKept, kept_step, with_rows_dropped
 
 
 @stored("row-filter")

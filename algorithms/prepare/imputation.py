@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Bools, Floats
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.method import Behaviour
-from algorithms.core.model import Fitted
-from algorithms.core.parameters import Params
-from algorithms.core.stored import stored
-from algorithms.core.table import MINEABLE, Attribute, Kind, Role, Table
-from algorithms.prepare.columns import Tally, check_chosen, chosen, counting, tally
-from algorithms.prepare.rows import RowsKept
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.method import Behaviour
+from algorithms.core.contract.model import Fitted
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.arrays import Bools, Floats
+from algorithms.core.data.table import MINEABLE, Attribute, Kind, Role, Table
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.dropped_rows import RowsKept
+from algorithms.shared.columns import Tally, check_chosen, chosen, counting, tally
 
 STATISTICS = ("mean", "median", "mode")
 MAX_GROUPS = 10_000

@@ -5,18 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.figures import Axis, Plot
-from algorithms.core.method import Ability, Behaviour, Example, Transformer
-from algorithms.core.parameters import Choice, Column, Params, Real, Text
-from algorithms.core.result import Result, Scalar
-from algorithms.core.row_tables import BeforeAndAfter
-from algorithms.core.stored import stored
-from algorithms.core.table import CATEGORICAL, MINEABLE, MISSING, Table
-from algorithms.core.text import counted, listed, shown
-from algorithms.core.working import ROW, Block, Decision, Grid, Hinted, Step, Subject, Working
-from algorithms.prepare.changes import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Behaviour, Example, Transformer
+from algorithms.core.contract.parameters import Choice, Column, Params, Real, Text
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.table import CATEGORICAL, MINEABLE, MISSING, Table
+from algorithms.core.show.figures import Axis, Plot
+from algorithms.core.show.row_tables import BeforeAndAfter
+from algorithms.core.show.text import counted, listed, shown
+from algorithms.core.show.working import ROW, Block, Decision, Grid, Hinted, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.dropped_rows import kept_step, with_rows_dropped
+from algorithms.prepare.common.figures import bar_of, histogram_edges, stacked
+from algorithms.prepare.common.tally_working import mean_equation, median_block
+from algorithms.prepare.common.working import (
     ATTRIBUTE,
     FIGURE,
     VALUES_WORKED,
@@ -24,8 +27,6 @@ from algorithms.prepare.changes import (
     ColumnWorking,
     attributes_table,
 )
-from algorithms.prepare.columns import Tally, attributes_setting, chosen
-from algorithms.prepare.drawing import bar_of, histogram_edges, stacked
 from algorithms.prepare.imputation import (
     STATISTICS,
     CompleteRows,
@@ -37,8 +38,7 @@ from algorithms.prepare.imputation import (
     imputation_behaviour,
     statistic_for,
 )
-from algorithms.prepare.rows import kept_step, with_rows_dropped
-from algorithms.prepare.tally_working import mean_equation, median_block
+from algorithms.shared.columns import Tally, attributes_setting, chosen
 
 KINDS = {
     "mean": "mean or mode",

@@ -5,15 +5,15 @@ from decimal import Decimal
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
-from algorithms.core.context import Context
-from algorithms.core.errors import SettingError
-from algorithms.core.model import Fitted
-from algorithms.core.parameters import Params
-from algorithms.core.rounding import constant_of, held_at
-from algorithms.core.stored import stored
-from algorithms.core.table import Table
-from algorithms.prepare.columns import Tally, check_chosen, chosen, tally
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.model import Fitted
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.rounding import constant_of, held_at
+from algorithms.core.data.table import Table
+from algorithms.core.storage.stored import stored
+from algorithms.shared.columns import Tally, check_chosen, chosen, tally
 
 
 @stored("normalisation")

@@ -5,20 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.context import Context
-from algorithms.core.figures import Axis, Figure, Labels, Lines, Panels, Plot, Points
-from algorithms.core.formula import Formula, constant, quantity, sqrt
-from algorithms.core.method import Ability, Example, Transformer
-from algorithms.core.notation import written
-from algorithms.core.parameters import Choice, Params, Real
-from algorithms.core.result import Result, Scalar
-from algorithms.core.rounding import rounding_notes
-from algorithms.core.row_tables import BeforeAndAfter
-from algorithms.core.stored import stored
-from algorithms.core.table import Table
-from algorithms.core.text import listed, number
-from algorithms.core.working import ROW, Block, Decision, Equation, Step
-from algorithms.prepare.changes import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Example, Transformer
+from algorithms.core.contract.parameters import Choice, Params, Real
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.rounding import rounding_notes
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Axis, Figure, Labels, Lines, Panels, Plot, Points
+from algorithms.core.show.formula import Formula, constant, quantity, sqrt
+from algorithms.core.show.notation import written
+from algorithms.core.show.row_tables import BeforeAndAfter
+from algorithms.core.show.text import listed, number
+from algorithms.core.show.working import ROW, Block, Decision, Equation, Step
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.figures import in_order
+from algorithms.prepare.common.tally_working import mean_equation, summed
+from algorithms.prepare.common.working import (
     ATTRIBUTE,
     FIGURE,
     ByAttribute,
@@ -26,15 +28,13 @@ from algorithms.prepare.changes import (
     attributes_table,
     valueless_notes,
 )
-from algorithms.prepare.columns import Tally, attributes_setting, fitted_unless_on_class, tally
-from algorithms.prepare.drawing import in_order
 from algorithms.prepare.normalisation import (
     Normalisation,
     check_normalisation,
     decimal_places,
     fit_normalisation,
 )
-from algorithms.prepare.tally_working import mean_equation, summed
+from algorithms.shared.columns import Tally, attributes_setting, fitted_unless_on_class, tally
 
 KINDS = {
     "min-max": "min-max",

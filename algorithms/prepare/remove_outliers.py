@@ -5,36 +5,28 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Bools, Ints
-from algorithms.core.context import Context
-from algorithms.core.encoder import finite
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Axis, Labels, Lines, Plot, Points
-from algorithms.core.method import Ability, Behaviour, Example, Transformer
-from algorithms.core.parameters import Params, Real
-from algorithms.core.result import Caution, Result, Scalar
-from algorithms.core.rounding import constant_of
-from algorithms.core.stored import stored
-from algorithms.core.table import Table
-from algorithms.core.text import counted, listed, number, percent
-from algorithms.core.working import ROW, Block, Decision, Step, Subject
-from algorithms.describe.quartile_working import (
-    RULE_NOTES,
-    fence_equations,
-    quartile_blocks,
-    some_numbers,
-    sorted_values,
-)
-from algorithms.describe.quartiles import QUARTILES, REACH, FiveNumbers, five_numbers, ordered
-from algorithms.prepare.changes import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Ability, Behaviour, Example, Transformer
+from algorithms.core.contract.parameters import Params, Real
+from algorithms.core.contract.result import Caution, Result, Scalar
+from algorithms.core.data.arrays import Bools, Ints
+from algorithms.core.data.encoder import finite
+from algorithms.core.data.rounding import constant_of
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Axis, Labels, Lines, Plot, Points
+from algorithms.core.show.text import counted, listed, number, percent
+from algorithms.core.show.working import ROW, Block, Decision, Step, Subject
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.dropped_rows import RowsKept, kept_step, with_rows_dropped
+from algorithms.prepare.common.figures import POINTS_DRAWN
+from algorithms.prepare.common.working import (
     ATTRIBUTE,
     FIGURE,
     ByAttribute,
     ColumnWorking,
     attributes_table,
 )
-from algorithms.prepare.columns import attributes_setting, chosen
-from algorithms.prepare.drawing import POINTS_DRAWN
 from algorithms.prepare.fencing import (
     EXERCISE,
     MOST_DROPPED,
@@ -43,7 +35,15 @@ from algorithms.prepare.fencing import (
     scale_ends,
     taking_in,
 )
-from algorithms.prepare.rows import RowsKept, kept_step, with_rows_dropped
+from algorithms.shared.columns import attributes_setting, chosen
+from algorithms.shared.quartiles import QUARTILES, REACH, FiveNumbers, five_numbers, ordered
+from algorithms.shared.quartiles_working import (
+    RULE_NOTES,
+    fence_equations,
+    quartile_blocks,
+    some_numbers,
+    sorted_values,
+)
 
 
 @stored("fences")

@@ -5,26 +5,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.formula import constant, quantity
-from algorithms.core.grouping import distinct_ids
-from algorithms.core.limits import MAX_CELLS
-from algorithms.core.method import Ability, Behaviour, Example, Transformer
-from algorithms.core.model import Fitted
-from algorithms.core.named_rows import clicked_row
-from algorithms.core.notation import written
-from algorithms.core.parameters import SEED, Choice, Column, Params, Support
-from algorithms.core.result import Result, Scalar
-from algorithms.core.result_table import ColumnTable, ResultTable
-from algorithms.core.row_tables import rows_table
-from algorithms.core.stored import stored
-from algorithms.core.table import CATEGORICAL, Role, Table
-from algorithms.core.text import counted, listed
-from algorithms.core.working import Block, Decision, Equation, Grid, Step, Subject, Working
-from algorithms.prepare.changes import VALUES_WORKED
-from algorithms.prepare.rows import balance
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.limits import MAX_CELLS
+from algorithms.core.contract.method import Ability, Behaviour, Example, Transformer
+from algorithms.core.contract.model import Fitted
+from algorithms.core.contract.parameters import SEED, Choice, Column, Params, Support
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.grouping import distinct_ids
+from algorithms.core.data.named_rows import clicked_row
+from algorithms.core.data.table import CATEGORICAL, Role, Table
+from algorithms.core.show.formula import constant, quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.row_tables import rows_table
+from algorithms.core.show.text import counted, listed
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.dropped_rows import balance
+from algorithms.prepare.common.working import VALUES_WORKED
 
 KINDS = {"simple": "simple", "replacement": "with replacement", "stratified": "stratified"}
 MOST_BY_DEFAULT = 1_000

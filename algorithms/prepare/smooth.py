@@ -5,21 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.context import Context
-from algorithms.core.figures import Axis, Lines, Plot, Points
-from algorithms.core.formula import quantity
-from algorithms.core.method import Ability, Example, Transformer
-from algorithms.core.notation import written
-from algorithms.core.parameters import Choice, Integer, Params
-from algorithms.core.result import Result, Scalar
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.row_tables import BeforeAndAfter
-from algorithms.core.stored import stored
-from algorithms.core.table import Table
-from algorithms.core.text import listed, number
-from algorithms.core.working import ROW, Block, Decision, Equation, Grid, Step
-from algorithms.prepare.binning import closed_setting, members, width_equation
-from algorithms.prepare.changes import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Example, Transformer
+from algorithms.core.contract.parameters import Choice, Integer, Params
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Axis, Lines, Plot, Points
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.row_tables import BeforeAndAfter
+from algorithms.core.show.text import listed, number
+from algorithms.core.show.working import ROW, Block, Decision, Equation, Grid, Step
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.binning import closed_setting, members, width_equation
+from algorithms.prepare.common.figures import in_order, uprights
+from algorithms.prepare.common.tally_working import mean_equation, median_block
+from algorithms.prepare.common.working import (
     ATTRIBUTE,
     FIGURE,
     VALUES_WORKED,
@@ -27,16 +29,14 @@ from algorithms.prepare.changes import (
     ColumnWorking,
     valueless_notes,
 )
-from algorithms.prepare.columns import (
+from algorithms.prepare.smoothing import MAX_BINS, Smoothing, fit_smoothing, partition
+from algorithms.shared.columns import (
     Tally,
     attributes_setting,
     check_chosen,
     fitted_unless_on_class,
     tally,
 )
-from algorithms.prepare.drawing import in_order, uprights
-from algorithms.prepare.smoothing import MAX_BINS, Smoothing, fit_smoothing, partition
-from algorithms.prepare.tally_working import mean_equation, median_block
 
 BINNINGS = {"equal-frequency": "equal frequency", "equal-width": "equal width"}
 BORDERS_DRAWN = 40

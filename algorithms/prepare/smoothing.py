@@ -4,15 +4,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.errors import SettingError
-from algorithms.core.model import Fitted
-from algorithms.core.parameters import Params
-from algorithms.core.stored import stored
-from algorithms.core.table import Table
-from algorithms.prepare.columns import Tally, chosen, counting, tally
-from algorithms.prepare.cuts import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.model import Fitted
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import Table
+from algorithms.core.storage.stored import stored
+from algorithms.shared.columns import Tally, chosen, counting, tally
+from algorithms.shared.cuts import (
     cuts_near,
     equal_frequency_ends,
     equal_width_cuts,

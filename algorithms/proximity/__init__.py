@@ -1,6 +1,6 @@
 """How alike two rows are."""
 
-from algorithms.core.method import Method
+from algorithms.core.contract.method import Method
 from algorithms.proximity.distance import DISTANCE
 from algorithms.proximity.term_vectors import TERM_VECTORS
 

@@ -5,21 +5,22 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.empty_rows import empty_notes, nearly_empty
-from algorithms.core.encoder import scale_setting
-from algorithms.core.errors import Refusal
-from algorithms.core.limits import check_rows
-from algorithms.core.method import Analysis, Example
-from algorithms.core.parameters import SEED, Columns, Params
-from algorithms.core.result import Result
-from algorithms.core.stored import stored
-from algorithms.core.table import Attribute, Table
-from algorithms.core.working import Step
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.limits import check_rows
+from algorithms.core.contract.method import Analysis, Example
+from algorithms.core.contract.parameters import SEED, Columns, Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.empty_rows import empty_notes, nearly_empty
+from algorithms.core.data.encoder import scale_setting
+from algorithms.core.data.table import Attribute, Table
+from algorithms.core.show.working import Step
+from algorithms.core.storage.stored import stored
 from algorithms.proximity import metric_check
-from algorithms.proximity.comparison import ROW_SETTINGS, compare
-from algorithms.proximity.measures import (
+from algorithms.proximity.common.pairs import MAX_MATRIX_ROWS, Pairs
+from algorithms.proximity.common.result import ROW_SETTINGS, compare
+from algorithms.shared.measures import (
     MEASURE,
     MINKOWSKI,
     H,
@@ -28,8 +29,7 @@ from algorithms.proximity.measures import (
     check_measurable,
     fit_measure,
 )
-from algorithms.proximity.pair_working import pair_steps
-from algorithms.proximity.pairs import MAX_MATRIX_ROWS, Pairs
+from algorithms.shared.measures_working import pair_steps
 
 
 @stored("row-pairs")

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.formula import quantity
-from algorithms.core.notation import written
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import Attribute, Kind, Table
-from algorithms.core.text import counted, number
-from algorithms.core.working import Block, Decision, Equation, Grid, Step, Subject, Working
-from algorithms.proximity.measures import Measure, MixedMeasure, VectorMeasure
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import Attribute, Kind, Table
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.shared.measures import Measure, MixedMeasure, VectorMeasure
 
 PROPERTY = "metric-property"
 VIEW = "metric"

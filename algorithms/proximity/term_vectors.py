@@ -9,26 +9,26 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.formula import quantity
-from algorithms.core.limits import MAX_CELLS, share_within
-from algorithms.core.method import Behaviour, Example, Transformer
-from algorithms.core.model import Fitted, made_from
-from algorithms.core.notation import written
-from algorithms.core.parameters import Integer, Params, Text
-from algorithms.core.result import Result
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import Attribute, Kind, Role, Table
-from algorithms.core.text import counted
-from algorithms.core.working import Block, Decision, Equation, Grid, Step, Subject, Working
-from algorithms.proximity.comparison import ROW_SETTINGS, compare
-from algorithms.proximity.measures import cosines
-from algorithms.proximity.pair_working import cosine_steps
-from algorithms.proximity.pairs import MAX_MATRIX_ROWS, Pairs
-from algorithms.proximity.terms import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.limits import MAX_CELLS, share_within
+from algorithms.core.contract.method import Behaviour, Example, Transformer
+from algorithms.core.contract.model import Fitted, made_from
+from algorithms.core.contract.parameters import Integer, Params, Text
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import Attribute, Kind, Role, Table
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.proximity.common.pairs import MAX_MATRIX_ROWS, Pairs
+from algorithms.proximity.common.result import ROW_SETTINGS, compare
+from algorithms.shared.measures import cosines
+from algorithms.shared.measures_working import cosine_steps
+from algorithms.shared.terms import (
     TEXT_COLUMN,
     Vocabulary,
     fit_vocabulary,

@@ -1,6 +1,6 @@
 """Reducing the number of attributes."""
 
-from algorithms.core.method import Method
+from algorithms.core.contract.method import Method
 from algorithms.reduce.cca import CCA
 from algorithms.reduce.ica import ICA
 from algorithms.reduce.isomap import ISOMAP

@@ -6,22 +6,32 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.encoder import fit_encoder, width_of
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.figures import Figure
-from algorithms.core.formula import Formula, function, quantity, series
-from algorithms.core.method import Ability, Example, Transformer
-from algorithms.core.notation import written
-from algorithms.core.parameters import Columns, Params
-from algorithms.core.result import Caution, Result, Scalar
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import NUMERIC, Attribute, Role, Table
-from algorithms.core.text import counted, listed, number
-from algorithms.core.working import Block, Decision, Equation, Step
-from algorithms.reduce.eigen import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.method import Ability, Example, Transformer
+from algorithms.core.contract.parameters import Columns, Params
+from algorithms.core.contract.result import Caution, Result, Scalar
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.encoder import fit_encoder, width_of
+from algorithms.core.data.table import NUMERIC, Attribute, Role, Table
+from algorithms.core.show.figures import Figure
+from algorithms.core.show.formula import Formula, function, quantity, series
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import Block, Decision, Equation, Step
+from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.figures import COMPONENT, SCORES, RowScatter, named_columns, reduced
+from algorithms.reduce.common.model import Projection, check_linear, components_setting, new_names
+from algorithms.reduce.common.working import (
+    SHOWN,
+    ProjectionWorking,
+    grid,
+    subscript,
+    vector,
+    weighted,
+)
+from algorithms.shared.eigen import (
     column_lengths,
     cross_products,
     deviations,
@@ -29,14 +39,6 @@ from algorithms.reduce.eigen import (
     signs,
     standard_axes,
     svd,
-)
-from algorithms.reduce.narration import SHOWN, ProjectionWorking, grid, subscript, vector, weighted
-from algorithms.reduce.presentation import COMPONENT, SCORES, RowScatter, named_columns, reduced
-from algorithms.reduce.reduction import (
-    Projection,
-    check_linear,
-    components_setting,
-    new_names,
 )
 
 Group = tuple[Attribute, ...]

@@ -4,23 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, by_rows
-from algorithms.core.context import Context
-from algorithms.core.encoder import fit_encoder, scale_setting
-from algorithms.core.figures import Axis, Figure, Lines, Panels, Plot
-from algorithms.core.formula import quantity, series, sqrt
-from algorithms.core.method import Ability, Example, Transformer
-from algorithms.core.notation import written
-from algorithms.core.parameters import SEED, Params
-from algorithms.core.result import Caution, Result, Scalar
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.stored import stored
-from algorithms.core.table import NUMERIC, Table
-from algorithms.core.text import counted, listed, number, percent
-from algorithms.core.working import Block, Decision, Equation, Grid, Step
-from algorithms.reduce.eigen import cross_products, deviations, principal_axes, product, signs
-from algorithms.reduce.narration import ProjectionWorking, grid, vector, weighted
-from algorithms.reduce.presentation import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Example, Transformer
+from algorithms.core.contract.parameters import SEED, Params
+from algorithms.core.contract.result import Caution, Result, Scalar
+from algorithms.core.data.arrays import Floats, by_rows
+from algorithms.core.data.encoder import fit_encoder, scale_setting
+from algorithms.core.data.table import NUMERIC, Table
+from algorithms.core.show.figures import Axis, Figure, Lines, Panels, Plot
+from algorithms.core.show.formula import quantity, series, sqrt
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, listed, number, percent
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
+from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.figures import (
     COMPONENT,
     SCORES,
     RowScatter,
@@ -28,7 +26,9 @@ from algorithms.reduce.presentation import (
     named_columns,
     reduced,
 )
-from algorithms.reduce.reduction import Projection, check_linear, components_setting, numbered
+from algorithms.reduce.common.model import Projection, check_linear, components_setting, numbered
+from algorithms.reduce.common.working import ProjectionWorking, grid, vector, weighted
+from algorithms.shared.eigen import cross_products, deviations, principal_axes, product, signs
 
 DEFAULT_COMPONENTS = 10
 FULL_STEPS, MOST_ROUNDS = 50, 500

@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints, chunks
-from algorithms.core.context import Context
-from algorithms.core.encoder import fit_encoder, scale_setting
-from algorithms.core.formula import constant, quantity, series, sqrt
-from algorithms.core.method import Example, Transformer
-from algorithms.core.notation import written
-from algorithms.core.parameters import Params
-from algorithms.core.result import Result
-from algorithms.core.stored import stored
-from algorithms.core.table import Table
-from algorithms.core.text import counted, listed, number
-from algorithms.core.working import ROW, Block, Decision, Equation, Step, Subject
-from algorithms.reduce.embedding import embedded, graph_view
-from algorithms.reduce.narration import squared_distance
-from algorithms.reduce.neighbours import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Example, Transformer
+from algorithms.core.contract.parameters import Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints, chunks
+from algorithms.core.data.encoder import fit_encoder, scale_setting
+from algorithms.core.data.table import Table
+from algorithms.core.show.formula import constant, quantity, series, sqrt
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import ROW, Block, Decision, Equation, Step, Subject
+from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.embedding import embedded, graph_view
+from algorithms.reduce.common.model import check_pairs, components_setting, numbered
+from algorithms.reduce.common.neighbours import (
     distinct_rows,
     links_of,
     nearest,
@@ -30,8 +30,14 @@ from algorithms.reduce.neighbours import (
     neighbours_setting,
     sparse_rows,
 )
-from algorithms.reduce.reduction import check_pairs, components_setting, numbered
-from algorithms.reduce.spectral import MAX_ROWS, Spectral, SpectralWorking, decompose, spectrum
+from algorithms.reduce.common.spectral import (
+    MAX_ROWS,
+    Spectral,
+    SpectralWorking,
+    decompose,
+    spectrum,
+)
+from algorithms.reduce.common.working import squared_distance
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

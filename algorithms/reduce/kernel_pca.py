@@ -4,24 +4,30 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, chunks
-from algorithms.core.context import Context
-from algorithms.core.encoder import fit_encoder, scale_setting
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Example, Transformer
-from algorithms.core.notation import written
-from algorithms.core.parameters import Params
-from algorithms.core.result import Result
-from algorithms.core.stored import stored
-from algorithms.core.table import Table
-from algorithms.core.text import number
-from algorithms.core.working import Block, Equation, Step
-from algorithms.reduce.eigen import CHUNK_WORK, NO_VARIATION
-from algorithms.reduce.embedding import embedded
-from algorithms.reduce.kernel_functions import KERNEL_SETTINGS, Kernel, fit_kernel
-from algorithms.reduce.narration import SHOWN, grid
-from algorithms.reduce.reduction import check_pairs, components_setting, numbered
-from algorithms.reduce.spectral import MAX_ROWS, Spectral, SpectralWorking, decompose, spectrum
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Example, Transformer
+from algorithms.core.contract.parameters import Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, chunks
+from algorithms.core.data.encoder import fit_encoder, scale_setting
+from algorithms.core.data.table import Table
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import number
+from algorithms.core.show.working import Block, Equation, Step
+from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.embedding import embedded
+from algorithms.reduce.common.model import check_pairs, components_setting, numbered
+from algorithms.reduce.common.spectral import (
+    MAX_ROWS,
+    Spectral,
+    SpectralWorking,
+    decompose,
+    spectrum,
+)
+from algorithms.reduce.common.working import SHOWN, grid
+from algorithms.shared.eigen import CHUNK_WORK, NO_VARIATION
+from algorithms.shared.kernel_functions import KERNEL_SETTINGS, Kernel, fit_kernel
 
 
 @stored("kernel-components")

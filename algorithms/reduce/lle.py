@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints, chunks
-from algorithms.core.context import Context
-from algorithms.core.encoder import fit_encoder, scale_setting
-from algorithms.core.errors import SettingError
-from algorithms.core.formula import quantity, series
-from algorithms.core.isolation import isolated
-from algorithms.core.method import Example, Transformer
-from algorithms.core.notation import written
-from algorithms.core.parameters import Params
-from algorithms.core.result import Result
-from algorithms.core.stored import stored
-from algorithms.core.table import Table
-from algorithms.core.text import counted, number
-from algorithms.core.working import ROW, Block, Decision, Equation, Grid, Step, Subject
-from algorithms.reduce.eigen import DENSE_ORDER, QUICK_ORDER, lanczos, signs
-from algorithms.reduce.embedding import embedded, graph_view
-from algorithms.reduce.narration import WORKED, RowWorking, dot, squared_distance, vector
-from algorithms.reduce.neighbours import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.isolation import isolated
+from algorithms.core.contract.method import Example, Transformer
+from algorithms.core.contract.parameters import Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints, chunks
+from algorithms.core.data.encoder import fit_encoder, scale_setting
+from algorithms.core.data.table import Table
+from algorithms.core.show.formula import quantity, series
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import ROW, Block, Decision, Equation, Grid, Step, Subject
+from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.embedding import embedded, graph_view
+from algorithms.reduce.common.figures import SCORES
+from algorithms.reduce.common.model import Embedding, check_pairs, components_setting, numbered
+from algorithms.reduce.common.neighbours import (
     MAX_NEIGHBOURS,
     distinct_rows,
     links_of,
@@ -35,8 +35,8 @@ from algorithms.reduce.neighbours import (
     neighbours_setting,
     sparse_rows,
 )
-from algorithms.reduce.presentation import SCORES
-from algorithms.reduce.reduction import Embedding, check_pairs, components_setting, numbered
+from algorithms.reduce.common.working import WORKED, RowWorking, dot, squared_distance, vector
+from algorithms.shared.eigen import DENSE_ORDER, QUICK_ORDER, lanczos, signs
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

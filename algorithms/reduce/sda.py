@@ -5,21 +5,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints, chunks, take_rows
-from algorithms.core.context import Context
-from algorithms.core.encoder import fit_encoder, scale_setting
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.formula import Formula, quantity, series
-from algorithms.core.hidden_labels import HIDE, hidden_rows, with_labels
-from algorithms.core.method import Example, Transformer, always
-from algorithms.core.notation import written
-from algorithms.core.parameters import SEED, Params, Real
-from algorithms.core.result import Result, Scalar
-from algorithms.core.stored import stored
-from algorithms.core.table import MISSING, Table
-from algorithms.core.text import counted, number, percent
-from algorithms.core.working import Block, Decision, Equation, Step
-from algorithms.reduce.discriminant import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.method import Example, Transformer, always
+from algorithms.core.contract.parameters import SEED, Params, Real
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Floats, Ints, chunks, take_rows
+from algorithms.core.data.encoder import fit_encoder, scale_setting
+from algorithms.core.data.hidden_labels import HIDE, hidden_rows, with_labels
+from algorithms.core.data.table import MISSING, Table
+from algorithms.core.show.formula import Formula, quantity, series
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, number, percent
+from algorithms.core.show.working import Block, Decision, Equation, Step
+from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.figures import ORIGINAL, SCORES, RowScatter, original_view, reduced
+from algorithms.reduce.common.model import check_pairs, components_setting, encoded_column, numbered
+from algorithms.reduce.common.neighbours import links_of, nearest_others, neighbours_setting
+from algorithms.reduce.common.working import SHOWN, grid, vector
+from algorithms.reduce.lda import direction_view, discriminant_tables
+from algorithms.reduce.lda.algorithm import (
     SAME_MEANS,
     Discriminant,
     best_ratios,
@@ -29,7 +34,8 @@ from algorithms.reduce.discriminant import (
     labelled_rows,
     weighted_means,
 )
-from algorithms.reduce.eigen import (
+from algorithms.reduce.lda.working import DiscriminantWorking
+from algorithms.shared.eigen import (
     ROUNDING,
     deviations,
     eigenpairs,
@@ -38,12 +44,6 @@ from algorithms.reduce.eigen import (
     scatter,
     unit_directions,
 )
-from algorithms.reduce.lda import direction_view, discriminant_tables
-from algorithms.reduce.lda_working import DiscriminantWorking
-from algorithms.reduce.narration import SHOWN, grid, vector
-from algorithms.reduce.neighbours import links_of, nearest_others, neighbours_setting
-from algorithms.reduce.presentation import ORIGINAL, SCORES, RowScatter, original_view, reduced
-from algorithms.reduce.reduction import check_pairs, components_setting, encoded_column, numbered
 
 MAX_ROWS = 100_000
 BETA_SHARE = 0.01

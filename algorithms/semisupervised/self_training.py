@@ -7,16 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.context import Context
-from algorithms.core.hidden_labels import HIDE, hidden_rows
-from algorithms.core.method import Ability, Example, Learner, LearnerChoice
-from algorithms.core.model import Model
-from algorithms.core.parameters import Integer, Params, Share, Switch
-from algorithms.core.result import Result
-from algorithms.core.stored import stored
-from algorithms.core.table import MISSING, Table
-from algorithms.evaluate.applying import classify
-from algorithms.semisupervised.few_labels import (
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
+from algorithms.core.contract.model import Model
+from algorithms.core.contract.parameters import Integer, Params, Share, Switch
+from algorithms.core.contract.result import Result
+from algorithms.core.data.hidden_labels import HIDE, hidden_rows
+from algorithms.core.data.table import MISSING, Table
+from algorithms.core.storage.stored import stored
+from algorithms.semisupervised.common.few_labels import (
     EXERCISE_POOL,
     Taught,
     check_learner,
@@ -27,8 +26,9 @@ from algorithms.semisupervised.few_labels import (
     unlabelled,
     usual_per_round,
 )
-from algorithms.semisupervised.rounds import Rounds, present_rounds
-from algorithms.semisupervised.safeguard import FALL_BACK, safeguard
+from algorithms.semisupervised.common.rounds import Rounds, present_rounds
+from algorithms.semisupervised.common.safeguard import FALL_BACK, safeguard
+from algorithms.validation.applying import classify
 
 
 @stored("self-trained")

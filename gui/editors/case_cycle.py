@@ -5,25 +5,20 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QCompleter,
-    QSplitter,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QCompleter, QSplitter, QWidget
 
 from algorithms.classify.case_based import CASE_BASED
-from algorithms.classify.cases.base import CaseBase
-from algorithms.classify.cases.posing import answers_of, case_setting, first_case, posed
-from algorithms.classify.cases.retaining import check_retainable, retained
-from algorithms.classify.cases.retrieval import Retrieval
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.parameters import Params
-from algorithms.core.table import MISSING, Table
-from algorithms.core.text import counted, number
-from algorithms.evaluate.fitting import training_rows
-from algorithms.evaluate.labels import positions
+from algorithms.classify.case_based.algorithm import CaseBase
+from algorithms.classify.case_based.posing import answers_of, case_setting, first_case, posed
+from algorithms.classify.case_based.retaining import check_retainable, retained
+from algorithms.classify.case_based.working import Retrieval
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.table import MISSING, Table
+from algorithms.core.show.text import counted, number
+from algorithms.validation.fitting import training_rows
+from algorithms.validation.labels import positions
 from gui.controller import Controller, Offers
 from gui.dialogs import ask
 from gui.editors.dialog import EditorDialog

@@ -9,22 +9,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QPixmap, QShortcut
-from PySide6.QtWidgets import (
-    QFormLayout,
-    QLineEdit,
-    QPushButton,
-    QScrollArea,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from algorithms.core.errors import Refusal
-from algorithms.core.recipe import root
-from algorithms.core.table import MISSING, Table
-from algorithms.core.text import counted
-from algorithms.evaluate.labels import by_value
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.recipe import root
+from algorithms.core.data.table import MISSING, Table
+from algorithms.core.show.text import counted
 from algorithms.semisupervised.active_learning import ACTIVE_LEARNING
-from algorithms.semisupervised.answers import (
+from algorithms.semisupervised.active_learning.algorithm import Answer, Query
+from algorithms.semisupervised.active_learning.answers import (
     founding,
     read_answers,
     ready_for_labels,
@@ -32,7 +25,7 @@ from algorithms.semisupervised.answers import (
     with_class_added,
     write_answers,
 )
-from algorithms.semisupervised.querying import Answer, Query
+from algorithms.validation.labels import by_value
 from gui.controller import Controller
 from gui.dialogs import ask
 from gui.editors.dialog import EditorDialog

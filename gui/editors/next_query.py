@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from algorithms.core.arrays import Floats
-from algorithms.core.context import Context
-from algorithms.core.figures import Plot
-from algorithms.core.table import MISSING, Role, Table
-from algorithms.core.text import number, shown
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.table import MISSING, Role, Table
+from algorithms.core.show.figures import Plot
+from algorithms.core.show.text import number, shown
 from algorithms.semisupervised.active_learning import ACTIVE_LEARNING
-from algorithms.semisupervised.queries_working import SCORE_NAMES, QueriesScatter, as_rounds
-from algorithms.semisupervised.querying import Answer, Query, advance, begin
-from algorithms.semisupervised.rounds import plane
+from algorithms.semisupervised.active_learning.algorithm import Answer, Query, advance, begin
+from algorithms.semisupervised.active_learning.working import SCORE_NAMES, QueriesScatter, as_rounds
+from algorithms.semisupervised.common.rounds import plane
 from gui.editors.starting import checked
 
 VALUES_SHOWN = 100

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from algorithms.core.data import Dataset
-from algorithms.core.method import Configured, Learner, Method
-from algorithms.core.parameters import Params
-from algorithms.core.table import Table
-from algorithms.evaluate.fitting import training_rows
+from algorithms.core.contract.method import Configured, Learner, Method
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Table
 from algorithms.running import why_not
 from algorithms.settings import configure
+from algorithms.validation.fitting import training_rows
 
 
 def checked(method: Method, given: Mapping[str, Any], data: Dataset) -> Configured:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
-from algorithms.core.table import Attribute
+from algorithms.core.data.table import Attribute
 from gui.forms.form import form_layout
 from gui.widgets import MOST_LISTED, ElidedLabel, combo_box
 

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from algorithms.core.conditions import Condition, operators_for, takes_value
-from algorithms.core.table import Kind, Table
+from algorithms.core.data.conditions import Condition, operators_for, takes_value
+from algorithms.core.data.table import Kind, Table
 from gui.widgets import MOST_LISTED, across, button, combo_box, down
 
 

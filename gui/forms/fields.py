@@ -10,10 +10,8 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
-from algorithms.core.conditions import Conditions
-from algorithms.core.data import Dataset
-from algorithms.core.method import LearnerChoice, LearnerChoices, PastRuns
-from algorithms.core.parameters import (
+from algorithms.core.contract.method import LearnerChoice, LearnerChoices, PastRuns
+from algorithms.core.contract.parameters import (
     Choice,
     ClassLabel,
     Column,
@@ -24,9 +22,11 @@ from algorithms.core.parameters import (
     Support,
     Switch,
 )
-from algorithms.core.table import Table
-from algorithms.evaluate.prediction import Trained
-from algorithms.patterns.purchase_log import is_named_as_log
+from algorithms.core.data.conditions import Conditions
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Table
+from algorithms.evaluate.predict import Trained
+from algorithms.patterns.common.purchase_log import is_named_as_log
 from algorithms.settings import learners_for
 from gui.desktop import CONTROL_KEY
 from gui.forms.check_list import CheckList

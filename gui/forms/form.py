@@ -7,10 +7,10 @@ from typing import Any, TypeGuard
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.method import LearnerChoice, LearnerChoices, Method
-from algorithms.core.parameters import InputColumns, Parameter
-from algorithms.core.table import Table
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.method import LearnerChoice, LearnerChoices, Method
+from algorithms.core.contract.parameters import InputColumns, Parameter
+from algorithms.core.data.table import Table
 from algorithms.settings import learners_for, parameters_of
 from gui.forms.fields import Field, Surroundings, field_for
 from gui.widgets import button, down, label, tooltip

@@ -20,8 +20,8 @@ from gui.help.lettering import as_html, mark_colour
 from gui.theme import Theme
 from gui.widgets import Index, tooltip
 from orebench.course import Term, terms
-from orebench.finding import Query
 from orebench.help import Hit, Page, pages
+from orebench.text_search import Query
 
 HTML = Qt.ItemDataRole.UserRole
 

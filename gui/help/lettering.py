@@ -7,7 +7,7 @@ from html import escape
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor, QTextDocument
 
 from gui.theme import Theme
-from orebench.finding import Span
+from orebench.text_search import Span
 
 # The first choice passes over a name such as min_support.
 SCRIPT = re.compile(r"\b[a-z]{2,}_\w+|_(?P<sub>[A-Za-z0-9]+)|\^\((?P<sup>[^()]*)\)")

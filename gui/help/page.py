@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from gui.help.lettering import mark_colour, selecting, set_scripts
 from gui.theme import Theme
-from orebench.finding import Span
+from orebench.text_search import Span
 
 MARKDOWN = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.core.method import Method
-from algorithms.core.text import counted
+from algorithms.core.contract.method import Method
+from algorithms.core.show.text import counted
 from gui.controller import Controller
 from gui.help.contents import HitList, Outline, Place, a_to_z, by_chapter, by_family
 from gui.help.lettering import as_html
@@ -24,8 +24,8 @@ from gui.help.page import PageView
 from gui.theme import Theme
 from gui.widgets import ENTER, STRETCH, IconButton, across, button, down, label, tooltip
 from orebench.course import Term, terms
-from orebench.finding import Query, Span
 from orebench.help import Page, pages, search_help
+from orebench.text_search import Query, Span
 
 Key = QKeySequence.StandardKey
 TERMS_HEADING = "In the course index"

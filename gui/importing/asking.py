@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from algorithms.core.errors import Question, Refusal
+from algorithms.core.contract.errors import Question, Refusal
 from gui.panels.banner import Banner
 
 

@@ -2,17 +2,11 @@
 
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QRect,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView
 
-from algorithms.core.table import Kind
+from algorithms.core.data.table import Kind
 from gui.roles import role_tag
 from gui.theme import Theme
 from gui.widgets import ENTER, Index

@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QWidget
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Question, Refusal
-from algorithms.core.table import Kind
-from algorithms.core.text import counted
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Question, Refusal
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Kind
+from algorithms.core.show.text import counted
 from gui.dialogs import ask
 from gui.importing import asking
 from gui.importing.cells import DraftGrid

@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.network import Network
-from algorithms.core.table import Kind, Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Kind, Table
 from gui.importing import asking
 from gui.importing.cells import DraftGrid
 from gui.importing.list_columns import LABEL_WIDTH, ListColumns

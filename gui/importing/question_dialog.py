@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QStackedWidget, QWidget
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Question, Refusal
-from algorithms.core.table import Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Question, Refusal
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Table
 from gui.importing.cells import DraftGrid
 from gui.importing.options_dialog import first_rows
 from gui.theme import Theme

@@ -5,9 +5,9 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from algorithms.catalogue import FAMILIES, METHODS
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.method import Method
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.method import Method
+from algorithms.core.data.dataset import Dataset
 from algorithms.running import why_not
 from algorithms.settings import configure
 from gui.controller import Controller

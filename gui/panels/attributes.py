@@ -3,18 +3,12 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import (
-    QRect,
-    QRectF,
-    QSize,
-    QStringListModel,
-    Qt,
-)
+from PySide6.QtCore import QRect, QRectF, QSize, QStringListModel, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from algorithms.core.errors import Refusal
-from algorithms.core.table import BINARY, Attribute, Kind, Role, Table
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.table import BINARY, Attribute, Kind, Role, Table
 from algorithms.hand_edits import edit_attribute
 from gui.controller import Controller
 from gui.panels.order_dialog import OrderDialog

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.core.baskets import Baskets
-from algorithms.core.network import Network
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import Table
-from algorithms.core.text import counted
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import counted
 from gui.controller import Controller
 from gui.panels.attributes import AttributeList
 from gui.theme import Theme

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.core.method import Learner, PastRun
+from algorithms.core.contract.method import Learner, PastRun
 from algorithms.evaluate.compare import COMPARE
 from algorithms.settings import in_words
 from gui.controller import Controller

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QListWidget, QWidget
 
-from algorithms.core.table import Attribute
+from algorithms.core.data.table import Attribute
 from gui.widgets import STRETCH, across, button, down, label
 
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from algorithms.catalogue import FAMILIES
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Method
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Method
 from gui.widgets import ENTER, STRETCH, across, button, down, label, tooltip
 
 MOST_LINES = 22

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QPlainTextEdit, QSizePolicy, QWidget
 
-from algorithms.core.result import Result
-from algorithms.core.table import Table
-from algorithms.core.text import counted
+from algorithms.core.contract.result import Result
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import counted
 from algorithms.settings import in_words
 from gui.widgets import STRETCH, ElidedLabel, across, button, clear, down, label
 from orebench.workspace import Entry, Run

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow
 
-from algorithms.core.working import Step
+from algorithms.core.show.working import Step
 from gui.controller import Controller
 from gui.panels.result_pane import ResultPane
 from gui.theme import Theme

@@ -10,9 +10,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from algorithms.catalogue import METHODS
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Method
-from algorithms.core.table import MINEABLE, Table
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Method
+from algorithms.core.data.table import MINEABLE, Table
 from algorithms.running import why_not
 from algorithms.settings import configure
 from gui.controller import Controller, remedy_for

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
-from algorithms.core.network import Network
+from algorithms.core.data.belief_network import Network
 from gui.controller import Controller
 from gui.views.subjects import RowSet
 from gui.widgets import STRETCH, ElidedLabel, across, button, label

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.result import Result
-from algorithms.core.text import counted
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.result import Result
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.text import counted
 from algorithms.settings import in_words
 from gui.controller import Controller
 from gui.dialogs import file_name

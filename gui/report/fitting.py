@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from algorithms.core.context import Context
-from algorithms.core.figures import Drawing, Switchable, first_drawing
-from algorithms.core.result_table import ResultTable
-from algorithms.core.text import counted, shown
-from algorithms.core.working import Equation, Grid
+from algorithms.core.contract.context import Context
+from algorithms.core.show.figures import Drawing, Switchable, first_drawing
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.text import counted, shown
+from algorithms.core.show.working import Equation, Grid
 from gui.report.plates import Drawn, plates
 from gui.theme import Theme
 from gui.views.dataset_rows import DatasetRows

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from algorithms.core.result import Result
+from algorithms.core.contract.result import Result
 from gui.panels.result_pane import ResultPane
 from gui.working.pane import WorkingPane
 from orebench.report.runs import OnScreen

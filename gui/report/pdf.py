@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
-from algorithms.core.context import Context
+from algorithms.core.contract.context import Context
 from gui.report.radicals import with_ideographs
 from gui.report.strips import Strip, strips, title_strips
 from gui.views.painting import LEFT, RIGHT, TINY, smooth

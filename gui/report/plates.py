@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from algorithms.core.context import Context
-from algorithms.core.figures import Drawing, Graph, HeaderTable, Matrix, Panels, Plot, Tree
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.text import counted
+from algorithms.core.contract.context import Context
+from algorithms.core.show.figures import Drawing, Graph, HeaderTable, Matrix, Panels, Plot, Tree
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted
 from gui.theme import Theme
 from gui.views.export import SHARPNESS, as_png, as_svg, framed
 from gui.views.graph.scene import GraphScene, Skeleton

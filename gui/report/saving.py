@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.text import counted
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.text import counted
 from gui.controller import Controller
 from gui.dialogs import choose_destination
 from gui.report.writing import paper, write

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTextLayout, QTextOption
 
-from algorithms.core.working import Decision, Equation
+from algorithms.core.show.working import Decision, Equation
 from gui.report.plates import TALLEST, Drawn
 from gui.views.painting import Face
 from gui.working.typesetting import equation_box

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from algorithms.core.context import Context
+from algorithms.core.contract.context import Context
 from gui.report.fitting import fitted
 from gui.report.pdf import as_pdf
 from gui.theme import Theme

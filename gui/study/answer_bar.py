@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
 
-from algorithms.core.errors import Refusal
-from algorithms.core.working import HowMuch, Question, Which
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.working import HowMuch, Question, Which
 from gui.theme import Theme
 from gui.widgets import ENTER, STRETCH, across, button, clear, down, label, literal, tooltip
 from orebench.study.practice import Feedback, Practice

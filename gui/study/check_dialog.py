@@ -3,19 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QLineEdit,
-    QScrollArea,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QLineEdit, QScrollArea, QTreeWidget, QTreeWidgetItem, QWidget
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.text import counted, listed
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.text import counted, listed
+from algorithms.core.show.working import Subject
 from gui.controller import Controller
 from gui.theme import Theme
 from gui.widgets import STRETCH, ElidedLabel, across, button, clear, down, label, tooltip

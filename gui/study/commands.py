@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from algorithms import running
 from algorithms.catalogue import find
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.result import Result
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.result import Result
+from algorithms.core.show.working import Subject
 from algorithms.settings import configure
 from gui.dialogs import ask
 from gui.study.exercise_dialog import ExerciseDialog, any_number

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QSplitter, QWidget
 
-from algorithms.core.figures import Figure, first_drawing
+from algorithms.core.show.figures import Figure, first_drawing
 from algorithms.settings import in_words
 from gui.theme import Theme
 from gui.views.dataset_rows import DatasetRows

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
-from algorithms.core.arrays import Array, Floats
-from algorithms.core.text import number
+from algorithms.core.data.arrays import Array, Floats
+from algorithms.core.show.text import number
 from gui.views.painting import LEFT, TINY, channels
 
 # Samples of viridis, which is even in lightness and safe for the colour-blind.

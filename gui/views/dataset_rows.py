@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, Bools, Ints
-from algorithms.core.baskets import Baskets
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.network import Network
-from algorithms.core.ordering import in_natural_order
-from algorithms.core.result_table import ResultTable
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import MISSING, Kind, Table
-from algorithms.core.text import exact
-from algorithms.core.working import ROW
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Array, Bools, Ints
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.ordering import in_natural_order
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import MISSING, Kind, Table
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.text import exact
+from algorithms.core.show.working import ROW
 from gui.roles import role_tag
 
 # A column is an array of counts, or a way to write the cell at a position.

@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 from gui.theme import Theme
 from gui.views.legend import MARGIN, Entry, LegendLayout
 from gui.views.painting import LEFT, SMALL, Face, smooth

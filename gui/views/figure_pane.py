@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedLayout
 
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Drawing, Figure, Graph, Matrix, Switchable, Tree
-from algorithms.core.working import Subject
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.figures import Drawing, Figure, Graph, Matrix, Switchable, Tree
+from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.export import as_image, framed, is_vector, save_picture
 from gui.views.graph.view import GraphView

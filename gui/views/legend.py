@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from algorithms.core.figures import Colour
+from algorithms.core.show.figures import Colour
 from gui.theme import Theme
 from gui.views.painting import LEFT, SMALL, TINY, pen, rounded, smooth
 from gui.views.symbols import draw_symbol, fill_of

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolTip, QWidget
 
-from algorithms.core.figures import Picker
+from algorithms.core.show.figures import Picker
 from gui.dialogs import choose_destination
 from gui.theme import Theme
 from gui.widgets import IconButton, across, clear, combo_box, label, tooltip

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from algorithms.core.arrays import Array, Floats
+from algorithms.core.data.arrays import Array, Floats
 
 REACH = 5.0
 

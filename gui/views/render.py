@@ -6,9 +6,9 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Figure, Switchable, first_drawing
-from algorithms.core.result_table import ResultTable
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.figures import Figure, Switchable, first_drawing
+from algorithms.core.show.result_table import ResultTable
 from gui.theme import Theme
 from gui.views.result_view import ResultView
 from gui.workers import Jobs

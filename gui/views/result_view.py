@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
-from algorithms.core.arrays import Ints
-from algorithms.core.figures import Figure
-from algorithms.core.result_table import ResultTable
-from algorithms.core.working import Subject
+from algorithms.core.data.arrays import Ints
+from algorithms.core.show.figures import Figure
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.figure_pane import FigurePane
 from gui.views.subjects import RowSet

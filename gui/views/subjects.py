@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algorithms.core.arrays import Bools, Ints
-from algorithms.core.working import Subject
+from algorithms.core.data.arrays import Bools, Ints
+from algorithms.core.show.working import Subject
 
 
 def subject_of(kind: str, keys: Ints | None, mark: int) -> Subject | None:

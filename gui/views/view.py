@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip, QWidget
 
-from algorithms.core.context import Context
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.legend import Entry
 from gui.views.subjects import RowSet

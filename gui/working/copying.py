@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QMenu
 
-from algorithms.core.working import Step
+from algorithms.core.show.working import Step
 from gui.controller import Controller
 from gui.theme import Theme
 from gui.widgets import IconButton

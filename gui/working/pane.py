@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.recipe import recipe
-from algorithms.core.result import Result
-from algorithms.core.table import Table
-from algorithms.core.working import Decision, Step, Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.recipe import recipe
+from algorithms.core.data.table import Table
+from algorithms.core.show.working import Decision, Step, Subject
 from algorithms.settings import in_words
 from gui.controller import Controller
 from gui.study.answer_bar import AnswerBar

@@ -7,9 +7,9 @@ from PySide6.QtCore import QTimer, QUrl, Signal
 from PySide6.QtGui import QResizeEvent, QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
-from algorithms.core.notation import plain
-from algorithms.core.text import counted, shown
-from algorithms.core.working import Block, Decision, Equation, Grid, Hinted, Step
+from algorithms.core.show.notation import plain
+from algorithms.core.show.text import counted, shown
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Hinted, Step
 from gui.theme import Theme
 from gui.working.typesetting import equation_image
 from orebench.study.prompts import Gap

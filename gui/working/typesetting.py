@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 
-from algorithms.core.notation import (
+from algorithms.core.show.notation import (
     Fenced,
     Glyphs,
     Notation,
@@ -20,7 +20,7 @@ from algorithms.core.notation import (
     Stack,
     operator,
 )
-from algorithms.core.working import Equation
+from algorithms.core.show.working import Equation
 
 SIZE = 17
 SMALLEST = 11

@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.catalogue import FAMILIES, METHODS, family, find
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Question, Refusal, SettingError
-from algorithms.core.method import Learner, Method, Transformer
-from algorithms.core.parameters import Choice, Input, Parameter
-from algorithms.core.table import Table
-from algorithms.core.text import listed
-from algorithms.core.working import Step
-from algorithms.evaluate.prediction import PREDICT
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Question, Refusal, SettingError
+from algorithms.core.contract.method import Learner, Method, Transformer
+from algorithms.core.contract.parameters import Choice, Input, Parameter
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import listed
+from algorithms.core.show.working import Step
+from algorithms.evaluate.predict import PREDICT
 from algorithms.guessed_class import class_to_confirm
 from algorithms.settings import parameters_of
 from orebench.api import Outcome, as_project, load_input, perform

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from algorithms.core.context import Context
+from algorithms.core.contract.context import Context
 from orebench.text_output import printable, width
 
 QUIET_SECONDS = 0.5

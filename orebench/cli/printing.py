@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Ints, chunks
-from algorithms.core.figures import Matrix, Tree
-from algorithms.core.method import Transformer
-from algorithms.core.result_table import ColumnTable, ResultTable
-from algorithms.core.table import Table
-from algorithms.core.text import counted, number, percent
-from algorithms.core.working import Step
+from algorithms.core.contract.method import Transformer
+from algorithms.core.data.arrays import Ints, chunks
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Matrix, Tree
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.text import counted, number, percent
+from algorithms.core.show.working import Step
 from algorithms.settings import in_words
 from orebench.api import Outcome
 from orebench.text_output import aligned, jsonable, note_lines, printable

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import orebench
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.text import listed
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.text import listed
 from orebench.cli import commands, reporting
 from orebench.cli.console import prepare_streams
 from orebench.cli.printing import ROWS_SHOWN

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.baskets import Baskets
-from algorithms.core.data import Dataset
-from algorithms.core.errors import SettingError
-from algorithms.core.network import Network
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import Kind, Role, Table
-from algorithms.core.text import exact, iso, listed
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import Kind, Role, Table
+from algorithms.core.show.text import exact, iso, listed
 from orebench.files.options import CHOICES, DELIMITERS
 from orebench.text_output import aligned, note_lines, printable
 

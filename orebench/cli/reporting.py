@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.text import counted, listed
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.text import counted, listed
 from orebench.api import Outcome, outcomes
 from orebench.cli.console import progress
 from orebench.project import open_project

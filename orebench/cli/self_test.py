@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.catalogue import METHODS
-from algorithms.core.context import Context
-from algorithms.core.figures import Figure
-from algorithms.core.isolation import isolated
-from algorithms.core.method import Method
-from algorithms.core.table import Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.isolation import isolated
+from algorithms.core.contract.method import Method
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Figure
 from orebench.api import Outcome, perform, run
-from orebench.cli.reach import LARGE, import_everything
+from orebench.cli.bundle_checks import LARGE, import_everything
 from orebench.files import load, specimens, write
 from orebench.help import help_page
 from orebench.notices import notices

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Configured
-from algorithms.core.model import Predictor
-from algorithms.core.parameters import Input
-from algorithms.core.recipe import recipe, root
-from algorithms.core.table import Table
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Configured
+from algorithms.core.contract.model import Predictor
+from algorithms.core.contract.parameters import Input
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.recipe import recipe, root
+from algorithms.core.data.table import Table
 from orebench.api import load_input
 from orebench.cli.reading import add_reading_options, flag_for, reading_options
 from orebench.export.origins import SAMPLE, Options, Origins

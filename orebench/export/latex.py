@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from algorithms.core.notation import (
+from algorithms.core.show.notation import (
     Fenced,
     Glyphs,
     Notation,
@@ -14,8 +14,8 @@ from algorithms.core.notation import (
     Scripts,
     Stack,
 )
-from algorithms.core.text import counted, shown
-from algorithms.core.working import Block, Decision, Equation, Grid, Step
+from algorithms.core.show.text import counted, shown
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from orebench.report.terms import letters, terms_by_side
 
 NEEDS = r"% Needs \usepackage{amsmath,graphicx}. Chinese text needs XeLaTeX and \usepackage{ctex}."

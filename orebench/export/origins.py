@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.table import BINARY, Kind, Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import BINARY, Kind, Table
 from orebench.project import SUFFIX, Project, open_project, save
 from orebench.project.guards import check_no_window_work
 from orebench.project.saving import check_destination

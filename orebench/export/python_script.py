@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Configured, PastRuns
-from algorithms.core.model import Predictor
-from algorithms.core.parameters import Parameter
-from algorithms.core.table import Table
-from algorithms.prepare.cell_edits import EDIT_CELLS
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Configured, PastRuns
+from algorithms.core.contract.model import Predictor
+from algorithms.core.contract.parameters import Parameter
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Table
+from algorithms.edits.edit_cells import EDIT_CELLS
 from orebench.export.origins import Origins
 from orebench.export.scripts import changed_settings, gives, maker_of
 from orebench.files import load

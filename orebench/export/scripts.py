@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Configured, LearnerChoice
-from algorithms.core.model import Predictor
-from algorithms.core.parameters import Parameter
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Configured, LearnerChoice
+from algorithms.core.contract.model import Predictor
+from algorithms.core.contract.parameters import Parameter
+from algorithms.core.data.dataset import Dataset
 from algorithms.settings import each_setting
 from orebench.export.origins import Origins, Source, equal, save_copy
 from orebench.files.writing import output_file

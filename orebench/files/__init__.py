@@ -1,6 +1,6 @@
 """Reading and writing data files. See docs/files.md."""
 
-from algorithms.core.schema_edits import with_class
+from algorithms.core.data.schema_edits import with_class
 from orebench.files.loading import load, load_text
 from orebench.files.source import encoding_was_guessed
 from orebench.files.writing import write, write_table

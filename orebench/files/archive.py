@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import PurePath, PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from algorithms.core.errors import Question, Refusal
+from algorithms.core.contract.errors import Question, Refusal
 from orebench.files import foreign, limits, packing
 from orebench.files.options import Reading, quoted
 from orebench.files.parts import chosen_part

@@ -7,10 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from algorithms.core.baskets import Baskets
-from algorithms.core.errors import Refusal
-from algorithms.core.table import MISSING, Attribute, Kind, Role, Table
-from algorithms.core.text import counted
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
+from algorithms.core.show.text import counted
 from orebench.files import limits
 from orebench.files.arff_dates import java_date
 from orebench.files.grid import Block, Cells

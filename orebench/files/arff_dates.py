@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.data.arrays import Array
 from orebench.files.dates import moment
 
 _FIELDS = {"M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j", "E": "%a", "EEEE": "%A"}

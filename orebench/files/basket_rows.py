@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from algorithms.core.item_lists import moving_share
+from algorithms.core.data.item_lists import moving_share
 from orebench.files.numerals import ABSENT, is_number
 from orebench.files.rules import first_verdict
 from orebench.files.shapes import Rows, columns_of, holds_values, is_value, names_values

@@ -7,10 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
-from algorithms.core.errors import Refusal
-from algorithms.core.network import Network, Variable
-from algorithms.core.text import counted, exact, number
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.belief_network import Network, Variable
+from algorithms.core.show.text import counted, exact, number
 from orebench.files import limits
 from orebench.files.options import Reading, quoted
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.arrays import Array, Bools, Floats, Ints
+from algorithms.core.data.arrays import Array, Bools, Floats, Ints
 
 # Short cells of one column: `letters[k, i]` is byte k of cell i in UTF-8, or 0 past its end.
 Letters = Array

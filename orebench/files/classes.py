@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.contingency import cross_table
-from algorithms.core.information import expected_info, info
-from algorithms.core.schema_edits import FEW_NUMBERS, MOST_CLASSES
-from algorithms.core.table import Kind, Role, Table
-from algorithms.core.text import words_of
-from algorithms.patterns.purchase_log import find_log, is_named_as_log
+from algorithms.core.data.schema_edits import FEW_NUMBERS, MOST_CLASSES
+from algorithms.core.data.table import Kind, Role, Table
+from algorithms.core.show.text import words_of
+from algorithms.patterns.common.purchase_log import find_log, is_named_as_log
+from algorithms.shared.contingency import cross_table
+from algorithms.shared.entropy import expected_info, info
 from orebench.files import names
 from orebench.files.ids import TINY, Column
 from orebench.files.rules import first_verdict

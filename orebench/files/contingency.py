@@ -5,11 +5,11 @@ from itertools import compress
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
-from algorithms.core.errors import Refusal
-from algorithms.core.schema_edits import labelled
-from algorithms.core.table import MISSING, Attribute, Kind, Role, Table
-from algorithms.core.totals import without_totals
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.schema_edits import labelled
+from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
+from algorithms.core.data.totals import without_totals
 from orebench.files.labels import as_listed
 from orebench.files.numerals import numeral
 from orebench.files.options import Reading, quoted

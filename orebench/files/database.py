@@ -5,9 +5,9 @@ from __future__ import annotations
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.text import counted
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.text import counted
 from orebench.files import limits
 from orebench.files.options import Reading, quoted
 from orebench.files.parts import chosen_part

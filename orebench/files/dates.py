@@ -7,8 +7,8 @@ from itertools import takewhile
 
 import numpy as np
 
-from algorithms.core.arrays import Array
-from algorithms.core.context import Context
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Array
 
 ORDER_WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _MONTH_NAMES = (

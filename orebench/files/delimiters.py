@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from algorithms.core.item_lists import moving_share
+from algorithms.core.data.item_lists import moving_share
 from orebench.files.basket_rows import BASKET_SUFFIXES, has_basket_header, looks_like_baskets
 from orebench.files.numerals import is_number
 from orebench.files.rules import first_verdict

@@ -10,14 +10,14 @@ from datetime import datetime
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
-from algorithms.core.baskets import Baskets
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import Attribute, Kind, Role, Table
-from algorithms.core.text import exact, iso
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import Attribute, Kind, Role, Table
+from algorithms.core.show.text import exact, iso
 from orebench.files import limits
 from orebench.files.sequence_files import counted_times
 from orebench.files.writing import events

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from pathlib import PurePosixPath
 from typing import NamedTuple, NoReturn
 
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 from orebench.files.options import Reading
 from orebench.files.text import Text
 

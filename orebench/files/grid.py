@@ -13,9 +13,9 @@ from itertools import chain, count, islice
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.text import exact, iso
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Ints
+from algorithms.core.show.text import exact, iso
 from orebench.files.bulk import Letters, few_texts, texts_of
 from orebench.files.clock import clock_text
 

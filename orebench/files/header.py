@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from algorithms.core import id_names
+from algorithms.core.data import id_names
 from orebench.files import names
 from orebench.files.dates import is_date
 from orebench.files.labels import OPPOSITES

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core import id_names
-from algorithms.core.arrays import Array, are_whole
-from algorithms.core.copies import count_repeats
-from algorithms.core.table import Attribute, Kind, Role, Table
-from algorithms.core.text import words_of
+from algorithms.core.data import id_names
+from algorithms.core.data.arrays import Array, are_whole
+from algorithms.core.data.copies import count_repeats
+from algorithms.core.data.table import Attribute, Kind, Role, Table
+from algorithms.core.show.text import words_of
 from orebench.files import labels, names
 from orebench.files.rules import first_verdict
 

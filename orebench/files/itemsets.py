@@ -9,16 +9,21 @@ from itertools import chain, count
 
 import numpy as np
 
-from algorithms.core import id_names
-from algorithms.core.arrays import Ints, take_ragged
-from algorithms.core.baskets import Baskets
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.item_lists import are_item_lists, split_items
-from algorithms.core.ordering import in_natural_order
-from algorithms.core.schema_edits import labelled
-from algorithms.core.table import MISSING, Attribute, Role, Table
-from algorithms.core.text import counted
-from algorithms.patterns.purchase_log import basket_names, basket_numbers, find_log, once_each
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.data import id_names
+from algorithms.core.data.arrays import Ints, take_ragged
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.item_lists import are_item_lists, split_items
+from algorithms.core.data.ordering import in_natural_order
+from algorithms.core.data.schema_edits import labelled
+from algorithms.core.data.table import MISSING, Attribute, Role, Table
+from algorithms.core.show.text import counted
+from algorithms.patterns.common.purchase_log import (
+    basket_names,
+    basket_numbers,
+    find_log,
+    once_each,
+)
 from orebench.files import labels, limits
 from orebench.files.basket_rows import (
     ITEM_NAME,

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.text import counted
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.text import counted
 from orebench.files import limits
 from orebench.files.options import Reading
 from orebench.files.parts import chosen_part

@@ -9,12 +9,12 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core import id_names
-from algorithms.core.arrays import Array, Ints
-from algorithms.core.errors import Question, SettingError
-from algorithms.core.table import CATEGORICAL, Attribute, Kind
-from algorithms.core.text import exact, shown, words_of
-from algorithms.core.units import POWERS
+from algorithms.core.contract.errors import Question, SettingError
+from algorithms.core.data import id_names
+from algorithms.core.data.arrays import Array, Ints
+from algorithms.core.data.table import CATEGORICAL, Attribute, Kind
+from algorithms.core.data.units import POWERS
+from algorithms.core.show.text import exact, shown, words_of
 from orebench.files import labels, names
 from orebench.files.bulk import Decimals
 from orebench.files.clock import clock_numbers, is_clock, with_colons

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
-from algorithms.core.ordering import in_natural_order
-from algorithms.core.table import BINARY, MISSING, Attribute, Kind
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.ordering import in_natural_order
+from algorithms.core.data.table import BINARY, MISSING, Attribute, Kind
 from orebench.files.numerals import is_number
 from orebench.files.options import Reading, quoted
 from orebench.files.scales import in_scale_order

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice, pairwise
 from operator import itemgetter
 
-from algorithms.core.errors import Question, Refusal
-from algorithms.core.text import counted
-from algorithms.core.totals import TOTAL
+from algorithms.core.contract.errors import Question, Refusal
+from algorithms.core.data.totals import TOTAL
+from algorithms.core.show.text import counted
 from orebench.files import limits, orange
 from orebench.files import names as column_names
 from orebench.files.basket_rows import has_basket_header

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.schema_edits import with_class
-from algorithms.core.table import Attribute, Kind, Role, Table
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.schema_edits import with_class
+from algorithms.core.data.table import Attribute, Kind, Role, Table
 from orebench.files import limits
 from orebench.files.kinds import Column, without_marked
 from orebench.files.options import Reading, quoted

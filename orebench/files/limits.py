@@ -1,6 +1,6 @@
 """The most that is read. docs/files.md states the same figures."""
 
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 
 MOST_BYTES = 1_000_000_000
 MOST_WORKBOOK_BYTES = 2_000_000_000

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any, Generic, TypeVar
 
-from algorithms.core.context import Context
-from algorithms.core.data import TYPE_WORDS, Dataset
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.dataset import TYPE_WORDS, Dataset
 from orebench.files import (
     archive,
     arff,

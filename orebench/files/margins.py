@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from algorithms.core.text import counted
+from algorithms.core.show.text import counted
 from orebench.files.grid import Record
 from orebench.files.header import has_header
 from orebench.files.numerals import ABSENT, is_number

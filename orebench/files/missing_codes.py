@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
-from algorithms.core.errors import Question
-from algorithms.core.text import exact, listed, number
+from algorithms.core.contract.errors import Question
+from algorithms.core.data.arrays import Floats
+from algorithms.core.show.text import exact, listed, number
 from orebench.files.options import Reading, quoted
 
 _NINES = re.compile(r"-?9+(?:\.9+)?")

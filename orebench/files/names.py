@@ -2,7 +2,7 @@
 
 import re
 
-from algorithms.core.text import words_of
+from algorithms.core.show.text import words_of
 
 
 def _set(words: str) -> frozenset[str]:

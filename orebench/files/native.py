@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.errors import Refusal
-from algorithms.core.isolation import STOPPED, isolated
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.isolation import STOPPED, isolated
 from orebench.files.grid import Cells
 from orebench.files.options import Reading
 from orebench.files.records import Named

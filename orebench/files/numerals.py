@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
-from algorithms.core.context import Context
-from algorithms.core.units import POWERS
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.units import POWERS
 from orebench.files.bulk import Decimals, Letters, decimals
 from orebench.files.grid import GAP, Cells, joined
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from algorithms.core.context import Context
-from algorithms.core.errors import SettingError
-from algorithms.core.table import Attribute, Kind, Role
-from algorithms.core.text import listed
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.data.table import Attribute, Kind, Role
+from algorithms.core.show.text import listed
 
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 DELIMITERS |= {"aligned": "  ", "none": ""}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from algorithms.core.table import Kind, Role, Table
+from algorithms.core.data.table import Kind, Role, Table
 from orebench.files.grid import Record
 from orebench.files.labels import as_listed
 from orebench.files.options import Reading

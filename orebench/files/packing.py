@@ -5,8 +5,8 @@ import zlib
 from pathlib import PurePath
 from typing import IO, Any
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
 from orebench.files import limits
 
 _PACKING = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9]1AY&SY)|(?P<xz>\xfd7zXZ\0)")

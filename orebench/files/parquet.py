@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array
-from algorithms.core.data import Dataset
-from algorithms.core.table import MISSING, Attribute, Kind
+from algorithms.core.data.arrays import Array
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import MISSING, Attribute, Kind
 from orebench.files import limits
 from orebench.files.native import Reply, clear_failures, read_in_child, reply
 from orebench.files.options import Reading

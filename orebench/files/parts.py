@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from algorithms.core.errors import Question, SettingError
+from algorithms.core.contract.errors import Question, SettingError
 from orebench.files.options import Reading, quoted
 
 # The rest are in `Reading.sheets`, and can be named all the same.

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.table import Attribute, Kind, Table
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Attribute, Kind, Table
 from orebench.files import delimited, printed, sequence_files, spmf
 from orebench.files.options import Reading
 from orebench.files.shapes import is_prose

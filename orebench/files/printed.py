@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from algorithms.core.item_lists import split_items
+from algorithms.core.data.item_lists import split_items
 from orebench.files.basket_rows import BASKET_SUFFIXES, looks_like_baskets
 from orebench.files.numerals import is_number
 from orebench.files.options import Reading

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Question
-from algorithms.core.item_lists import are_item_lists
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Question
+from algorithms.core.data.item_lists import are_item_lists
 from orebench.files.shapes import is_prose
 from orebench.files.text import Text
 

@@ -15,11 +15,11 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, Floats, chunks
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.table import Attribute, Kind, Role, Table
-from algorithms.core.text import exact
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Array, Floats, chunks
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Attribute, Kind, Role, Table
+from algorithms.core.show.text import exact
 from orebench.files import limits
 from orebench.files.grid import GAP, TEXTS_AT_ONCE, Cells, cell_text
 from orebench.files.kinds import Column, typed_columns

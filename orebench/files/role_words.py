@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from algorithms.core.table import Attribute, Role
+from algorithms.core.data.table import Attribute, Role
 
 _MARKS = {
     "guessed": "guessed",

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core import schema_edits
-from algorithms.core.errors import Question, SettingError
-from algorithms.core.schema_edits import taken_as
-from algorithms.core.table import BINARY, MISSING, Attribute, Kind, Role, Table
-from algorithms.core.text import listed, words_of
-from algorithms.prepare.rows import group_rows
+from algorithms.core.contract.errors import Question, SettingError
+from algorithms.core.data import schema_edits
+from algorithms.core.data.schema_edits import taken_as
+from algorithms.core.data.table import BINARY, MISSING, Attribute, Kind, Role, Table
+from algorithms.core.show.text import listed, words_of
+from algorithms.prepare.common.dropped_rows import group_rows
 from orebench.files import labels, names
 from orebench.files.classes import guess_class
 from orebench.files.ids import TINY, Column, role_of

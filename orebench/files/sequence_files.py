@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.item_lists import are_item_lists, split_items
-from algorithms.core.schema_edits import labelled
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import MISSING, Kind, Table
-from algorithms.core.text import counted
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.item_lists import are_item_lists, split_items
+from algorithms.core.data.schema_edits import labelled
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import MISSING, Kind, Table
+from algorithms.core.show.text import counted
 from orebench.files import itemsets
 from orebench.files.basket_rows import ITEM_NAME
 from orebench.files.options import Reading, quoted

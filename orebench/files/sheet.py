@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from algorithms.core.context import Context
+from algorithms.core.contract.context import Context
 from orebench.files import limits
 from orebench.files.grid import Block, Cells, EvenBlock
 from orebench.files.options import Reading, quoted

@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Question, Refusal, SettingError
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Question, Refusal, SettingError
+from algorithms.core.data.dataset import Dataset
 from orebench.files import limits, packing
 from orebench.files.options import Reading, quoted
 from orebench.files.text import NOT_TEXT, RUN, Text

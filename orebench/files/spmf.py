@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from algorithms.core.baskets import Baskets
-from algorithms.core.errors import Refusal
-from algorithms.core.sequences import Sequences
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.sequences import Sequences
 from orebench.files.itemsets import from_lists
 from orebench.files.options import Reading
 from orebench.files.sequence_files import Elements, assembled

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
-from algorithms.core.arrays import Array, chunks
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.table import Kind
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Array, chunks
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Kind
 from orebench.files import limits
 from orebench.files.native import Reply, clear_failures, read_in_child, reply
 from orebench.files.options import Reading

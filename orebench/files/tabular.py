@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Question
-from algorithms.core.table import Table
+from algorithms.core.contract.errors import Question
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Table
 from orebench.files import itemsets, orange, sequence_files
 from orebench.files.basket_rows import (
     has_basket_header,

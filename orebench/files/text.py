@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
 from orebench.files import limits
 
 RUN = 4 << 20

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
-from algorithms.core.totals import TOTAL, adds_up
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.totals import TOTAL, adds_up
 from orebench.files.numerals import numeral
 from orebench.files.options import Reading, quoted
 from orebench.files.sheet import Sheet

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core import schema_edits
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.item_lists import split_items
-from algorithms.core.method import Behaviour
-from algorithms.core.recipe import recipe, root
-from algorithms.core.schema_edits import still_true
-from algorithms.core.table import MISSING, Role, Table
-from algorithms.core.units import shifted, stored_power
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Behaviour
+from algorithms.core.data import schema_edits
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.item_lists import split_items
+from algorithms.core.data.recipe import recipe, root
+from algorithms.core.data.schema_edits import still_true
+from algorithms.core.data.table import MISSING, Role, Table
+from algorithms.core.data.units import shifted, stored_power
 from algorithms.hand_edits import with_hand_edits
 from orebench.files import itemsets, sequence_files
 from orebench.files.contingency import weighted_rows

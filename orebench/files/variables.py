@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, Floats
-from algorithms.core.table import MISSING, Attribute, Kind
-from algorithms.core.text import exact
+from algorithms.core.data.arrays import Array, Floats
+from algorithms.core.data.table import MISSING, Attribute, Kind
+from algorithms.core.show.text import exact
 from orebench.files.grid import Cells, cell_text
 from orebench.files.labels import as_listed
 from orebench.files.options import quoted

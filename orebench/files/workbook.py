@@ -10,8 +10,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.table import CATEGORICAL, Attribute, Kind
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.data.table import CATEGORICAL, Attribute, Kind
 from orebench.files import limits
 from orebench.files.grid import Block, Grid, cell_text
 from orebench.files.labels import unguarded

@@ -12,17 +12,17 @@ from typing import IO, Any
 
 import numpy as np
 
-from algorithms.core.arrays import chunks
-from algorithms.core.baskets import Baskets
-from algorithms.core.context import Context
-from algorithms.core.data import TYPE_WORDS, Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.network import Network
-from algorithms.core.result_table import ResultTable
-from algorithms.core.seen_classes import fitted_with_class, with_marks
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import MISSING, Attribute, Kind, Role, Table
-from algorithms.core.text import exact, iso, listed
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import chunks
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.dataset import TYPE_WORDS, Dataset
+from algorithms.core.data.seen_classes import fitted_with_class, with_marks
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.text import exact, iso, listed
 from orebench.files import arff
 from orebench.files.arff_dates import may_be_skipped
 from orebench.files.bif import bif_lines

@@ -6,9 +6,9 @@ from datetime import datetime, time
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from algorithms.core.errors import Refusal
-from algorithms.core.table import Attribute
-from algorithms.core.text import iso
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.table import Attribute
+from algorithms.core.show.text import iso
 from orebench.files.labels import guarded, unguarded
 from orebench.files.role_words import role_words
 from orebench.files.workbook import SCHEMA_SHEET

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 
 
 def is_read_only(path: Path) -> bool:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from algorithms.catalogue import find
-from algorithms.core.arrays import Array
-from algorithms.core.codec import Damaged, Unknown, decode
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Method
-from algorithms.core.model import Predictor
-from algorithms.core.parameters import Choice
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Method
+from algorithms.core.contract.model import Predictor
+from algorithms.core.contract.parameters import Choice
+from algorithms.core.data.arrays import Array
+from algorithms.core.storage.codec import Damaged, Unknown, decode
 from algorithms.settings import each_setting
 from orebench.project.migration import with_newer_settings
 from orebench.workspace import State

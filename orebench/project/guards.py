@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 from orebench.project.contents import DOCUMENT
 
 # How every release begins the document of a project that has no view.

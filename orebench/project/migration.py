@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from algorithms.core.method import Configured
-from algorithms.core.recipe import recipe, root
-from algorithms.core.table import Table
-from algorithms.core.units import typical_sizes
+from algorithms.core.contract.method import Configured
+from algorithms.core.data.recipe import recipe, root
+from algorithms.core.data.table import Table
+from algorithms.core.data.units import typical_sizes
 from algorithms.settings import parameters_of
 from orebench.workspace import State
 

@@ -11,10 +11,10 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import numpy as np
 
-from algorithms.core.arrays import Array
-from algorithms.core.codec import ARRAY_KINDS, Damaged, Unknown
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Array
+from algorithms.core.storage.codec import ARRAY_KINDS, Damaged, Unknown
 from orebench.project.contents import (
     CHUNK_BYTES,
     DOCUMENT,

@@ -15,8 +15,8 @@ from pathlib import Path
 from threading import Lock
 from typing import IO
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
 from orebench.project.atomic import replacing
 from orebench.project.contents import SUFFIX, Project
 from orebench.project.saving import save

@@ -12,10 +12,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import numpy as np
 
 import orebench
-from algorithms.core.arrays import Array
-from algorithms.core.codec import Damaged, Unknown, Unstorable, encode
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Array
+from algorithms.core.storage.codec import Damaged, Unknown, Unstorable, encode
 from orebench.project.atomic import is_read_only, replacing
 from orebench.project.contents import (
     CHUNK_BYTES,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core.table import Attribute, Kind, Table
+from algorithms.core.data.table import Attribute, Kind, Table
 from orebench.files.draft import Draft, Field
 from orebench.project.contents import Project
 from orebench.workspace import Entry

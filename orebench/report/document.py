@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Figure, Switchable
-from algorithms.core.result_table import ResultTable
-from algorithms.core.text import listed
-from algorithms.core.working import Block as StepBlock
-from algorithms.core.working import Step
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.figures import Figure, Switchable
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.text import listed
+from algorithms.core.show.working import Block as StepBlock
+from algorithms.core.show.working import Step
 
 FORMATS = {".pdf": "PDF", ".html": "Web page", ".docx": "Word document"}
 ROWS, MOST_ROWS, COLUMNS = 50, 5000, 40

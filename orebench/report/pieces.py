@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 
-from algorithms.core.working import Decision, Equation
+from algorithms.core.show.working import Decision, Equation
 from orebench.report.document import Aside, Facts, Heading
 
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 794, 1123, 68

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Switchable, as_picked
-from algorithms.core.method import Configured, LearnerChoices, PastRuns
-from algorithms.core.parameters import Parameter
-from algorithms.core.recipe import recipe, root
-from algorithms.core.result import Result
-from algorithms.core.result_table import ResultTable
-from algorithms.core.table import Kind, Role, Table
-from algorithms.core.text import listed
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Configured, LearnerChoices, PastRuns
+from algorithms.core.contract.parameters import Parameter
+from algorithms.core.contract.result import Result
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.recipe import recipe, root
+from algorithms.core.data.table import Kind, Role, Table
+from algorithms.core.show.figures import Switchable, as_picked
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.text import listed
+from algorithms.core.show.working import Subject
 from algorithms.settings import as_chosen, as_shown, learners_in, parameters_of
 from orebench.api import Outcome
 from orebench.report.document import (

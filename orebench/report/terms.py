@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from algorithms.core.notation import (
+from algorithms.core.show.notation import (
     Fenced,
     Glyphs,
     Notation,
@@ -14,7 +14,7 @@ from algorithms.core.notation import (
     operator,
     row,
 )
-from algorithms.core.working import Equation
+from algorithms.core.show.working import Equation
 from orebench.text_output import width
 
 LINE_LETTERS = 72

@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 
-from algorithms.core.notation import (
+from algorithms.core.show.notation import (
     Fenced,
     Glyphs,
     Notation,
@@ -15,7 +15,7 @@ from algorithms.core.notation import (
     Stack,
     plain,
 )
-from algorithms.core.working import Decision, Equation
+from algorithms.core.show.working import Decision, Equation
 from orebench.assets import resource
 from orebench.report import pieces as page
 from orebench.report.document import Aside, Document, Facts, Heading

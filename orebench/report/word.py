@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from algorithms.core.working import Decision, Equation
+from algorithms.core.show.working import Decision, Equation
 from orebench.report import pieces as page
 from orebench.report.document import Aside, Document, Facts, Heading
 from orebench.report.pieces import Index, LeadIn, PageBreak, Piece, Plate, Ruled, card_rows, escaped

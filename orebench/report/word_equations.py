@@ -2,7 +2,7 @@
 
 import re
 
-from algorithms.core.notation import (
+from algorithms.core.show.notation import (
     Fenced,
     Glyphs,
     Notation,
@@ -12,7 +12,7 @@ from algorithms.core.notation import (
     Scripts,
     Stack,
 )
-from algorithms.core.working import Equation
+from algorithms.core.show.working import Equation
 from orebench.report.pieces import escaped
 from orebench.report.terms import is_tall, terms
 

@@ -8,13 +8,13 @@ from itertools import islice
 from typing import Any
 
 from algorithms import running
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Configured
-from algorithms.core.result import Result
-from algorithms.core.text import listed, number
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Configured
+from algorithms.core.contract.result import Result
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.text import listed, number
+from algorithms.core.show.working import Subject
 from algorithms.settings import configure
 from orebench.study.conventions import Change, combined, given_with
 from orebench.study.quantities import Quantities, Quantity

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from algorithms.core.data import Dataset
-from algorithms.core.method import Configured
-from algorithms.core.parameters import Choice, Parameter, Support, Switch
+from algorithms.core.contract.method import Configured
+from algorithms.core.contract.parameters import Choice, Parameter, Support, Switch
+from algorithms.core.data.dataset import Dataset
 from algorithms.settings import as_given, each_setting
 
 

@@ -6,12 +6,12 @@ from random import Random
 
 from algorithms import running
 from algorithms.catalogue import find
-from algorithms.core.context import Context
-from algorithms.core.data import Dataset
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Configured
-from algorithms.core.result import Result
-from algorithms.core.working import Step
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Configured
+from algorithms.core.contract.result import Result
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.working import Step
 from algorithms.settings import configure
 from orebench.files.loading import load_text
 from orebench.study.problems import PROBLEMS

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from algorithms.core.figures import Figure
-from algorithms.core.text import counted, listed, number, percent
-from algorithms.core.working import Block, Decision, Grid, HowMuch, Step, Which
+from algorithms.core.show.figures import Figure
+from algorithms.core.show.text import counted, listed, number, percent
+from algorithms.core.show.working import Block, Decision, Grid, HowMuch, Step, Which
 from orebench.study.checking import by_rounding, declared, full, in_percent
 from orebench.study.prompts import Prompt, has_hint, posed, prompts_of
 from orebench.study.reworking import Chain

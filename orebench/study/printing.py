@@ -1,6 +1,6 @@
 """An exercise on paper: the sheet to hand out, and its answer key."""
 
-from algorithms.core.figures import first_drawing
+from algorithms.core.show.figures import first_drawing
 from orebench.report.document import Document, Listing, Section, step_blocks
 from orebench.study.exercises import Exercise
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.classify.tree.selection import LEAF
-from algorithms.classify.tree.working import TreeWorking
-from algorithms.cluster.k_means_working import KMeansWorking
-from algorithms.core.result import Result
-from algorithms.core.text import listed, number
-from algorithms.core.working import Step
+from algorithms.classify.decision_tree.attribute_selection import LEAF
+from algorithms.classify.decision_tree.working import TreeWorking
+from algorithms.cluster.k_means.working import KMeansWorking
+from algorithms.core.contract.result import Result
+from algorithms.core.show.text import listed, number
+from algorithms.core.show.working import Step
 
 # Two numbers that decide something differ by at least this, so that rounding cannot swap them.
 MARGIN = 0.02

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core.notation import Glyphs, Notation, plain
-from algorithms.core.text import number, percent, shown
-from algorithms.core.working import (
+from algorithms.core.show.notation import Glyphs, Notation, plain
+from algorithms.core.show.text import number, percent, shown
+from algorithms.core.show.working import (
     Block,
     Decision,
     Equation,

@@ -11,12 +11,12 @@ from numbers import Real
 
 import numpy as np
 
-from algorithms.core.notation import Notation, Row, Scripts, plain
-from algorithms.core.result import Result
-from algorithms.core.result_table import ResultTable
-from algorithms.core.text import shown
-from algorithms.core.working import Equation, Finding, Grid, HowMuch, Step, Subject
-from algorithms.patterns.level_working import SUBSCRIPTS
+from algorithms.core.contract.result import Result
+from algorithms.core.show.notation import Notation, Row, Scripts, plain
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.text import shown
+from algorithms.core.show.working import Equation, Finding, Grid, HowMuch, Step, Subject
+from algorithms.patterns.common.level_working import SUBSCRIPTS
 from orebench.study.reworking import Chain
 
 # Of a larger table only the first rows are listed, and the row that was clicked.

@@ -12,9 +12,9 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.formula import Formula
-from algorithms.core.notation import plain
-from algorithms.core.working import Equation
+from algorithms.core.show.formula import Formula
+from algorithms.core.show.notation import plain
+from algorithms.core.show.working import Equation
 
 # How many earlier equations a number is traced back through.
 REACH = 12

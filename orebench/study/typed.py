@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 
 LONGEST = 40
 HOW_TO_TYPE = "Type a number such as 12, 0.25, 1/4, 25% or √13. A decimal comma will do too."

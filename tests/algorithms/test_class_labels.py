@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import orebench
-from algorithms.core.figures import Tree, first_drawing
+from algorithms.core.show.figures import Tree, first_drawing
 
 
 @pytest.fixture

@@ -11,12 +11,12 @@ import pytest
 import orebench
 from algorithms import running
 from algorithms.catalogue import METHODS, find
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
-from algorithms.core.figures import Figure, Matrix, Panels, Plot, first_drawing
-from algorithms.core.method import Ability, Behaviour, Learner, Transformer
-from algorithms.core.table import Table
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
+from algorithms.core.contract.method import Ability, Behaviour, Learner, Transformer
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Figure, Matrix, Panels, Plot, first_drawing
+from algorithms.core.show.working import Subject
 from algorithms.settings import as_given, configure, in_words, parameters_of
 from orebench.assets import resource
 from orebench.samples import load_example

@@ -7,8 +7,8 @@ from sklearn.metrics import adjusted_rand_score
 import orebench
 from algorithms.classify.case_based import CASE_BASED
 from algorithms.classify.knn import KNN
-from algorithms.core.context import Context
-from algorithms.core.empty_rows import nearly_empty
+from algorithms.core.contract.context import Context
+from algorithms.core.data.empty_rows import nearly_empty
 from algorithms.settings import configure
 from tests.support import assert_formulas_hold, table
 

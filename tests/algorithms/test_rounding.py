@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import orebench
-from algorithms.core.rounding import constant_of, varies
-from algorithms.core.table import NUMERIC, Attribute, Kind
+from algorithms.core.data.rounding import constant_of, varies
+from algorithms.core.data.table import NUMERIC, Attribute, Kind
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold
 

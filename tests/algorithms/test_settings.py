@@ -2,8 +2,8 @@ import pytest
 
 import orebench
 from algorithms.catalogue import find
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.parameters import Real, Share, Support
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.parameters import Real, Share, Support
 from algorithms.settings import as_given, configure, in_words
 from tests.support import table
 

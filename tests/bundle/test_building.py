@@ -11,7 +11,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from bundle import ROOT, archive, contents, icons, macos, notices, start
-from orebench.cli import reach
+from orebench.cli import bundle_checks as reach
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="about the Linux archive")
 

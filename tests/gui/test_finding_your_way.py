@@ -6,10 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel, QToolButton
 
 from algorithms.catalogue import FAMILIES, METHODS, find
-from algorithms.core.figures import Graph
-from algorithms.core.table import Role
-from algorithms.core.working import Subject
-from algorithms.patterns.fp_figures import HEADER_ITEM
+from algorithms.core.data.table import Role
+from algorithms.core.show.figures import Graph
+from algorithms.core.show.working import Subject
+from algorithms.patterns.fp_growth.figures import HEADER_ITEM
 from gui.panels.overview import Overview
 from gui.predict_dialog import PredictDialog
 from gui.views.legend import Entry, LegendLayout

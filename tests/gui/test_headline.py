@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtWidgets import QLabel
 from sklearn.datasets import load_iris
 
-from algorithms.core.text import number
+from algorithms.core.show.text import number
 from gui.report.on_screen import on_screen
 from orebench.api import Outcome
 from orebench.report.document import Facts

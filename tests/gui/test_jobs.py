@@ -14,12 +14,12 @@ import pytest
 from PySide6.QtCore import QObject
 
 from algorithms.catalogue import find
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Axis, Plot
-from algorithms.core.isolation import STOPPED, isolated
-from algorithms.core.method import Analysis
-from algorithms.core.result import Result
-from algorithms.core.result_table import ColumnTable
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.isolation import STOPPED, isolated
+from algorithms.core.contract.method import Analysis
+from algorithms.core.contract.result import Result
+from algorithms.core.show.figures import Axis, Plot
+from algorithms.core.show.result_table import ColumnTable
 from orebench import workspace
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
-from algorithms.core.table import Attribute, Kind, Role, Table
+from algorithms.core.data.table import Attribute, Kind, Role, Table
 from gui.forms.case_form import CaseForm
 from gui.forms.conditions import ConditionList
 from gui.panels.attributes import AttributeList

@@ -4,8 +4,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel
 
 from algorithms.catalogue import find
-from algorithms.core.figures import first_drawing
-from algorithms.core.working import ROW, Subject
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import ROW, Subject
 from gui.theme import DARK, LIGHT
 from gui.views.tree.view import TreeView
 from tests.support import table

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QComboBox, QMessageBox
 
 from algorithms import running
 from algorithms.catalogue import METHODS
-from algorithms.core.working import ROW, Subject
+from algorithms.core.show.working import ROW, Subject
 from gui.views.dataset_rows import DatasetRows
 from tests.support import subjects
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
-from algorithms.core.working import Decision, Hinted, HowMuch, Step
+from algorithms.core.show.working import Decision, Hinted, HowMuch, Step
 from gui.study.exercise_dialog import ExerciseDialog
 from orebench.working_text import as_text
 

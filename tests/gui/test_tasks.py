@@ -8,8 +8,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from algorithms.catalogue import METHODS
-from algorithms.core.figures import Matrix, Panels, Plot, Tree, first_drawing
-from algorithms.core.table import Kind, Role
+from algorithms.core.data.table import Kind, Role
+from algorithms.core.show.figures import Matrix, Panels, Plot, Tree, first_drawing
 from gui.importing.question_dialog import QuestionDialog
 from gui.panels.order_dialog import OrderDialog
 from gui.predict_dialog import PredictDialog

@@ -1,9 +1,9 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
-from algorithms.core.formula import constant, quantity, sqrt, total
-from algorithms.core.notation import written
-from algorithms.core.working import Equation
+from algorithms.core.show.formula import constant, quantity, sqrt, total
+from algorithms.core.show.notation import written
+from algorithms.core.show.working import Equation
 from gui.working.typesetting import equation_box, equation_image
 
 

@@ -9,9 +9,9 @@ from scipy.stats import entropy
 
 from algorithms import running
 from algorithms.catalogue import find
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
+from algorithms.core.show.working import Subject
 from algorithms.settings import configure
 from orebench.files.loading import load_text
 from orebench.samples import load_example

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from algorithms.core.errors import SettingError
+from algorithms.core.contract.errors import SettingError
 from orebench.cli.reading import add_reading_options, describe, flag_for, reading_options
 from orebench.files import load_text
 

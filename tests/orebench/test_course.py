@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from algorithms.catalogue import METHODS, find
-from algorithms.core.context import Context
+from algorithms.core.contract.context import Context
 from orebench.api import perform
 from orebench.course import search_methods, settings_named, terms
 from orebench.samples import load_example

@@ -12,8 +12,8 @@ import pytest
 
 import orebench
 from algorithms.catalogue import METHODS, find
-from algorithms.core.context import Context
-from algorithms.core.stored import STORED_TYPES
+from algorithms.core.contract.context import Context
+from algorithms.core.storage.stored import STORED_TYPES
 from algorithms.settings import parameters_of
 from docs.course_map import course_map
 from gui import launcher

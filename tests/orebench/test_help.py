@@ -7,8 +7,8 @@ import pytest
 from algorithms.catalogue import METHODS
 from algorithms.settings import parameters_of
 from orebench.assets import resource
-from orebench.finding import Query
 from orebench.help import pages, search_help
+from orebench.text_search import Query
 
 LEAST_WORDS = {
     "The idea": 15,

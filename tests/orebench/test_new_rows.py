@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 import orebench
-from algorithms.core.errors import Question, Refusal
-from algorithms.core.table import Kind, Role
+from algorithms.core.contract.errors import Question, Refusal
+from algorithms.core.data.table import Kind, Role
 from orebench.files import load_text
 from orebench.new_rows import load_like
 

@@ -11,10 +11,10 @@ from scipy.stats import entropy
 
 from algorithms import running
 from algorithms.catalogue import METHODS, find
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.text import number
-from algorithms.core.working import Equation, Grid, HowMuch
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.text import number
+from algorithms.core.show.working import Equation, Grid, HowMuch
 from algorithms.settings import configure
 from orebench.export.latex import as_latex
 from orebench.files.loading import load_text

@@ -13,13 +13,13 @@ import numpy as np
 import pytest
 
 from algorithms import running
-from algorithms.core.baskets import Baskets
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
-from algorithms.core.method import Configured
-from algorithms.core.result import Result
-from algorithms.core.table import Attribute, Kind, Table
-from algorithms.prepare.by_hand import EDIT_ATTRIBUTE
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
+from algorithms.core.contract.method import Configured
+from algorithms.core.contract.result import Result
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.table import Attribute, Kind, Table
+from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE
 from algorithms.settings import configure
 from orebench.project import Project, atomic, contents, open_project, save
 from orebench.workspace import Entry, State, Workspace

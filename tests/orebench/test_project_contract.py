@@ -5,11 +5,11 @@ import pytest
 import orebench
 from algorithms import running
 from algorithms.catalogue import METHODS
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Learner, Transformer
-from algorithms.core.recipe import root
-from algorithms.core.table import Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Learner, Transformer
+from algorithms.core.data.recipe import root
+from algorithms.core.data.table import Table
 from orebench.api import as_project
 from orebench.project import save
 from tests.algorithms.test_contract import each, every_method, example, shelf

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
 from orebench.project import Project, open_project
 from orebench.project.recovery import Recovery
 from orebench.workspace import State

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.core.recipe import recipe
+from algorithms.core.data.recipe import recipe
 from algorithms.settings import parameters_of
 from tests.orebench.released.make import FOLDER, SNAPSHOT
 from tests.orebench.released.schema import breaking_changes, current

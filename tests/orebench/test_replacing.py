@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import orebench
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
 from orebench import cli, files
 from orebench.api import as_project
 from orebench.cli import commands

@@ -3,8 +3,8 @@ import random
 import numpy as np
 
 import orebench
-from algorithms.core.recipe import recipe, root
-from algorithms.core.table import Kind, Role
+from algorithms.core.data.recipe import recipe, root
+from algorithms.core.data.table import Kind, Role
 from orebench.editing import choose_class, edit_attribute, selected_rows
 from orebench.workspace import Workspace
 from tests.support import table

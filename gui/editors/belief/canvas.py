@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from algorithms.classify.belief.views import levels
-from algorithms.core.arrays import Floats
-from algorithms.core.network import Network
+from algorithms.classify.belief_network.figures import levels
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.belief_network import Network
 from gui.theme import Theme
 from gui.views.canvas import Canvas, nearest_towards
 from gui.views.graph.layout import in_rows, ordered_rows

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
-from algorithms.core.arrays import Floats
-from algorithms.core.network import Network
-from algorithms.core.text import listed
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.belief_network import Network
+from algorithms.core.show.text import listed
 from gui.editors.belief.canvas import CARD_WIDTH, MARGIN, NONE, Mark, NetworkCanvas, paint_arrow
 from gui.theme import Theme
 from gui.views.painting import BODY, pen, rounded

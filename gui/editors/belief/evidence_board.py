@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QPainter
 
-from algorithms.classify.belief.entries import assignment
-from algorithms.classify.belief.inference import Evidence
-from algorithms.classify.belief.views import chance
+from algorithms.classify.belief_network.entries import assignment
+from algorithms.classify.belief_network.figures import chance
+from algorithms.classify.belief_network.inference import Evidence
 from algorithms.classify.belief_query import ASKED, OBSERVED
-from algorithms.core.arrays import Floats
-from algorithms.core.network import Network
-from algorithms.core.text import number
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.belief_network import Network
+from algorithms.core.show.text import number
 from gui.editors.belief.canvas import CARD_WIDTH, NONE, Mark, NetworkCanvas
 from gui.theme import Theme
 from gui.views.painting import LEFT, RIGHT, SMALL, SMALL_BOLD, mixed, pen, rounded

@@ -8,12 +8,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from algorithms.classify.belief import editing
-from algorithms.classify.belief_network import BELIEF_NETWORK
-from algorithms.core.arrays import Floats
-from algorithms.core.errors import Refusal
-from algorithms.core.network import Network
-from algorithms.core.table import Table
+from algorithms.classify.belief_network import BELIEF_NETWORK, editing
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.table import Table
 from gui.controller import Controller
 from gui.dialogs import ask
 from gui.editors.belief.canvas import NONE, Mark

@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from algorithms.classify.belief.entries import assignment
-from algorithms.classify.belief.inference import Evidence, posteriors, read_evidence
+from algorithms.classify.belief_network.entries import assignment
+from algorithms.classify.belief_network.inference import Evidence, posteriors, read_evidence
 from algorithms.classify.belief_query import BELIEF_QUERY, read_query
-from algorithms.core.arrays import Floats
-from algorithms.core.errors import Refusal
-from algorithms.core.network import Network
-from algorithms.core.text import number
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.belief_network import Network
+from algorithms.core.show.text import number
 from gui.controller import Controller
 from gui.editors.belief.canvas import NONE, Mark
 from gui.editors.belief.evidence_board import EvidenceBoard

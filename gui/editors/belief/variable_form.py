@@ -8,11 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
-from algorithms.classify.belief import editing
-from algorithms.classify.belief.entries import parent_labels
-from algorithms.core.errors import Refusal
-from algorithms.core.network import Network
-from algorithms.core.parameters import Share
+from algorithms.classify.belief_network import editing
+from algorithms.classify.belief_network.entries import parent_labels
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.parameters import Share
+from algorithms.core.data.belief_network import Network
 from gui.forms.check_list import CheckList
 from gui.forms.form import field_label, form_layout
 from gui.theme import Theme

@@ -8,10 +8,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from algorithms.classify.fuzzy.sets import FuzzySets
-from algorithms.core.arrays import Floats
-from algorithms.core.table import Table
-from algorithms.core.text import number
+from algorithms.classify.fuzzy_rules.sets import FuzzySets
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import number
 from gui.theme import Theme
 from gui.views.painting import BODY, BOLD, LEFT, RIGHT, SMALL, faded, pen, smooth
 

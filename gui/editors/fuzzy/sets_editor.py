@@ -8,18 +8,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from algorithms.classify.cases.posing import case_setting, first_case
-from algorithms.classify.fuzzy.model import learn
-from algorithms.classify.fuzzy.sets import FuzzySets, as_setting, fit_sets, given_sets
-from algorithms.classify.fuzzy.terms import Terms
-from algorithms.classify.fuzzy.working import WeighedRules
+from algorithms.classify.case_based.posing import case_setting, first_case
 from algorithms.classify.fuzzy_rules import FUZZY_RULES
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Plot
-from algorithms.core.table import Table
-from algorithms.core.text import counted, percent
-from algorithms.evaluate.applying import classify
+from algorithms.classify.fuzzy_rules.algorithm import learn
+from algorithms.classify.fuzzy_rules.sets import FuzzySets, as_setting, fit_sets, given_sets
+from algorithms.classify.fuzzy_rules.terms import Terms
+from algorithms.classify.fuzzy_rules.working import WeighedRules
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Plot
+from algorithms.core.show.text import counted, percent
+from algorithms.validation.applying import classify
 from gui.controller import Controller, Offers
 from gui.dialogs import ask
 from gui.editors.dialog import EditorDialog

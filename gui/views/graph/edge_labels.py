@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from algorithms.core.arrays import Floats
+from algorithms.core.data.arrays import Floats
 from gui.views.painting import SMALL
 
 SHARES = (0.5, 0.34, 0.66, 0.25, 0.75, 0.18, 0.82, 0.42, 0.58, 0.12, 0.88)

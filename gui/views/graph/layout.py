@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Floats, Ints
 
 GAP = 8.0
 SWEEPS, ROUNDS = 4, 200

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from algorithms.core.arrays import Floats, Ints
-from algorithms.core.context import Context
-from algorithms.core.figures import Graph
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.show.figures import Graph
 from gui.theme import Theme
 from gui.views.canvas import LEGIBLE_SCALE
 from gui.views.graph.edge_labels import placed_labels

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from algorithms.core.context import Context
-from algorithms.core.figures import Graph
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.show.figures import Graph
+from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.canvas import Canvas, nearest_towards
 from gui.views.graph.scene import GraphScene, Skeleton

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from algorithms.core.arrays import Floats
-from algorithms.core.figures import Matrix
-from algorithms.core.text import number
+from algorithms.core.data.arrays import Floats
+from algorithms.core.show.figures import Matrix
+from algorithms.core.show.text import number
 from gui.views.colour_scale import brief, finite_range
 from gui.views.matrix.measures import Measures
 from gui.views.painting import BODY, SMALL, TINY, Face

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.text import UNDEFINED
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import UNDEFINED
 from gui.theme import Colours
 from gui.views.painting import BOLD, LEFT, RIGHT, SMALL_BOLD, Face, faded, pen, rounded
 from gui.views.table.cells import ColumnStyle

@@ -7,20 +7,11 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from algorithms.core.arrays import Array, Ints
+from algorithms.core.data.arrays import Array, Ints
 from gui.theme import Colours
 from gui.views.colour_scale import ColourScale
 from gui.views.matrix.layout import SLANT, TITLE, MatrixLayout, cell_text
-from gui.views.painting import (
-    LEFT,
-    RIGHT,
-    SMALL_BOLD,
-    TINY,
-    image_of,
-    mixed,
-    pen,
-    rounded,
-)
+from gui.views.painting import LEFT, RIGHT, SMALL_BOLD, TINY, image_of, mixed, pen, rounded
 
 MOST_OUTLINES = 2000
 

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from algorithms.core.figures import Matrix
-from algorithms.core.text import number, percent
-from algorithms.core.working import Subject
+from algorithms.core.show.figures import Matrix
+from algorithms.core.show.text import number, percent
+from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.canvas import Canvas
 from gui.views.matrix.layout import MatrixLayout, Summary

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from algorithms.core.figures import Axis
+from algorithms.core.show.figures import Axis
 from gui.theme import Colours
 from gui.views.painting import RIGHT, SMALL, TINY, faded, mixed, pen
 from gui.views.plot.frame import Frame, Span

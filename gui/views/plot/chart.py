@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from algorithms.core.arrays import Array
-from algorithms.core.figures import (
+from algorithms.core.data.arrays import Array
+from algorithms.core.show.figures import (
     Axis,
     Bars,
     Boxes,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from algorithms.core.arrays import Array, Bools, Floats
+from algorithms.core.data.arrays import Array, Bools, Floats
 
 Span = tuple[float, float]
 # Qt's painter goes wrong much further off the screen than this.

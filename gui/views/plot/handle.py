@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from algorithms.core.arrays import Array
-from algorithms.core.figures import Handle, Plot
-from algorithms.core.text import number
+from algorithms.core.data.arrays import Array
+from algorithms.core.show.figures import Handle, Plot
+from algorithms.core.show.text import number
 from gui.views.painting import SMALL_BOLD, pen, rounded
 from gui.views.plot.frame import Frame
 from gui.views.plot.marks import Look, Marks

@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from algorithms.core.arrays import Array, Floats
-from algorithms.core.figures import Labels, Plot
+from algorithms.core.data.arrays import Array, Floats
+from algorithms.core.show.figures import Labels, Plot
 from gui.views.painting import SMALL, faded, mixed, rounded
 from gui.views.plot.frame import Frame
 from gui.views.plot.lines import LineMarks

@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from algorithms.core.arrays import Array, Floats, Ints
-from algorithms.core.figures import Lines, Plot
+from algorithms.core.data.arrays import Array, Floats, Ints
+from algorithms.core.show.figures import Lines, Plot
 from gui.theme import Theme
 from gui.views.painting import faded, pen
 from gui.views.plot.frame import Frame

@@ -8,11 +8,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from algorithms.core.arrays import Array, Bools, Ints
-from algorithms.core.context import Context
-from algorithms.core.figures import Axis, Layer, Plot
-from algorithms.core.text import number
-from algorithms.core.working import ROW, Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Array, Bools, Ints
+from algorithms.core.show.figures import Axis, Layer, Plot
+from algorithms.core.show.text import number
+from algorithms.core.show.working import ROW, Subject
 from gui.theme import Theme
 from gui.views.painting import mixed, pen, rounded
 from gui.views.plot.frame import Frame, is_finite

@@ -7,9 +7,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
-from algorithms.core.arrays import Ints
-from algorithms.core.figures import Axis
-from algorithms.core.working import ROW
+from algorithms.core.data.arrays import Ints
+from algorithms.core.show.figures import Axis
+from algorithms.core.show.working import ROW
 from gui.views.painting import blank_image
 from gui.views.plot.chart import Chart
 from gui.views.plot.frame import Frame, Span

@@ -6,18 +6,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from algorithms.core.arrays import Array, Floats, Ints
-from algorithms.core.figures import Plot, Points
+from algorithms.core.data.arrays import Array, Floats, Ints
+from algorithms.core.show.figures import Plot, Points
 from gui.theme import Theme
-from gui.views.painting import (
-    blank_image,
-    channels,
-    faded,
-    image_of,
-    pen,
-    rounded,
-    smooth,
-)
+from gui.views.painting import blank_image, channels, faded, image_of, pen, rounded, smooth
 from gui.views.plot.frame import Frame, is_finite
 from gui.views.plot.marks import Look, Marks, dim, reading
 from gui.views.pointing import nearest

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from algorithms.core.arrays import Array, Floats
-from algorithms.core.figures import Bars, Boxes, Image, Plot
-from algorithms.core.text import number
+from algorithms.core.data.arrays import Array, Floats
+from algorithms.core.show.figures import Bars, Boxes, Image, Plot
+from algorithms.core.show.text import number
 from gui.views.colour_scale import VIRIDIS, ColourScale, finite_range
 from gui.views.painting import channels, image_of, mixed, pen, rounded
 from gui.views.plot.frame import Frame

@@ -9,11 +9,11 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.figures import Panels, Plot
-from algorithms.core.text import number
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Ints
+from algorithms.core.show.figures import Panels, Plot
+from algorithms.core.show.text import number
+from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.painting import faded, pen, smooth
 from gui.views.plot.chart import Chart, charts_of, legend_of, shared_legend

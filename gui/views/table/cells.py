@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from algorithms.core.text import UNDEFINED, exact, number, shown
+from algorithms.core.show.text import UNDEFINED, exact, number, shown
 
 MOST_DECIMALS = 5
 # More decimals than anyone types: the column was computed.

@@ -2,25 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QKeyEvent,
-    QKeySequence,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-)
-from PySide6.QtWidgets import (
-    QApplication,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from gui.theme import Theme
 from gui.views.dataset_rows import DatasetRows
-from gui.views.painting import (
-    BODY,
-)
+from gui.views.painting import BODY
 from gui.views.table.model import SAMPLE, TableModel
 from gui.views.table.painters import DIGITS, DOT, PAD, ROW_HEIGHT, CellPainter, Headings, RowNumbers
 from gui.widgets import ENTER

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
 
-from algorithms.core.arrays import Bools, Ints
-from algorithms.core.result_table import ColumnTable, ResultTable
-from algorithms.core.text import exact
+from algorithms.core.data.arrays import Bools, Ints
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.text import exact
 from gui.views.dataset_rows import DatasetRows
 from gui.views.table.cells import ColumnStyle
 from gui.widgets import TOP, Index, tooltip

@@ -1,11 +1,7 @@
 """How a table's cells, headings and row numbers are drawn."""
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import (
-    QColor,
-    QPainter,
-    QPolygonF,
-)
+from PySide6.QtGui import QColor, QPainter, QPolygonF
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,

@@ -10,14 +10,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
-from algorithms.core.arrays import Ints
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Picker
-from algorithms.core.result_table import ResultTable
-from algorithms.core.table import Table
-from algorithms.core.text import counted
-from algorithms.core.working import ROW, Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Picker
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.text import counted
+from algorithms.core.show.working import ROW, Subject
 from gui.theme import Theme
 from gui.views.dataset_rows import DatasetRows
 from gui.views.pane import STRIP_MARGINS, Pane, Pickers

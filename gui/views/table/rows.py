@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.arrays import OBJECTS_AT_ONCE, Bools, Ints, chunks
-from algorithms.core.context import Context
-from algorithms.core.result_table import ResultTable
-from algorithms.core.text import exact, shown
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import OBJECTS_AT_ONCE, Bools, Ints, chunks
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.text import exact, shown
 
 MOST_COPIED_CELLS = 2_000_000
 COPY_LIMIT = f"The clipboard takes up to {MOST_COPIED_CELLS:,} cells."

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from algorithms.core.text import number
+from algorithms.core.show.text import number
 from gui.views.painting import BODY, BOLD, SMALL, Face
 from gui.views.tree.shape import Shape
 

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 
-from algorithms.core.figures import Tree
-from algorithms.core.text import counted, number
-from algorithms.core.working import Subject
+from algorithms.core.show.figures import Tree
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.canvas import Canvas
 from gui.views.painting import BODY, LEFT, RIGHT, SMALL_BOLD, faded, pen, rounded

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from algorithms.core.arrays import Floats
+from algorithms.core.data.arrays import Floats
 from gui.views.painting import SMALL
 from gui.views.tree.folding import Folding, Outline
 from gui.views.tree.links import link_curve

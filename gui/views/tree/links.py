@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from algorithms.core.arrays import Floats
+from algorithms.core.data.arrays import Floats
 from gui.views.painting import pen
 
 ARROW, CLEARANCE = 6, 4

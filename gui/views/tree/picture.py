@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from algorithms.core.figures import HeaderTable
+from algorithms.core.show.figures import HeaderTable
 from gui.theme import Theme
 from gui.views.export import LONGEST_SIDE, MOST_PIXELS
 from gui.views.tree.folding import Folding

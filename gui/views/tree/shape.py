@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Ints
-from algorithms.core.figures import Tree
+from algorithms.core.data.arrays import Ints
+from algorithms.core.show.figures import Tree
 
 HAND_DRAWN = 40
 

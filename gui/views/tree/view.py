@@ -8,9 +8,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 
-from algorithms.core.figures import Tree
-from algorithms.core.text import counted, number, percent
-from algorithms.core.working import Subject
+from algorithms.core.show.figures import Tree
+from algorithms.core.show.text import counted, number, percent
+from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.canvas import LEGIBLE_SCALE, Canvas, nearest_towards
 from gui.views.legend import palette_entries

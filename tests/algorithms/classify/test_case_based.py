@@ -7,11 +7,11 @@ import pytest
 
 import orebench
 from algorithms.classify.case_based import CASE_BASED
-from algorithms.classify.cases.posing import answers_of, case_setting, posed
-from algorithms.classify.cases.retaining import check_retainable, retained
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.table import Attribute, Kind
+from algorithms.classify.case_based.posing import answers_of, case_setting, posed
+from algorithms.classify.case_based.retaining import check_retainable, retained
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.table import Attribute, Kind
 from algorithms.settings import configure
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, lines, table

@@ -8,8 +8,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import orebench
 from algorithms.classify.decision_tree import DECISION_TREE
-from algorithms.core.context import Context
-from algorithms.core.working import Decision, Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.show.working import Decision, Subject
 from algorithms.settings import configure
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, lines, table

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.classify.cases.posing import posed
-from algorithms.classify.fuzzy.sets import FuzzySets
+from algorithms.classify.case_based.posing import posed
 from algorithms.classify.fuzzy_rules import FUZZY_RULES
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
+from algorithms.classify.fuzzy_rules.sets import FuzzySets
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
 from algorithms.settings import configure
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, table

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.classify.gap_items import distinct, tuples_with_gaps
-from algorithms.classify.genetic.evolution import Encoding, Habitat, breed
+from algorithms.classify.common.gap_items import distinct, tuples_with_gaps
 from algorithms.classify.genetic_rules import GENETIC_RULES
-from algorithms.core.context import Context
+from algorithms.classify.genetic_rules.algorithm import Encoding, Habitat, breed
+from algorithms.core.contract.context import Context
 from algorithms.settings import configure
 from orebench.samples import load_sample
 from tests.support import table

@@ -9,13 +9,13 @@ from sklearn.preprocessing import MinMaxScaler
 
 import orebench
 from algorithms.classify.knn import KNN
-from algorithms.classify.neighbours import search
-from algorithms.core.context import Context
-from algorithms.core.figures import first_drawing
-from algorithms.core.table import Attribute, Kind
-from algorithms.core.working import Decision
-from algorithms.proximity.measures import TITLES
+from algorithms.classify.knn import algorithm as search
+from algorithms.core.contract.context import Context
+from algorithms.core.data.table import Attribute, Kind
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import Decision
 from algorithms.settings import configure
+from algorithms.shared.measures import TITLES
 from tests.support import assert_formulas_hold, lines, table
 
 POWERS = {"manhattan": 1, "euclidean": 2, "minkowski": 3, "supremum": math.inf}

@@ -5,8 +5,8 @@ import pytest
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 import orebench
-from algorithms.core.errors import SettingError
-from algorithms.core.working import ROW, Subject
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.show.working import ROW, Subject
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, lines, table
 

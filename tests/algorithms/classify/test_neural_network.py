@@ -3,9 +3,9 @@ import pytest
 
 import orebench
 from algorithms.catalogue import find
-from algorithms.classify.network.passes import Weights, backpropagate, increments, propagate
-from algorithms.core.context import Context
-from algorithms.core.errors import SettingError
+from algorithms.classify.neural_network.passes import Weights, backpropagate, increments, propagate
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
 from algorithms.settings import configure
 from tests.support import assert_formulas_hold, equations, lines, table
 
@@ -118,7 +118,7 @@ def test_the_working_holds_on_real_data(settings):
 
 
 def test_the_loss_curve_is_shown_while_it_trains(monkeypatch):
-    monkeypatch.setattr("algorithms.classify.network.training.REPORT_SECONDS", -1)
+    monkeypatch.setattr("algorithms.classify.neural_network.algorithm.REPORT_SECONDS", -1)
     data, shown = table({"x": [0, 1, 2, 3], "class": list("aabb")}, "class"), []
     params = configure(NETWORK, {"epochs": 4}, data).params
     NETWORK.fit(data, params, Context(on_preview=shown.append))

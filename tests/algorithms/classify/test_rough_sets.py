@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.classify.cases.posing import posed
-from algorithms.classify.rough import reducts
+from algorithms.classify.case_based.posing import posed
+from algorithms.classify.rough_sets import algorithm as reducts
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, table
 

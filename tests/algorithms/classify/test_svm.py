@@ -9,14 +9,14 @@ from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC
 
 import orebench
-from algorithms.classify.margin import decomposition, solver
-from algorithms.classify.margin.views import contour
-from algorithms.classify.svm import SVM
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
-from algorithms.core.figures import first_drawing
-from algorithms.core.table import Attribute, Kind, Role
-from algorithms.core.working import ROW, Decision, Subject
+from algorithms.classify.svm import SVM, decomposition
+from algorithms.classify.svm import algorithm as solver
+from algorithms.classify.svm.figures import contour
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
+from algorithms.core.data.table import Attribute, Kind, Role
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import ROW, Decision, Subject
 from algorithms.settings import configure
 from tests.support import assert_formulas_hold, equations, lines, table
 

@@ -1,8 +1,8 @@
 """Tables and readings that the clustering tests share."""
 
-from algorithms.core.schema_edits import with_role
-from algorithms.core.table import Role
-from algorithms.core.working import Decision
+from algorithms.core.data.schema_edits import with_role
+from algorithms.core.data.table import Role
+from algorithms.core.show.working import Decision
 from tests.support import table
 
 POINTS = {"x": [2, 2, 8, 5, 7, 6, 1, 4], "y": [10, 5, 4, 8, 5, 4, 2, 9]}

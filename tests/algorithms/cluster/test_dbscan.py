@@ -7,8 +7,8 @@ from sklearn.datasets import make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import orebench
-from algorithms.core.figures import first_drawing
-from algorithms.core.working import ROW, Subject
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import ROW, Subject
 from tests.algorithms.cluster.points import decisions, eight, labels, of_matrix
 from tests.support import outline, table
 

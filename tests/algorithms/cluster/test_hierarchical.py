@@ -7,9 +7,9 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 import orebench
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import first_drawing
-from algorithms.core.working import Subject
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import Subject
 from tests.algorithms.cluster.points import decisions, eight, labels, of_matrix
 from tests.support import assert_formulas_hold, lines, table
 

@@ -7,11 +7,11 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_score
 
 import orebench
-from algorithms.cluster.screen import Screen
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import first_drawing
-from algorithms.core.working import ROW, Subject
+from algorithms.cluster.k_means.nearest_centres import Screen
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import ROW, Subject
 from tests.algorithms.cluster.points import POINTS, decisions, eight, labels, of_matrix
 from tests.support import assert_formulas_hold, lines, table
 

@@ -3,9 +3,9 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import orebench
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import first_drawing
-from algorithms.core.working import ROW, Grid, Subject
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import ROW, Grid, Subject
 from tests.algorithms.cluster.points import decisions, labels, of_matrix
 from tests.support import assert_formulas_hold, outline, table
 

@@ -4,9 +4,9 @@ from sklearn.metrics import adjusted_rand_score
 
 import orebench
 from algorithms.cluster import METHODS
-from algorithms.core.errors import Refusal
-from algorithms.core.table import Role
-from algorithms.core.working import Subject
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.table import Role
+from algorithms.core.show.working import Subject
 from tests.algorithms.cluster.points import labels, of_matrix
 from tests.support import assert_formulas_hold, lines, outline, table
 

@@ -9,13 +9,13 @@ import pytest
 import orebench
 from algorithms import running
 from algorithms.catalogue import METHODS, find
-from algorithms.core import arrays
-from algorithms.core.arrays import allocated, by_rows, chunks, repeated, take_ragged, take_rows
-from algorithms.core.cancelling import watching
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled
-from algorithms.core.grouping import distinct_ids, equal_points, first_rows
-from algorithms.core.method import Analysis, Configured
+from algorithms.core.contract.cancelling import watching
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled
+from algorithms.core.contract.method import Analysis, Configured
+from algorithms.core.data import arrays
+from algorithms.core.data.arrays import allocated, by_rows, chunks, repeated, take_ragged, take_rows
+from algorithms.core.data.grouping import distinct_ids, equal_points, first_rows
 from orebench.samples import load_example
 from tests.support import table
 

@@ -10,16 +10,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from algorithms.core.baskets import Baskets
-from algorithms.core.codec import Damaged, Unknown, Unstorable, decode, encode, from_bytes, to_bytes
-from algorithms.core.context import Trace
-from algorithms.core.figures import Axis, Graph, Matrix, Points, Tree
-from algorithms.core.method import Configured
-from algorithms.core.network import Network, Variable
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import Attribute, Kind, Role, Table
-from algorithms.prepare.by_hand import SELECTED_ROWS
+from algorithms.core.contract.context import Trace
+from algorithms.core.contract.method import Configured
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.belief_network import Network, Variable
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import Attribute, Kind, Role, Table
+from algorithms.core.show.figures import Axis, Graph, Matrix, Points, Tree
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.storage.codec import (
+    Damaged,
+    Unknown,
+    Unstorable,
+    decode,
+    encode,
+    from_bytes,
+    to_bytes,
+)
+from algorithms.edits.edit_attribute import SELECTED_ROWS
 from tests.support import outline, table
 
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from algorithms.core.baskets import Baskets
-from algorithms.core.encoder import fit_encoder
-from algorithms.core.errors import Refusal
-from algorithms.core.schema_edits import with_kind, with_order, with_role
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import Kind, Role
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.encoder import fit_encoder
+from algorithms.core.data.schema_edits import with_kind, with_order, with_role
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import Kind, Role
 from tests.support import table
 
 PEOPLE = table(

@@ -4,7 +4,7 @@ from multiprocessing.reduction import ForkingPickler
 
 import pytest
 
-from algorithms.core.errors import Question, Refusal, SettingError
+from algorithms.core.contract.errors import Question, Refusal, SettingError
 
 
 @pytest.mark.parametrize(

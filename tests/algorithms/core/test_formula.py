@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.core.formula import constant, log2, quantity, series, sqrt, total
-from algorithms.core.notation import Glyphs, Scripts, plain, written
-from algorithms.core.text import counted, listed, number
-from algorithms.core.working import Equation
+from algorithms.core.show.formula import constant, log2, quantity, series, sqrt, total
+from algorithms.core.show.notation import Glyphs, Scripts, plain, written
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import Equation
 
 
 def line(equation):

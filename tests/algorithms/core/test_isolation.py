@@ -9,9 +9,9 @@ from threading import Thread
 import numpy as np
 import pytest
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
-from algorithms.core.isolation import isolated
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
+from algorithms.core.contract.isolation import isolated
 
 
 def noisy_double(matrix):

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.core.ordering import in_natural_order
+from algorithms.core.data.ordering import in_natural_order
 
 
 def test_numbers_in_labels_count_as_numbers():

@@ -1,8 +1,8 @@
 import numpy as np
 
 import orebench
-from algorithms.core.figures import Switchable
-from algorithms.core.working import ROW, Decision, Subject
+from algorithms.core.show.figures import Switchable
+from algorithms.core.show.working import ROW, Decision, Subject
 from tests.support import table
 
 

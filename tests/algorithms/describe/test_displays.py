@@ -3,9 +3,9 @@ import pytest
 from scipy import stats
 
 import orebench
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import first_drawing
-from algorithms.core.working import ROW, Subject
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import ROW, Subject
 from algorithms.describe.pixel_layouts import cells
 from tests.support import assert_formulas_hold, lines, table
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, lines, table
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.core.errors import Refusal
-from algorithms.core.working import Subject
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.working import Subject
 from tests.support import assert_formulas_hold, lines, table
 
 SALARIES = [30, 36, 47, 50, 52, 52, 56, 60, 63, 70, 70, 110]

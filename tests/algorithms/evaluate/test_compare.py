@@ -7,8 +7,8 @@ from scipy import stats
 import orebench
 from algorithms.catalogue import find
 from algorithms.classify import svm
-from algorithms.core.codec import from_bytes, to_bytes
-from algorithms.core.errors import Refusal, SettingError
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.storage.codec import from_bytes, to_bytes
 from algorithms.settings import configure, in_words
 from orebench.assets import resource
 from orebench.cli import main

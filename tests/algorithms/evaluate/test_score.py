@@ -4,7 +4,7 @@ from scipy.spatial import ConvexHull
 from sklearn import metrics
 
 import orebench
-from algorithms.core.errors import Question, SettingError
+from algorithms.core.contract.errors import Question, SettingError
 from orebench.files import load_text
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, outline, table

@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 import orebench
-from algorithms.core.errors import Refusal
-from algorithms.evaluate.significance import holm
+from algorithms.core.contract.errors import Refusal
+from algorithms.evaluate.t_test.algorithm import holm
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, lines, table
 

@@ -1,6 +1,10 @@
 import pytest
 
-from algorithms.patterns import compiling, fp_tree, levels, rules, scanning
+from algorithms.patterns.common import rules
+from algorithms.shared import compiling
+from algorithms.shared.itemsets import fp_tree
+from algorithms.shared.itemsets import level_wise as levels
+from algorithms.shared.itemsets import support_counting as scanning
 
 
 @pytest.fixture(scope="module", params=["plain", "compiled in small pieces"])

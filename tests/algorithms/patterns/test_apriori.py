@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.core.baskets import Baskets
-from algorithms.core.figures import first_drawing
-from algorithms.core.working import Grid, Subject
-from algorithms.patterns.lattice import LATTICE_NODE
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import Grid, Subject
+from algorithms.patterns.apriori.figures import LATTICE_NODE
 from orebench.samples import load_sample
 from tests.support import outline
 

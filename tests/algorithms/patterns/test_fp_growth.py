@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.core.baskets import Baskets
-from algorithms.core.errors import SettingError
-from algorithms.core.figures import first_drawing
-from algorithms.core.working import Grid, Subject
-from algorithms.patterns.fp_figures import HEADER_ITEM, NODE
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import Grid, Subject
+from algorithms.patterns.fp_growth.figures import HEADER_ITEM, NODE
 from orebench.samples import load_sample
 from tests.support import lines
 

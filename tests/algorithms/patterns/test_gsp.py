@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import orebench
-from algorithms.core.errors import SettingError
-from algorithms.core.sequences import Sequences, are_letters, sequence_text
-from algorithms.core.working import Subject
-from algorithms.patterns.gsp_views import PATTERN
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.data.sequences import Sequences, are_letters, sequence_text
+from algorithms.core.show.working import Subject
+from algorithms.patterns.gsp.figures import PATTERN
 from orebench.samples import load_sample
 from tests.support import outline
 

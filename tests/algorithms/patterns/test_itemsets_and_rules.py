@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 import orebench
 from algorithms import running
 from algorithms.catalogue import find
-from algorithms.core.baskets import Baskets
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, SettingError
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, SettingError
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.show.working import Subject
 from algorithms.settings import configure
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, lines, outline, subjects

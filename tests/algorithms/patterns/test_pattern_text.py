@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import orebench
-from algorithms.core.baskets import Baskets
-from algorithms.core.sequences import Sequences
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.sequences import Sequences
 from orebench.cli.reading import describe_text
 
 TWO_MEANINGS = "4 -1 6 -1 -2\n" * 3 + "46 -1 -2\n" * 2

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import orebench
-from algorithms.core.baskets import Baskets
-from algorithms.core.errors import Question, SettingError
+from algorithms.core.contract.errors import Question, SettingError
+from algorithms.core.data.baskets import Baskets
 
 BROUGHT = Path(__file__).parents[2] / "orebench" / "files" / "inputs" / "brought"
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.core.baskets import Baskets
-from algorithms.core.context import Context
-from algorithms.core.figures import first_drawing
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.show.figures import first_drawing
+from algorithms.core.show.working import Subject
 
 BASKETS = [
     ["milk", "bread", "butter"],

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.core.errors import Refusal
-from algorithms.core.table import Kind, Role
-from algorithms.core.working import Subject
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.table import Kind, Role
+from algorithms.core.show.working import Subject
 from tests.support import outline, table
 
 

@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 
 import orebench
-from algorithms.core.errors import Refusal
-from algorithms.core.working import Subject
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.working import Subject
 from orebench.files import load_text
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, lines, table

@@ -3,9 +3,9 @@ import pytest
 from sklearn.preprocessing import KBinsDiscretizer
 
 import orebench
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.method import Behaviour
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Behaviour
 from orebench.samples import load_sample
 from tests.support import table
 

@@ -4,10 +4,10 @@ import pytest
 
 import orebench
 from algorithms.catalogue import find
-from algorithms.core.codec import from_bytes, to_bytes
-from algorithms.core.errors import Refusal
-from algorithms.core.schema_edits import with_kind, with_order
-from algorithms.core.table import Kind, Role
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.schema_edits import with_kind, with_order
+from algorithms.core.data.table import Kind, Role
+from algorithms.core.storage.codec import from_bytes, to_bytes
 from orebench.samples import load_sample
 from tests.algorithms.test_contract import shelf
 from tests.support import assert_formulas_hold, outline, table

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.core.schema_edits import with_role
-from algorithms.core.table import Role
+from algorithms.core.data.schema_edits import with_role
+from algorithms.core.data.table import Role
 from tests.support import table
 
 

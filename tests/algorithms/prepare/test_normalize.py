@@ -3,9 +3,9 @@ import pytest
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import orebench
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.working import ROW, Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.working import ROW, Subject
 from tests.support import lines, table
 
 FIVE = [200, 300, 400, 600, 1000]

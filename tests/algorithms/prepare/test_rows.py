@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.core.conditions import Condition, Conditions, operators_for
-from algorithms.core.errors import Refusal
-from algorithms.core.schema_edits import with_kind, with_order, with_role
-from algorithms.core.table import Kind, Role
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.conditions import Condition, Conditions, operators_for
+from algorithms.core.data.schema_edits import with_kind, with_order, with_role
+from algorithms.core.data.table import Kind, Role
 from tests.support import table
 
 PEOPLE = table(

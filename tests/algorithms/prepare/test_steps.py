@@ -5,10 +5,10 @@ import pytest
 
 import orebench
 from algorithms.catalogue import find
-from algorithms.core.codec import from_bytes, to_bytes
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Switchable
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.figures import Switchable
+from algorithms.core.storage.codec import from_bytes, to_bytes
 from algorithms.settings import configure
 from tests.algorithms.test_contract import shelf
 from tests.support import assert_formulas_hold, outline, subjects, table

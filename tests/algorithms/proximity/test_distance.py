@@ -6,10 +6,10 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import orebench
-from algorithms.core.errors import Refusal
-from algorithms.core.schema_edits import with_kind, with_order
-from algorithms.core.table import Kind
-from algorithms.core.working import Decision, Subject
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.schema_edits import with_kind, with_order
+from algorithms.core.data.table import Kind
+from algorithms.core.show.working import Decision, Subject
 from orebench.samples import load_sample
 from tests.support import assert_formulas_hold, lines, table
 

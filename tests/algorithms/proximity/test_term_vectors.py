@@ -6,13 +6,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 import orebench
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.schema_edits import with_kind
-from algorithms.core.table import Kind
-from algorithms.core.working import Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.schema_edits import with_kind
+from algorithms.core.data.table import Kind
+from algorithms.core.show.working import Subject
 from algorithms.proximity import term_vectors
-from algorithms.proximity.terms import fit_vocabulary, tokens
+from algorithms.shared.terms import fit_vocabulary, tokens
 from tests.support import assert_formulas_hold, lines, table
 
 

@@ -4,7 +4,7 @@ import scipy.linalg
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import kneighbors_graph
 
-from algorithms.core.errors import Refusal, SettingError
+from algorithms.core.contract.errors import Refusal, SettingError
 from orebench.samples import load_sample
 from tests.algorithms.reduce.helpers import (
     column,

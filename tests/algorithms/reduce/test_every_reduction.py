@@ -8,10 +8,10 @@ import pytest
 import orebench
 from algorithms import running
 from algorithms.catalogue import find
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
-from algorithms.core.table import Attribute, Kind, Role
-from algorithms.core.working import ROW, Subject
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.table import Attribute, Kind, Role
+from algorithms.core.show.working import ROW, Subject
 from algorithms.settings import configure
 from orebench.assets import resource
 from tests.algorithms.reduce.helpers import correlated, features, fitted, matrix_table, reduce

@@ -3,7 +3,7 @@ import pytest
 from sklearn.cross_decomposition import CCA
 from sklearn.decomposition import FastICA
 
-from algorithms.core.errors import Refusal, SettingError
+from algorithms.core.contract.errors import Refusal, SettingError
 from orebench.samples import load_sample
 from tests.algorithms.reduce.helpers import column, correlated, features, matrix_table, reduce
 from tests.algorithms.reduce.make_samples import sources

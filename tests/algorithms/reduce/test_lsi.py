@@ -5,11 +5,11 @@ from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 import orebench
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.core.table import Attribute, Kind, Role, Table
-from algorithms.reduce import topics
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.data.table import Attribute, Kind, Role, Table
 from algorithms.reduce.lsi import LSI
+from algorithms.reduce.lsi import algorithm as topics
 from orebench.samples import load_example, load_sample
 from tests.algorithms.reduce.helpers import (
     column,

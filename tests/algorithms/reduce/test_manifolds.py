@@ -6,9 +6,11 @@ from sklearn.decomposition import KernelPCA
 from sklearn.manifold import TSNE, Isomap, LocallyLinearEmbedding, trustworthiness
 from sklearn.manifold._t_sne import _joint_probabilities, _kl_divergence
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal, SettingError
-from algorithms.reduce import lle, neighbours, tsne_descent
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.reduce import lle
+from algorithms.reduce.common import neighbours
+from algorithms.reduce.tsne import algorithm as tsne_descent
 from orebench.samples import load_sample
 from tests.algorithms.reduce.helpers import features, fitted, matrix_table, reduce, same_signs
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from algorithms.core.context import Context
-from algorithms.reduce.neighbours import nearest
+from algorithms.core.contract.context import Context
+from algorithms.reduce.common.neighbours import nearest
 
 
 @pytest.mark.parametrize("gap", [0, 1e2, 1e5, 1e8])

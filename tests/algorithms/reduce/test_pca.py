@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from algorithms.core.context import Context
-from algorithms.core.working import ROW, Subject
-from algorithms.reduce import eigen
+from algorithms.core.contract.context import Context
+from algorithms.core.show.working import ROW, Subject
+from algorithms.shared import eigen
 from orebench.samples import load_sample
 from tests.algorithms.reduce.helpers import (
     column,

@@ -7,7 +7,7 @@ from scipy.stats.contingency import association, crosstab
 from sklearn.feature_selection import f_classif
 
 import orebench
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 from orebench.samples import load_sample
 from tests.support import table
 

@@ -7,12 +7,12 @@ from sklearn.metrics import mutual_info_score
 from sklearn.metrics.cluster import expected_mutual_information
 
 import orebench
-from algorithms.core.context import Context
-from algorithms.core.working import Subject
-from algorithms.prepare.association import correlations
-from algorithms.prepare.changes import ATTRIBUTE
+from algorithms.core.contract.context import Context
+from algorithms.core.show.working import Subject
+from algorithms.prepare.common.working import ATTRIBUTE
 from algorithms.reduce.select_features import KINDS
-from algorithms.reduce.select_features_chance import shuffled_gain
+from algorithms.reduce.select_features.chance import shuffled_gain
+from algorithms.shared.association import correlations
 from tests.support import assert_formulas_hold, table
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from algorithms.core.context import Context
+from algorithms.core.contract.context import Context
 from algorithms.settings import configure
 from orebench.samples import load_sample
 from tests.support import table

@@ -4,11 +4,11 @@ from scipy.stats import entropy
 from sklearn.naive_bayes import GaussianNB
 
 import orebench
-from algorithms.core.context import Context
-from algorithms.core.errors import SettingError
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
 from algorithms.semisupervised.active_learning import ACTIVE_LEARNING
-from algorithms.semisupervised.answers import read_answers, write_answers
-from algorithms.semisupervised.querying import STRATEGIES
+from algorithms.semisupervised.active_learning.algorithm import STRATEGIES
+from algorithms.semisupervised.active_learning.answers import read_answers, write_answers
 from tests.algorithms.semisupervised.support import WINE, clouds, fitted, with_classes
 from tests.support import assert_formulas_hold, outline, table
 

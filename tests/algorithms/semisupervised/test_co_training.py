@@ -3,7 +3,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 import orebench
-from algorithms.core.errors import SettingError
+from algorithms.core.contract.errors import SettingError
 from algorithms.semisupervised.co_training import CO_TRAINING
 from tests.algorithms.semisupervised.support import WINE, clouds, fitted, with_classes
 from tests.support import assert_formulas_hold, outline

@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 import orebench
-from algorithms.classify.belief import editing
-from algorithms.core.errors import Refusal
+from algorithms.classify.belief_network import editing
+from algorithms.core.contract.errors import Refusal
 from gui.editors.belief.canvas import Mark
 from gui.editors.belief.network_editor import NetworkEditor
 from gui.editors.belief.query_editor import QueryEditor

@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
-from algorithms.core.baskets import Baskets
-from algorithms.core.sequences import Sequences
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.sequences import Sequences
 from gui.importing.cells import DraftModel
 from gui.importing.editor import DataEditor
 from orebench.samples import load_sample

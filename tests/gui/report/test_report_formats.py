@@ -15,10 +15,10 @@ import pytest
 
 import orebench
 from algorithms.catalogue import METHODS, find
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
-from algorithms.core.figures import Graph
-from algorithms.core.working import Grid
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
+from algorithms.core.show.figures import Graph
+from algorithms.core.show.working import Grid
 from gui.report import report, write
 from orebench.api import perform
 from orebench.report.document import FORMATS, Document, Facts, Heading, Listing, Section, Sketch

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.core.context import Context
-from algorithms.core.figures import HeaderTable, Tree
-from algorithms.core.formula import constant, sqrt, total
-from algorithms.core.notation import plain, written
-from algorithms.core.working import Equation
+from algorithms.core.contract.context import Context
+from algorithms.core.show.figures import HeaderTable, Tree
+from algorithms.core.show.formula import constant, sqrt, total
+from algorithms.core.show.notation import plain, written
+from algorithms.core.show.working import Equation
 from gui.report.pdf import paginated
 from gui.report.plates import plates
 from gui.report.strips import Strip, strips

@@ -10,8 +10,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 import orebench
-from algorithms.core.working import Subject
-from algorithms.patterns.fp_figures import HEADER_ITEM
+from algorithms.core.show.working import Subject
+from algorithms.patterns.fp_growth.figures import HEADER_ITEM
 from gui.report import write
 from gui.report.dialog import ReportDialog
 from orebench import cli

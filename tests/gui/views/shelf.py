@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from algorithms.core.figures import (
+from algorithms.core.show.figures import (
     Axis,
     Bars,
     Boxes,
@@ -19,8 +19,8 @@ from algorithms.core.figures import (
     Points,
     Tree,
 )
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.working import ROW
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.working import ROW
 
 MARKUP = "<b>性别 & x"
 

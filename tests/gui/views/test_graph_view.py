@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from algorithms.core.working import Subject
+from algorithms.core.show.working import Subject
 from tests.gui.views import shelf
 
 

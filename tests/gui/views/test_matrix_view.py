@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from algorithms.core.figures import Matrix
-from algorithms.core.working import Subject
+from algorithms.core.show.figures import Matrix
+from algorithms.core.show.working import Subject
 from tests.gui.views import shelf
 
 

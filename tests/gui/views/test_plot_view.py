@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QPointF, Qt
 
-from algorithms.core.figures import Axis, Bars, Boxes, Handle, Image, Labels, Lines, Points
-from algorithms.core.working import ROW, Subject
+from algorithms.core.show.figures import Axis, Bars, Boxes, Handle, Image, Labels, Lines, Points
+from algorithms.core.show.working import ROW, Subject
 from gui.views.export import as_image, framed
 from gui.views.plot.axes import BottomAxis, number_ticks
 from gui.views.plot.view import Spot

@@ -10,10 +10,10 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QWidget
 
-from algorithms.core.errors import Refusal
-from algorithms.core.figures import Graph, Matrix, Panels, Picker, Switchable, Tree
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.working import Subject
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.show.figures import Graph, Matrix, Panels, Picker, Switchable, Tree
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.working import Subject
 from gui.views.render import render
 from gui.views.tree import picture
 from tests.gui.views import shelf

@@ -6,12 +6,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from algorithms.core.baskets import Baskets
-from algorithms.core.network import Network, Variable
-from algorithms.core.result_table import ColumnTable, ResultTable
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import Attribute, Kind, Table
-from algorithms.core.working import ROW, Subject
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.belief_network import Network, Variable
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import Attribute, Kind, Table
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.working import ROW, Subject
 from gui.views.dataset_rows import DatasetRows
 from gui.views.table.cells import ColumnStyle
 from tests.support import table

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import QPointF, QSizeF, Qt
 from PySide6.QtTest import QTest
 
-from algorithms.core.figures import Tree
-from algorithms.core.working import Subject
+from algorithms.core.show.figures import Tree
+from algorithms.core.show.working import Subject
 from gui.views.tree.folding import Folding
 from gui.views.tree.layout import TreeLayout
 from gui.views.tree.links import BERNSTEIN

@@ -4,9 +4,9 @@ import pytest
 
 import orebench
 from algorithms.catalogue import METHODS
-from algorithms.core.formula import constant, quantity, sqrt, total
-from algorithms.core.notation import written
-from algorithms.core.working import Equation, Grid, Step
+from algorithms.core.show.formula import constant, quantity, sqrt, total
+from algorithms.core.show.notation import written
+from algorithms.core.show.working import Equation, Grid, Step
 from orebench.export.latex import as_latex, mathematics, text
 from orebench.samples import load_example
 

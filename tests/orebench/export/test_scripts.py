@@ -9,8 +9,8 @@ import pytest
 
 import orebench
 from algorithms.catalogue import METHODS
-from algorithms.core.context import Context
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
 from orebench import cli
 from orebench.api import as_project
 from orebench.editing import edit_attribute, selected_rows

@@ -9,8 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 import xlsxwriter
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Question, Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Question, Refusal
 from orebench.files import limits, load, specimens
 from orebench.files.loading import read_file
 from orebench.files.options import Options, Reading

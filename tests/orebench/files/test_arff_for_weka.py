@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
-from algorithms.core.table import Attribute, Kind, Role, Table
+from algorithms.core.data.table import Attribute, Kind, Role, Table
 from orebench.files import load, write
 from tests.contents import columns, roles, rows
 from tests.support import outline

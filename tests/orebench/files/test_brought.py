@@ -12,7 +12,7 @@ import xlsxwriter
 from scipy.stats import chi2_contingency
 
 import orebench
-from algorithms.core.errors import Question, Refusal
+from algorithms.core.contract.errors import Question, Refusal
 from orebench.files import load, load_text
 from tests.contents import columns, kinds, lists, noted, roles, rows
 

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 import scipy.io
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
 from orebench.files import limits, load, native, specimens
 from orebench.files.options import Options, Reading
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import xlsxwriter
 
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 from orebench.files import load
 from tests.contents import columns, lists, noted, rows
 

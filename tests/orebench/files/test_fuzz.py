@@ -6,8 +6,8 @@ import random
 import numpy as np
 import pytest
 
-from algorithms.core.errors import Refusal
-from algorithms.core.table import Table
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.data.table import Table
 from orebench.cli.reading import describe, describe_text
 from orebench.files import load_text
 

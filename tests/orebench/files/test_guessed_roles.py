@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import orebench
-from algorithms.core.errors import Question
-from algorithms.core.schema_edits import with_role
-from algorithms.core.table import Role
+from algorithms.core.contract.errors import Question
+from algorithms.core.data.schema_edits import with_role
+from algorithms.core.data.table import Role
 from orebench.files import load
 from tests.contents import kinds, roles
 from tests.orebench.files.test_brought import brought

@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from algorithms.core.errors import Question, Refusal
+from algorithms.core.contract.errors import Question, Refusal
 from orebench.files import load, load_text, loading, records
 from tests.contents import columns, roles
 

@@ -8,8 +8,8 @@ import random
 import numpy as np
 import pytest
 
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
 from orebench.files import limits, load
 from orebench.files.bulk import decimals, even_columns
 from tests.contents import columns, noted

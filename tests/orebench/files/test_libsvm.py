@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import load_svmlight_file
 
 import orebench
-from algorithms.core.errors import Refusal
+from algorithms.core.contract.errors import Refusal
 from orebench.files import libsvm, load
 from orebench.new_rows import load_like
 from tests.contents import columns, kinds, roles

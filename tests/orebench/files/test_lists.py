@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from algorithms.core.errors import Question, Refusal
-from algorithms.core.table import Table
+from algorithms.core.contract.errors import Question, Refusal
+from algorithms.core.data.table import Table
 from tests.contents import lists, noted
 
 BOOK = [["I1", "I2", "I5"], ["I2", "I4"], ["I2", "I3"], ["I1", "I2", "I4"]]

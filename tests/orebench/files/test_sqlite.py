@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from algorithms.core.errors import Question, Refusal
+from algorithms.core.contract.errors import Question, Refusal
 from orebench.files import load
 from tests.contents import columns, noted, roles
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from algorithms.core.errors import Question, Refusal
+from algorithms.core.contract.errors import Question, Refusal
 from orebench.files import load
 from tests.contents import columns, kinds, noted
 

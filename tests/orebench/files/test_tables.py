@@ -5,7 +5,7 @@ from datetime import datetime
 import pandas as pd
 import pytest
 
-from algorithms.core.errors import Question, Refusal, SettingError
+from algorithms.core.contract.errors import Question, Refusal, SettingError
 from orebench.files import encoding_was_guessed, load, load_text, with_class
 from orebench.samples import load_sample
 from tests.contents import columns, kinds, noted, roles, rows

@@ -6,12 +6,12 @@ from datetime import datetime
 import numpy as np
 import pytest
 
-from algorithms.core.baskets import Baskets
-from algorithms.core.context import Context
-from algorithms.core.errors import Cancelled, Refusal
-from algorithms.core.result_table import ColumnTable
-from algorithms.core.sequences import Sequences
-from algorithms.core.table import Attribute, Kind, Table
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Cancelled, Refusal
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import Attribute, Kind, Table
+from algorithms.core.show.result_table import ColumnTable
 from orebench.files import load, write, write_table, xlsx
 from orebench.samples import load_sample, samples
 from tests.contents import columns, lists

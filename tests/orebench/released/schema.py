@@ -6,11 +6,11 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from algorithms.catalogue import METHODS
-from algorithms.core.arrays import Array, Bools, Floats, Ints
-from algorithms.core.field_types import field_types
-from algorithms.core.stored import STORED_TYPES
-from algorithms.evaluate.prediction import PREDICT
-from algorithms.prepare.by_hand import EDIT_ATTRIBUTE, SELECTED_ROWS
+from algorithms.core.data.arrays import Array, Bools, Floats, Ints
+from algorithms.core.storage.field_types import field_types
+from algorithms.core.storage.stored import STORED_TYPES
+from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE, SELECTED_ROWS
+from algorithms.evaluate.predict import PREDICT
 
 NAMED = {Any: "any", Array: "array", Bools: "bools", Floats: "floats", Ints: "ints"}
 TAGS = {cls: tag for tag, cls in STORED_TYPES.items()}

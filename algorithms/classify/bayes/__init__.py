@@ -1,1 +1,0 @@
-"""Naive Bayes: the estimates, the product for a tuple, and showing them."""

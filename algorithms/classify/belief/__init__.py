@@ -1,1 +1,0 @@
-"""Bayesian belief networks: exact inference, training and editing."""

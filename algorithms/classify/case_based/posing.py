@@ -1,0 +1,63 @@
+"""One problem as a row of a table, from typed answers and to and from the `case` setting."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from algorithms.classify.case_based.algorithm import identical
+from algorithms.core.contract.context import UNWATCHED
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.model import Model
+from algorithms.core.contract.parameters import Real
+from algorithms.core.data.arrays import Array
+from algorithms.core.data.table import Attribute, Role, Table, unknown_column
+from algorithms.core.show.text import exact
+from algorithms.validation.case import typed_case
+from algorithms.validation.class_plane import typical_row
+from algorithms.validation.fitting import Task
+from algorithms.validation.new_rows import line_up
+
+
+def posed(data: Table, answers: Mapping[str, str]) -> Table:
+    """One new row of the table, from typed answers. A blank answer is missing."""
+
+    def cell(attribute: Attribute) -> Array:
+        typed = answers.get(attribute.name, "")
+        if attribute.role is Role.WEIGHT:
+            return np.ones(1)
+        if typed in attribute.values:
+            return np.array([attribute.values.index(typed)], np.int32)
+        if typed.strip() in ("", "?"):
+            return unknown_column(attribute, 1)
+        try:
+            return np.array([Real("", "", minimum=-1e150, maximum=1e150).parse(typed, None)])
+        except ValueError:
+            raise Refusal(f"{attribute.name} must be a number, not “{typed}”.") from None
+
+    return Table(
+        data.attributes, tuple(map(cell, data.attributes)), data.row_ids.max(keepdims=True) + 1
+    )
+
+
+def answers_of(row: Table) -> dict[str, str]:
+    """The values that the row has, as they would be typed."""
+    values = {attribute.name: row.cells(attribute.name)[0] for attribute in row.features()}
+    return {n: v if isinstance(v, str) else exact(v) for n, v in values.items() if v is not None}
+
+
+def first_case(data: Table, setting: str | None) -> Table:
+    """The row that the `case` setting describes or, without one, a typical row."""
+    if not setting:
+        return typical_row(data)
+    predictor = Task(data).predictor(Model())
+    typed = typed_case(predictor, setting)
+    return line_up(predictor, typed, None, UNWATCHED, may_ignore=True).prepared
+
+
+def case_setting(data: Table, row: Table) -> str | None:
+    """None if no text gives this row: the setting is in raw values, which a recipe may change."""
+    text = ", ".join(f"{name}={value}" for name, value in answers_of(row).items())
+    try:
+        return text if text and identical(first_case(data, text), row).all() else None
+    except Refusal:
+        return None

@@ -1,1 +1,0 @@
-"""A case base: retrieval, reuse, revision and retention."""

@@ -1,0 +1,166 @@
+"""Decision-tree induction by information gain (ID3), gain ratio (C4.5) or the Gini index (CART)."""
+
+import numpy as np
+
+from algorithms.classify.decision_tree.algorithm import grow
+from algorithms.classify.decision_tree.attribute_selection import LEAF, Settings, impurity
+from algorithms.classify.decision_tree.model import VIEW, DecisionTree
+from algorithms.classify.decision_tree.partitions import Tuples
+from algorithms.classify.decision_tree.pruning import prune
+from algorithms.classify.decision_tree.rules import RuleTable
+from algorithms.classify.decision_tree.split_working import Choice as NodeChoice
+from algorithms.classify.decision_tree.working import TreeWorking
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Example, Learner
+from algorithms.core.contract.parameters import Choice, Integer, Params, Share, Switch
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.table import NUMERIC, Table
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted
+
+# Up to this many tuples the table is taken for an exercise, where one tuple may be a leaf.
+EXERCISE_SIZE = 30
+# Past this many, some threshold gains by luck at most nodes, and pruning alone cannot undo it.
+LARGE_SIZE = 100
+_VALUE_NAMES = {
+    "Infoᴀ(D)": "expected_info",
+    "Gain(A)": "gain",
+    "SplitInfoᴀ(D)": "split_info",
+    "GainRatio(A)": "gain_ratio",
+    "Giniᴀ(D)": "split_gini",
+    "ΔGini(A)": "gini_reduction",
+}
+
+
+def fit(data: Table, params: Params, ctx: Context) -> DecisionTree:
+    settings, tuples = _settings(params, data.weights.sum()), Tuples.of(data, ctx)
+    nodes, pruning = grow(tuples, data.weights, settings, ctx), None
+    if settings.confidence:
+        nodes, pruning = prune(nodes, settings.confidence)
+    assert data.target is not None
+    return DecisionTree(tuples.attributes, data.target, settings, nodes, pruning)
+
+
+def _settings(params: Params, size: float) -> Settings:
+    costs = {"auto": params["prune"] and size > LARGE_SIZE, "on": True, "off": False}
+    return Settings(
+        params["criterion"],
+        params["min_leaf"] or (1 if size <= EXERCISE_SIZE else 2),
+        params["confidence"] if params["prune"] else None,
+        bool(costs[params["threshold_cost"]]) and params["criterion"] != "gini",
+    )
+
+
+def present(tree: DecisionTree, data: Table, params: Params, ctx: Context) -> Result:
+    working, nodes = TreeWorking(tree, data), tree.nodes
+    measures = _root_measures(working.choice(0))
+    leaves = int(np.count_nonzero(nodes.tested == LEAF))
+    values: dict[str, Scalar] = {
+        "nodes": len(nodes),
+        "leaves": leaves,
+        "depth": len(nodes.levels) - 1,
+        "info": float(impurity(nodes.counts[0], "gain")),
+        "gini": float(impurity(nodes.counts[0], "gini")),
+    }
+    if len(nodes) > 1:
+        values["root"] = tree.attribute_at(0).name
+        values |= {name: float(column[nodes.tested[0]]) for name, column in measures.items()}
+    names = tuple(attribute.name for attribute in tree.attributes)
+    return Result(
+        headline={"Leaves": f"{leaves:,}"},
+        values=values,
+        figures={VIEW: tree.diagram()},
+        tables={
+            VIEW: ColumnTable("Splits at the root", {"attribute": names, **measures}),
+            "rules": RuleTable(tree),
+        },
+        notes=_notes(tree, data),
+        working=(working,),
+        front=VIEW,
+    )
+
+
+def _root_measures(root: NodeChoice) -> dict[str, Floats]:
+    possible = root.candidates.possible[:, 0]
+    columns = root.columns().items()
+    return {_VALUE_NAMES[name]: np.where(possible, column, np.nan) for name, column in columns}
+
+
+def _notes(tree: DecisionTree, data: Table) -> tuple[str, ...]:
+    notes = []
+    if len(tree.nodes) == 1 and tree.pruning and tree.pruning.nodes_grown > 1:
+        notes.append("No split survived pruning. Switch pruning off to see the tree as it grew.")
+    ways = "in two" if tree.settings.criterion == "gini" else "by value"
+    notes.append(
+        f"Nominal attributes split {ways} and numbers at midpoints; two branches of a split hold "
+        f"at least {counted(tree.settings.min_leaf, 'tuple')}; a tie goes to the earliest column."
+    )
+    if tree.settings.threshold_cost and data.features(NUMERIC):
+        notes.append("A number is cut only if it gains at least log₂(its thresholds)/|D|.")
+    if any(data.missing(attribute.name).any() for attribute in tree.attributes):
+        notes.append("A tuple whose tested value is missing is shared out between the branches.")
+    return tuple(notes)
+
+
+DECISION_TREE = Learner(
+    id="decision-tree",
+    title="Decision tree",
+    summary="Splits the tuples, again and again, on the attribute that best separates the classes.",
+    citation="J. R. Quinlan, C4.5: Programs for Machine Learning (1993); L. Breiman et al., "
+    "Classification and Regression Trees (1984); Han, Kamber and Pei, §8.2",
+    parameters=(
+        Choice(
+            "criterion",
+            "Split by",
+            "gain-ratio",
+            options={"gain": "information gain", "gain-ratio": "gain ratio", "gini": "Gini index"},
+            help="The attribute selection measure. The Gini index always splits in two.",
+            convention=True,
+        ),
+        Switch(
+            "prune",
+            "Prune",
+            True,
+            help="Replace a subtree by a leaf where a pessimistic estimate says it errs no more.",
+            convention=True,
+        ),
+        Integer(
+            "min_leaf",
+            "Min leaf",
+            minimum=1,
+            advanced=True,
+            help="At least two branches of a split must hold this many tuples. Left alone, it is "
+            f"1 for up to {EXERCISE_SIZE} tuples, as in an exercise, and 2 for more.",
+        ),
+        Choice(
+            "threshold_cost",
+            "Cut cost",
+            "auto",
+            options={"auto": "automatic", "on": "on", "off": "off"},
+            advanced=True,
+            when=("criterion", "gain", "gain-ratio"),
+            help="Cut a number only if it gains at least log₂(its thresholds)/|D|, which keeps "
+            f"out lucky cuts. Automatic does so for a pruned tree of over {LARGE_SIZE:,} tuples.",
+            convention=True,
+        ),
+        Share(
+            "confidence",
+            "Confidence",
+            0.25,
+            minimum=0.0001,
+            maximum=0.5,
+            advanced=True,
+            when=("prune", True),
+            help="C4.5's confidence factor. The smaller it is, the more is pruned.",
+        ),
+    ),
+    abilities=(Ability.WEIGHTS, Ability.PROBABILITIES),
+    example=Example(
+        "buys_computer",
+        {"criterion": "gain", "evaluation": "training"},
+        {"info": 0.940286, "expected_info": 0.693536, "gain": 0.246750, "leaves": 5, "accuracy": 1},
+    ),
+    fit=fit,
+    present=present,
+)

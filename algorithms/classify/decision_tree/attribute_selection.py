@@ -1,0 +1,199 @@
+"""Attribute selection measures (Han, Kamber and Pei, §8.2.2), for many nodes at once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.classify.decision_tree.partitions import Partitions, Tally, Tuples
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.storage.stored import stored
+from algorithms.shared.entropy import info, total_info
+
+LEAF = -1
+# Scores this close are equal but for rounding.
+TIE = 1e-9
+ALL_SUBSETS_UP_TO = 10
+CELLS_AT_ONCE = 100_000
+
+
+@stored("tree-settings")
+class Settings:
+    """`confidence` is that of pruning, and None for a tree that is not pruned. With
+    `threshold_cost` a number must gain the bits that it takes to name its threshold."""
+
+    criterion: str
+    min_leaf: int
+    confidence: float | None
+    threshold_cost: bool
+
+    def large_enough(self, sizes: Floats) -> Bools:
+        # Fractions of tuples add up to a whole only to within rounding.
+        return sizes >= self.min_leaf - 1e-6
+
+
+def impurity(counts: Floats, criterion: str) -> Floats:
+    """Gini(D) or Info(D), the classes running along the first axis."""
+    if criterion == "gini":
+        return 1 - (counts**2).sum(axis=0) / np.maximum(counts.sum(axis=0) ** 2, 1e-300)
+    return info(counts.T).T
+
+
+def branches(tally: Tally, numeric: bool, settings: Settings) -> Ints:
+    """The branch that each value takes in the best split of its group."""
+    if numeric:
+        return _best_cut(tally, tally.counts, settings)
+    return _best_subset(tally, settings) if settings.criterion == "gini" else tally.places
+
+
+def cut_impurities(tally: Tally, counts: Floats, settings: Settings) -> Floats:
+    """The impurity left by cutting after each value; infinite where a side is too small."""
+    running = np.cumsum(counts, axis=1)
+    before = running[:, tally.starts] - counts[:, tally.starts]
+    left = running - np.take(before, tally.owner, axis=1)
+    return _two_way(left, np.take(tally.totals, tally.owner, axis=1), settings)
+
+
+def _two_way(left: Floats, whole: Floats, settings: Settings) -> Floats:
+    sides = (left, whole - left)
+    sizes = [side.sum(axis=0) for side in sides]
+    if settings.criterion == "gini":
+        after = sizes[0] * impurity(sides[0], "gini") + sizes[1] * impurity(sides[1], "gini")
+    else:
+        after = np.maximum(total_info(sides[0].T) + total_info(sides[1].T), 0).T
+    return np.where(settings.large_enough(np.minimum(*sizes)), after / whole.sum(axis=0), np.inf)
+
+
+def _best_cut(tally: Tally, counts: Floats, settings: Settings) -> Ints:
+    after = cut_impurities(tally, counts, settings)
+    best = after <= np.minimum.reduceat(after, tally.starts)[tally.owner] + TIE
+    first = np.minimum.reduceat(np.where(best, tally.places, len(after)), tally.starts)
+    return (tally.places > first[tally.owner]).astype(np.int64)
+
+
+def _best_subset(tally: Tally, settings: Settings) -> Ints:
+    # Of many values, only cuts in the order of the largest class's share are tried. With two
+    # classes the best subset is always among those (Breiman et al., 1984).
+    largest = tally.totals.argmax(axis=0)[tally.owner]
+    share = tally.counts[largest, np.arange(len(largest))] / tally.counts.sum(axis=0)
+    order = np.lexsort((share, tally.owner))
+    branch = np.empty(len(order), np.int64)
+    branch[order] = _best_cut(tally, tally.counts[:, order], settings)
+
+    lengths = np.bincount(tally.owner)
+    for length in np.unique(lengths[(lengths > 1) & (lengths <= ALL_SUBSETS_UP_TO)]).tolist():
+        groups = np.flatnonzero(lengths == length)
+        cells = len(groups) * 2**length * len(tally.counts)
+        for some in np.array_split(groups, 1 + cells // (4 * CELLS_AT_ONCE)):
+            values = tally.starts[some, None] + np.arange(length)
+            after = subset_impurities(tally.counts[:, values], settings)
+            best = (after <= after.min(axis=1, keepdims=True) + TIE).argmax(axis=1)
+            branch[values] = ~subsets(length)[best]
+    return branch
+
+
+def subsets(length: int) -> Bools:
+    """Every way to part so many values in two, as the side that has fewer of them."""
+    chosen = (np.arange(1, 2 ** (length - 1))[:, None] >> np.arange(length)) % 2 == 1
+    return chosen ^ (2 * chosen.sum(axis=1, keepdims=True) > length)
+
+
+def subset_impurities(counts: Floats, settings: Settings) -> Floats:
+    """From classes × groups × values, the impurity left by each of `subsets` in each group."""
+    left = counts @ subsets(counts.shape[-1]).T
+    return _two_way(left, counts.sum(axis=-1, keepdims=True), settings)
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The best split on each attribute at each node; every array is attributes × nodes.
+
+    `before` and `after` are impurities among the tuples whose value is known, and `gain` is
+    their difference times the share of such tuples. Where no split is `possible`, all are 0.
+    """
+
+    possible: Bools
+    before: Floats
+    after: Floats
+    gain: Floats
+    split_info: Floats
+    cost: Floats
+
+    @property
+    def gain_ratio(self) -> Floats:
+        return self.gain / np.where(self.possible, self.split_info, 1)
+
+    @property
+    def usable(self) -> Bools:
+        return self.possible & (self.gain >= self.cost)
+
+    @property
+    def average_gain(self) -> Floats:
+        return (self.gain * self.usable).sum(axis=0) / np.maximum(self.usable.sum(axis=0), 1)
+
+    def scores(self, criterion: str) -> Floats:
+        """What the criterion maximises; −∞ for an attribute that is out of the running."""
+        if criterion != "gain-ratio":
+            return np.where(self.usable, self.gain, -np.inf)
+        eligible = self.usable & (self.gain >= self.average_gain - TIE)
+        return np.where(eligible, self.gain_ratio, -np.inf)
+
+    def best(self, criterion: str) -> Ints:
+        """Each node's splitting attribute, the earliest of those that tie, or LEAF."""
+        scores = self.scores(criterion)
+        if len(scores) == 0:
+            return np.full(scores.shape[1], LEAF)
+        top = scores.max(axis=0)
+        return np.where(np.isfinite(top), (scores >= top - TIE).argmax(axis=0), LEAF)
+
+
+def rate_attributes(
+    tuples: Tuples, partitions: Partitions, sizes: Floats, settings: Settings, ctx: Context
+) -> Candidates:
+    """`sizes` is |D| at each node."""
+    measures = np.zeros((6, len(tuples.attributes), len(sizes)))
+    at_once = max(1, CELLS_AT_ONCE // max(1, len(partitions) * max(1, tuples.classes // 4)))
+    for of_kind in tuples.alike:
+        numeric = bool(tuples.numeric[of_kind[0]])
+        for start in range(0, len(of_kind), at_once):
+            ctx.check()
+            some = of_kind[start : start + at_once]
+            codes = np.take(tuples.codes[some], partitions.rows, axis=1)
+            tally = Tally.of(tuples, partitions, codes, len(sizes))
+            if len(tally.groups):
+                attribute, node = np.divmod(tally.groups, len(sizes))
+                measures[:, some[attribute], node] = _measure(tally, numeric, sizes[node], settings)
+    return Candidates(measures[0] > 0, *measures[1:])
+
+
+def _measure(tally: Tally, numeric: bool, size: Floats, settings: Settings) -> Floats:
+    parts, first_part = branch_counts(tally, branches(tally, numeric, settings))
+    part_sizes, known = parts.sum(axis=0), tally.totals.sum(axis=0)
+
+    def summed(of_parts: Floats) -> Floats:
+        return np.add.reduceat(of_parts, first_part)
+
+    possible = summed(settings.large_enough(part_sizes).astype(float)) >= 2
+    before = impurity(tally.totals, settings.criterion)
+    after = summed(part_sizes * impurity(parts, settings.criterion)) / known
+    gain = known / size * np.where(before - after > 1e-12, before - after, 0)
+    # The tuples whose value is missing count as one more branch.
+    whole = np.repeat(size, np.diff(first_part, append=len(part_sizes)))
+    split_info = summed(_surprise(part_sizes / whole)) + _surprise(1 - known / size)
+    thresholds = np.maximum(np.bincount(tally.owner) - 1, 1)
+    cost = np.log2(thresholds) / size * (numeric and settings.threshold_cost)
+    return np.where(possible, [possible, before, after, gain, split_info, cost], 0.0)
+
+
+def _surprise(shares: Floats) -> Floats:
+    return -shares * np.log2(np.where(shares > 1e-12, shares, 1))
+
+
+def branch_counts(tally: Tally, branch: Ints) -> tuple[Floats, Ints]:
+    """Classes × the branches of all groups, and where each group's branches start."""
+    widths = np.maximum.reduceat(branch, tally.starts) + 1
+    first = np.cumsum(widths) - widths
+    parts = first[tally.owner] + branch
+    return np.array([np.bincount(parts, counts, widths.sum()) for counts in tally.counts]), first

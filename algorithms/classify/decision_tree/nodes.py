@@ -1,0 +1,129 @@
+"""A tree as flat arrays, and how tuples pass down it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.classify.decision_tree.attribute_selection import LEAF
+from algorithms.classify.decision_tree.partitions import Partitions
+from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.table import MISSING, Attribute, Table
+from algorithms.core.storage.stored import stored
+
+_CODES = 2**31
+
+
+@stored("tree-nodes")
+class Nodes:
+    """Nodes are numbered level by level, so siblings lie together. `counts` is nodes × classes.
+
+    A node tests attribute `tested` or is a LEAF. A number at or below the threshold goes to the
+    first child. The label `value_codes[i]` leads to node `value_nodes[i]` from its parent.
+    """
+
+    parents: Ints
+    counts: Floats
+    tested: Ints
+    thresholds: Floats
+    value_nodes: Ints
+    value_codes: Ints
+
+    def __post_init__(self) -> None:
+        # Walking up or down must end, even in a damaged project.
+        parents, inner = self.parents, np.flatnonzero(self.tested != LEAF)
+        in_order = (np.diff(parents) >= 0).all() and (parents < np.arange(len(parents))).all()
+        if not (in_order and np.array_equal(np.unique(parents[1:]), inner)):
+            raise ValueError("The nodes do not form a tree.")
+
+    def __len__(self) -> int:
+        return len(self.parents)
+
+    @cached_property
+    def first_child(self) -> Ints:
+        return np.searchsorted(self.parents, np.arange(len(self) + 1))
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return self.counts.sum(axis=1)
+
+    @cached_property
+    def shares(self) -> Floats:
+        """The share of its parent's tuples that each node has."""
+        return self.sizes / self.sizes[np.maximum(self.parents, 0)]
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """A node without tuples answers as its parent does."""
+        source = np.where(self.sizes > 0, np.arange(len(self)), self.parents)
+        return self.counts[source] / self.sizes[source, None]
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        levels = [slice(0, 1)]
+        while (start := levels[-1].stop) < len(self):
+            levels.append(slice(start, int(self.first_child[start])))
+        return levels
+
+    def children(self, node: int) -> range:
+        return range(self.first_child[node], self.first_child[node + 1])
+
+    def path(self, node: int) -> list[int]:
+        """From the root to this node."""
+        path = [int(node)]
+        while path[-1]:
+            path.append(int(self.parents[path[-1]]))
+        return path[::-1]
+
+    def descend(self, partitions: Partitions, values: Floats) -> Partitions:
+        """One level down from inner nodes, given the `attribute_values` of the rows."""
+        nodes = partitions.nodes
+        value = values[self.tested[nodes], partitions.rows]
+        known, threshold = ~np.isnan(value), self.thresholds[nodes]
+        children = np.where(known, self.first_child[nodes] + (value > threshold), MISSING)
+        label = known & np.isnan(threshold)
+        if label.any():
+            children[label] = self.child_for(nodes[label], value[label].astype(np.int64))
+        return partitions.sent_to(children, self.first_child, self.shares)
+
+    def child_for(self, nodes: Ints, codes: Ints) -> Ints:
+        """A label that no tuple had at the node takes the empty branch, else the larger one."""
+        wanted = nodes * _CODES + codes
+        found = np.minimum(np.searchsorted(self._value_keys, wanted), len(self._value_keys) - 1)
+        first, last = self.first_child[nodes], self.first_child[nodes + 1] - 1
+        takes_last = (self.sizes[last] == 0) | (self.sizes[last] > self.sizes[first])
+        otherwise = np.where(takes_last, last, first)
+        return np.where(self._value_keys[found] == wanted, self.value_nodes[found], otherwise)
+
+    @cached_property
+    def _value_keys(self) -> Ints:
+        return self.parents[self.value_nodes] * _CODES + self.value_codes
+
+    def below(self, cut: Bools) -> Bools:
+        """The nodes that descend from any of these."""
+        below = np.zeros(len(self), bool)
+        for level in self.levels[1:]:
+            below[level] = cut[self.parents[level]] | below[self.parents[level]]
+        return below
+
+    def with_leaves_at(self, cut: Bools) -> Nodes:
+        kept = ~self.below(cut)
+        renumbered, values = np.cumsum(kept) - 1, kept[self.value_nodes]
+        return Nodes(
+            parents=np.concatenate([[-1], renumbered[self.parents[kept][1:]]]),
+            counts=self.counts[kept],
+            tested=np.where(cut, LEAF, self.tested)[kept],
+            thresholds=np.where(cut, np.nan, self.thresholds)[kept],
+            value_nodes=renumbered[self.value_nodes[values]],
+            value_codes=self.value_codes[values],
+        )
+
+
+def attribute_values(data: Table, attributes: Sequence[Attribute]) -> Floats:
+    """Attributes × rows: numbers and label codes alike, NaN where missing."""
+    values = np.empty((len(attributes), len(data)))
+    for a, attribute in enumerate(attributes):
+        values[a] = np.where(data.missing(attribute.name), np.nan, data.column(attribute.name))
+    return values

@@ -1,0 +1,51 @@
+"""Pessimistic pruning (Quinlan, 1993): a subtree stays only if it is expected to err less."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from algorithms.classify.decision_tree.attribute_selection import LEAF, TIE
+from algorithms.classify.decision_tree.nodes import Nodes
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.storage.stored import stored
+from algorithms.shared.wilson_interval import score_limit
+
+
+@stored("tree-pruning")
+class Pruning:
+    """The subtree that each remaining node was weighed against: its leaves, of which a node
+    that was grown as a leaf has none, and their estimated errors."""
+
+    leaves: Ints
+    errors: Floats
+    nodes_grown: int
+
+
+def z_for(confidence: float) -> float:
+    return NormalDist().inv_cdf(1 - confidence)
+
+
+def error_rate(counts: Floats) -> Floats:
+    """Of each node as a leaf, with half an error added as a continuity correction."""
+    size = counts.sum(axis=-1)
+    return np.minimum((size - counts.max(axis=-1) + 0.5) / np.maximum(size, TIE), 1)
+
+
+def estimated_errors(counts: Floats, confidence: float) -> Floats:
+    """|D| times the upper confidence limit of the error rate."""
+    size = counts.sum(axis=-1)
+    return size * score_limit(error_rate(counts), np.maximum(size, TIE), z_for(confidence))
+
+
+def prune(grown: Nodes, confidence: float) -> tuple[Nodes, Pruning]:
+    as_leaf = estimated_errors(grown.counts, confidence)
+    as_subtree, leaves = np.zeros(len(grown)), np.zeros(len(grown), np.int64)
+    is_leaf = grown.tested == LEAF
+    for level in reversed(grown.levels):
+        is_leaf[level] |= as_leaf[level] <= as_subtree[level] + TIE
+        if level.start:
+            ends, parents = is_leaf[level], grown.parents[level]
+            np.add.at(as_subtree, parents, np.where(ends, as_leaf[level], as_subtree[level]))
+            np.add.at(leaves, parents, np.where(ends, 1, leaves[level]))
+    kept = ~grown.below(is_leaf)
+    return grown.with_leaves_at(is_leaf), Pruning(leaves[kept], as_subtree[kept], len(grown))

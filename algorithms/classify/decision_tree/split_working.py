@@ -1,0 +1,259 @@
+"""How the splitting attribute of one node was chosen, worked by the functions that chose it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.classify.decision_tree import attribute_selection as selection
+from algorithms.classify.decision_tree.algorithm import midpoint
+from algorithms.classify.decision_tree.attribute_selection import LEAF, TIE, Candidates
+from algorithms.classify.decision_tree.model import DecisionTree, threshold_text
+from algorithms.classify.decision_tree.partitions import Partitions, Tally, Tuples
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.show.formula import Formula, constant, log2, quantity, series
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import GRID_ROWS, Block, Decision, Equation, Grid, Which
+from algorithms.shared.entropy import expected_info_formula, info_formula
+
+CLASS_COLUMNS = 8
+ALTERNATIVES_LISTED = 15
+PARTS_WORKED = 4
+_BEST = {
+    "gain": "the highest gain",
+    "gain-ratio": "the highest gain ratio",
+    "gini": "the greatest reduction in impurity",
+}
+
+
+def gini_formula(counts: Floats) -> Formula:
+    present = counts[counts > 0]
+    squares = (present / counts.sum()) ** 2
+    return 1 - series(lambda i: (constant(present[i]) / counts.sum()).called("p_i") ** 2, squares)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`partition` is the tuples at the node, numbered as node 0."""
+
+    tree: DecisionTree
+    tuples: Tuples
+    partition: Partitions
+
+    @property
+    def criterion(self) -> str:
+        return self.tree.settings.criterion
+
+    @property
+    def measure(self) -> str:
+        return "Gini" if self.criterion == "gini" else "Info"
+
+    @cached_property
+    def counts(self) -> Floats:
+        return self.partition.class_counts(self.tuples, 1)[0]
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        size = self.counts.sum(keepdims=True)
+        return selection.rate_attributes(
+            self.tuples, self.partition, size, self.tree.settings, Context()
+        )
+
+    @property
+    def best(self) -> int:
+        return int(self.candidates.best(self.criterion)[0])
+
+    def leading(self, most: int) -> list[int]:
+        """The attributes that did best, in the order of the columns."""
+        rated = self.candidates
+        order = np.lexsort((-rated.gain[:, 0], -rated.scores(self.criterion)[:, 0]))
+        order = order[np.argsort(order != self.best, kind="stable")]
+        return sorted(order[rated.possible[order, 0]][:most].tolist())
+
+    def impurity(self, counts: Floats, of: str = "D") -> Equation:
+        formula = gini_formula(counts) if self.criterion == "gini" else info_formula(counts)
+        value = float(selection.impurity(counts, self.criterion))
+        return Equation(written(f"{self.measure}({of})"), formula, value)
+
+    def columns(self) -> dict[str, Floats]:
+        """Each attribute's measures, under the book's names."""
+        rated = self.candidates
+        after, gain = rated.after[:, 0], rated.gain[:, 0]
+        if self.criterion == "gini":
+            return {"Giniᴀ(D)": after, "ΔGini(A)": gain}
+        ratio = {"SplitInfoᴀ(D)": rated.split_info[:, 0], "GainRatio(A)": rated.gain_ratio[:, 0]}
+        return {"Infoᴀ(D)": after, "Gain(A)": gain, **(ratio if self.criterion != "gain" else {})}
+
+    def comparison(self) -> Grid:
+        leading, columns = self.leading(GRID_ROWS), self.columns()
+        if self.candidates.cost.any():
+            columns["Threshold's cost"] = self.candidates.cost[:, 0]
+        rows = [(self.split_name(a), *(column[a] for column in columns.values())) for a in leading]
+        left_out = int(self.candidates.possible.sum()) - len(leading)
+        return Grid(("Attribute A", *columns), rows, [leading.index(self.best)], left_out)
+
+    def question(self) -> Which:
+        """Any attribute that ties with the best is right."""
+        scores = self.candidates.scores(self.criterion)[:, 0]
+        names = {a: self.tree.attributes[a].name for a in self.leading(GRID_ROWS)}
+        right = [name for a, name in names.items() if scores[a] >= scores[self.best] - TIE]
+        return Which("Which attribute is the split on?", list(names.values()), right)
+
+    def reason(self) -> str:
+        """ "age has the highest gain", with what else bore on the choice."""
+        rated, name = self.candidates, self.tree.attributes[self.best].name
+        if rated.possible.sum() == 1:
+            return f"{name} is the only attribute that can split these tuples"
+        scores = rated.scores(self.criterion)[:, 0]
+        reason = f"{name} has {_BEST[self.criterion]}"
+        if self.criterion == "gain-ratio":
+            average = number(rated.average_gain[0])
+            reason += f" of the attributes whose gain is at least the average, {average}"
+        if (rated.possible & ~rated.usable).any():
+            reason = f"Leaving out the numbers that gain less than their threshold costs, {reason}"
+        if np.count_nonzero(scores >= scores.max() - TIE) > 1:
+            reason += " (it ties, and is the earliest column)"
+        return reason
+
+    def split_name(self, a: int) -> str:
+        """The attribute, with its threshold or subset where it has one."""
+        name, numeric = self.tree.attributes[a].name, self.tuples.numeric[a]
+        if not numeric and self.criterion != "gini":
+            return name
+        return f"{name} {'' if numeric else '∈ '}{self._parts(a)[0][0]}"
+
+    def _tally(self, a: int) -> Tally:
+        return Tally.of(
+            self.tuples, self.partition, self.tuples.codes[a, self.partition.rows][None], 1
+        )
+
+    def _parts(self, a: int) -> tuple[list[str], Floats]:
+        """The outcomes of the attribute's best split, and their class counts."""
+        tally = self._tally(a)
+        branch = selection.branches(tally, bool(self.tuples.numeric[a]), self.tree.settings)
+        counts = selection.branch_counts(tally, branch)[0].T
+        if self.tuples.numeric[a]:
+            cut = self._threshold(a, tally.codes, int(branch.argmax()) - 1)
+            return [f"≤ {cut}", f"> {cut}"], counts
+        if self.criterion == "gini":
+            return [self._subset(a, tally.codes[branch == side]) for side in (0, 1)], counts
+        return [self.tree.attributes[a].values[code] for code in tally.codes], counts
+
+    def _threshold(self, a: int, codes: Ints, after: int) -> str:
+        return threshold_text(midpoint(*self.tuples.numbers[a][codes[after : after + 2]].tolist()))
+
+    def _subset(self, a: int, codes: Ints) -> str:
+        labels = [self.tree.attributes[a].values[code] for code in codes]
+        return "{" + (", ".join(labels) if len(labels) <= 6 else listed(labels, 6)) + "}"
+
+    def attribute_working(self, a: int) -> Iterator[Block]:
+        yield from self._alternatives(a)
+        outcomes, parts = self._parts(a)
+        impurities = selection.impurity(parts.T, self.criterion)
+        shown = np.flatnonzero(self.counts)[:CLASS_COLUMNS]
+        name = self.tree.attributes[a].name
+        grid = Grid.of(
+            (name, *(self.tree.classes[c] for c in shown), "|Dⱼ|", f"{self.measure}(Dⱼ)"),
+            len(parts),
+            lambda j: (outcomes[j], *parts[j, shown], parts[j].sum(), impurities[j]),
+        )
+        yield grid.asking(*range(1, len(grid.columns)))
+        if len(parts) <= PARTS_WORKED:
+            for j, part in enumerate(parts):
+                worked = self.impurity(part, f"D_{j + 1}")
+                yield Equation(worked.left, worked.formula, worked.value, outcomes[j], False)
+        yield from self._gain(a, parts, impurities)
+        if self.criterion == "gain-ratio":
+            yield from self._ratio(a, parts.sum(axis=1))
+        if cost := self.candidates.cost[a, 0]:
+            tried = quantity("thresholds", len(self._tally(a).codes) - 1)
+            formula = log2(tried) / quantity("|D|", self.counts.sum())
+            remark = "covered by the gain" if self.candidates.usable[a, 0] else "more than the gain"
+            yield Equation(written("cost"), formula, cost, remark)
+
+    def _alternatives(self, a: int) -> Iterator[Block]:
+        """The thresholds or subsets that were tried."""
+        tally, settings = self._tally(a), self.tree.settings
+        length = len(tally.codes)
+        if self.tuples.numeric[a]:
+            after = selection.cut_impurities(tally, tally.counts, settings)
+            tried = "Each midpoint between neighbouring values is tried as a threshold"
+        elif self.criterion == "gini" and length <= selection.ALL_SUBSETS_UP_TO:
+            after = selection.subset_impurities(tally.counts[:, None], settings)[0]
+            tried = "Each way of parting the values in two is tried"
+        else:
+            return
+        allowed = np.flatnonzero(np.isfinite(after))
+        if len(allowed) < 2:
+            return
+        best = np.flatnonzero(after <= after.min() + TIE)[0]
+        chosen = np.union1d(np.argsort(after, kind="stable")[: ALTERNATIVES_LISTED - 1], [best])
+        chosen = chosen[np.isfinite(after[chosen])].tolist()
+        if self.tuples.numeric[a]:
+            names = [f"≤ {self._threshold(a, tally.codes, i)}" for i in chosen]
+        else:
+            names = [self._subset(a, tally.codes[selection.subsets(length)[i]]) for i in chosen]
+        yield f"{tried}; of {len(allowed):,}, the one that leaves the least impurity is kept."
+        rows = list(zip(names, after[chosen], strict=True))
+        columns = ("Split", f"{self.measure}ᴀ(D)")
+        yield Grid(columns, rows, [chosen.index(best)], len(allowed) - len(chosen))
+
+    def _gain(self, a: int, parts: Floats, impurities: Floats) -> Iterator[Block]:
+        rated, name, measure = self.candidates, self.tree.attributes[a].name, self.measure
+        sizes, size = parts.sum(axis=1), self.counts.sum()
+        gaps = size - sizes.sum() > 1e-6
+        if gaps:
+            lost = counted(size - sizes.sum(), "tuple")
+            yield (
+                f"The value is missing in {lost}. Here D is the rest, and what they gain is "
+                "scaled by their share F."
+            )
+            yield self.impurity(parts.sum(axis=0))
+
+        def term(j: int) -> Formula:
+            share = quantity("|D_j|", sizes[j]) / quantity("|D|", sizes.sum())
+            return share * quantity("Gini(D_j)", impurities[j])
+
+        gini = self.criterion == "gini"
+        terms = sizes * impurities / sizes.sum()
+        expected = series(term, terms, "j") if gini else expected_info_formula(parts)
+        yield Equation(written(f"{measure}_@(D)", name), expected, rated.after[a, 0])
+        before = quantity(f"{measure}(D)", rated.before[a, 0])
+        gain = before - quantity(f"{measure}_@(D)", rated.after[a, 0], name)
+        if gaps:
+            gain = (constant(sizes.sum()) / size).called("F") * gain
+        yield Equation(written("ΔGini(@)" if gini else "Gain(@)", name), gain, rated.gain[a, 0])
+
+    def _ratio(self, a: int, sizes: Floats) -> Iterator[Block]:
+        rated, name, size = self.candidates, self.tree.attributes[a].name, self.counts.sum()
+        gaps = size - sizes.sum() > 1e-6
+        sizes = np.append(sizes, size - sizes.sum()) if gaps else sizes
+
+        def term(j: int) -> Formula:
+            share = quantity("|D_j|", sizes[j]) / quantity("|D|", size)
+            return share * log2(share)
+
+        split_info = rated.split_info[a, 0]
+        formula = -series(term, sizes / size * np.log2(sizes / size), "j")
+        remark = "the missing values count as a branch" if gaps else ""
+        yield Equation(written("SplitInfo_@(D)", name), formula, split_info, remark)
+        ratio = quantity("Gain(@)", rated.gain[a, 0], name)
+        ratio /= quantity("SplitInfo_@(D)", split_info, name)
+        yield Equation(written("GainRatio(@)", name), ratio, rated.gain_ratio[a, 0])
+
+    def stopping_reason(self) -> Decision | None:
+        """Why the node was grown as a leaf, if it was."""
+        label = self.tree.classes[int(self.counts.argmax())]
+        if np.count_nonzero(self.counts) == 1:
+            return Decision(f"All are of one class, so this is a leaf: “{label}”.")
+        if self.best != LEAF:
+            return None
+        why = f"gives two branches of at least {counted(self.tree.settings.min_leaf, 'tuple')}"
+        if self.candidates.possible.any():
+            why = "that can split them gains as much as its threshold costs"
+        return Decision(f"No attribute {why}, so this is a leaf of the majority class: “{label}”.")

@@ -1,1 +1,0 @@
-"""Fuzzy sets, and rules over them."""

@@ -1,0 +1,155 @@
+"""One tuple's way through the fuzzy rules, as working and as figures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.classify.common.rules import RULE, Rules
+from algorithms.classify.common.voting import winning
+from algorithms.classify.fuzzy_rules.sets import FuzzySets
+from algorithms.classify.fuzzy_rules.terms import Terms
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Axis, Bars, Labels, Layer, Lines, Plot, Points
+from algorithms.core.show.formula import function, quantity, series
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, listed, number, shown
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
+
+MEMBERSHIPS, STRENGTHS = "memberships", "strengths"
+RULES_DRAWN, RULES_WORKED, NUMBERS_WORKED, TERMS_WRITTEN = 16, 3, 4, 12
+
+
+def membership_plot(name: str, sets: FuzzySets, x: float) -> Plot:
+    span, layers = sets.span(x), list[Layer]()
+    for s, title in enumerate(sets.names):
+        along, up = sets.outline(s, span)
+        layers += [
+            Lines(along, up, colour="muted"),
+            Labels(along[1:3].mean(keepdims=True), np.ones(1), (title,), colour="muted"),
+        ]
+    if np.isfinite(x):
+        degrees = sets.memberships(np.array([x]))[:, 0]
+        degrees = degrees[degrees > 0]
+        at = np.full(len(degrees), x)
+        layers += [
+            Lines(np.array([x, x]), np.array([0.0, 1.0]), dashed=True),
+            Points(at, degrees),
+            Labels(at, degrees, tuple(map(number, degrees)), "right", colour="ink"),
+        ]
+    title = f"{name} = {number(x)}" if np.isfinite(x) else name
+    return Plot(title, Axis(name, span=span), Axis("membership", span=(0.0, 1.25)), tuple(layers))
+
+
+@dataclass(frozen=True)
+class Inference:
+    """`strengths` has a number for each rule and `sums` for each class."""
+
+    terms: Terms
+    rules: Rules
+    row: Table
+    strengths: Floats
+    excused: int
+    sums: Floats
+
+    @cached_property
+    def degrees(self) -> Floats:
+        return self.terms.memberships(self.row)[:, 0]
+
+    @cached_property
+    def fired(self) -> Ints:
+        """Strongest first."""
+        return np.argsort(-self.strengths, kind="stable")[: np.count_nonzero(self.strengths)]
+
+    def figure(self) -> Plot:
+        rules, drawn = self.rules, self.fired[:RULES_DRAWN]
+        x, heights = np.arange(len(drawn), dtype=float), self.strengths[drawn]
+        bars = Bars(
+            *(x - 0.3, x + 0.3, np.zeros(len(x)), heights),
+            colour=rules.consequents[drawn],
+            subject=RULE,
+            keys=drawn,
+            tips=tuple(map(rules.text, drawn.tolist())),
+        )
+        labels = Labels(x, heights, tuple(map(number, heights)), colour="ink")
+        title = f"{counted(len(self.fired), 'rule')} fired by X"
+        title += f", the strongest {len(drawn)}" if len(drawn) < len(self.fired) else ""
+        axes = Axis(title, tuple(f"R{r + 1}" for r in drawn)), Axis("strength", span=(0.0, 1.1))
+        return Plot("Strengths", *axes, (bars, labels), rules.classes)
+
+    def steps(self) -> Iterator[Step]:
+        yield Step("Find the memberships", self._memberships())
+        if not len(self.fired):
+            yield Step("Fire the rules", [Decision(self.rules.unmatched())])
+            return
+        yield Step("Fire the rules", self._firing())
+        blocks: list[Block] = [self._sum(c) for c in np.flatnonzero(self.sums).tolist()]
+        winner = int(self.rules.shares(self.sums[None]).argmax())
+        ending = winning("sum", self.sums, self.rules.classes, winner)
+        yield Step("Sum the strengths for each class", [*blocks, ending])
+
+    def _memberships(self) -> list[Block]:
+        terms = self.terms
+
+        def line(a: int) -> tuple[str, ...]:
+            attribute, own = (
+                terms.attributes[a],
+                self.degrees[terms.starts[a] : terms.starts[a + 1]],
+            )
+            within = (f"{attribute.values[s]} {number(own[s])}" for s in np.flatnonzero(own))
+            value = shown(self.row.cells(attribute.name)[0]) or "missing"
+            return attribute.name, value, listed(within) or "none"
+
+        grid = Grid.of(("Attribute", "Value", "Memberships"), len(terms.attributes), line)
+        slopes = [each for name in list(terms.sets)[:NUMBERS_WORKED] for each in self._slopes(name)]
+        return [grid.withholding(2), *slopes]
+
+    def _slopes(self, name: str) -> Iterator[Equation]:
+        sets, column = self.terms.sets[name], self.row.column(name)
+        x = quantity("x", column[0])
+        for title, corners, degree in zip(
+            sets.names, sets.corners, sets.memberships(column)[:, 0], strict=True
+        ):
+            if 0 < degree < 1:
+                a, b, c, d = map(quantity, "abcd", corners)
+                slope = (x - a) / (b - a) if x.value < corners[1] else (d - x) / (d - c)
+                yield Equation(written("m_@(@)", title, name), slope, degree)
+
+    def _firing(self) -> list[Block]:
+        rules, fired = self.rules, self.fired
+        opening = "AND is min: a rule is as strong as its weakest condition."
+        if self.excused:
+            opening = (
+                f"No rule fires. The nearest fail {counted(self.excused, 'condition')}, and each "
+                "is as strong as the weakest of its others."
+            )
+        blocks: list[Block] = [opening]
+        for r in fired[:RULES_WORKED]:
+            degrees = self.degrees[rules.antecedents[r]]
+            degrees = degrees[degrees > 0]
+            if 1 < len(degrees) <= TERMS_WRITTEN:
+                least = function("min", min, *degrees)
+                blocks.append(Equation(written("s(@)", f"R{r + 1}"), least, self.strengths[r]))
+
+        def line(i: int) -> tuple[object, ...]:
+            r = int(fired[i])
+            return f"R{r + 1}", self.strengths[r], rules.confidence[r], rules.text(r)
+
+        return [
+            *blocks,
+            Grid.of(("", "Strength s", "Weight w", "Rule"), len(fired), line).withholding(1),
+        ]
+
+    def _sum(self, c: int) -> Equation:
+        own = self.fired[self.rules.consequents[self.fired] == c]
+        strengths, weights = self.strengths[own], self.rules.confidence[own]
+        summed = series(
+            lambda i: quantity("s_R", strengths[i]) * quantity("w_R", weights[i]),
+            strengths * weights,
+            "R",
+        )
+        return Equation(written("sum(@)", self.rules.classes[c]), summed, self.sums[c])

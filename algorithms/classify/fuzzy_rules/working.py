@@ -1,0 +1,142 @@
+"""The working of learning fuzzy rules, and the figures of a case."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from algorithms.classify.common.rules import RULE, TABLE, Rules, RuleTable, RuleWorking
+from algorithms.classify.fuzzy_rules.algorithm import FuzzyRules, firings
+from algorithms.classify.fuzzy_rules.inference import MEMBERSHIPS, STRENGTHS, membership_plot
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Drawing, Panels, Picker
+from algorithms.core.show.formula import quantity, total
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Hinted, Step, Subject
+from algorithms.core.storage.stored import stored
+from algorithms.validation.case import OfOneCase
+
+PANELS, RULES_WORKED, ROWS_SHOWN = 4, 3, 5
+
+
+@stored("fuzzy-rule-table")
+class WeighedRules(RuleTable):
+    """Tuples match a fuzzy rule by degrees, so it has a strength and no count."""
+
+    @cached_property
+    def _conditions(self) -> dict[str, int]:
+        return {f"if {each.name} is": a for a, each in enumerate(self.rules.items.attributes)}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return "rule", "class", "weight", "total strength", *self._conditions
+
+    def cells(self, name: str, rows: Ints) -> list[Any]:
+        if name in self._conditions:
+            terms, a = self.rules.items, self._conditions[name]
+            places = self.rules.antecedents[rows, a] - terms.starts[a]
+            return [terms.attributes[a].values[place] for place in places.tolist()]
+        crisp = {"class": "then", "weight": "confidence", "total strength": "matches"}
+        return super().cells(crisp.get(name, name), rows)
+
+
+@stored("fuzzy-strengths")
+class Strengths(OfOneCase):
+    """The rules that the one tuple in `row` fires."""
+
+    model: FuzzyRules
+
+    title = "Strengths"
+
+    def draw(self, picked: tuple[int, ...]) -> Drawing:
+        return self.model.inference(self.row).figure()
+
+
+@stored("fuzzy-memberships")
+class Memberships(Strengths):
+    """The sets of a few numbers at a time, with the tuple's values in them."""
+
+    title = "Memberships"
+
+    def pickers(self) -> tuple[Picker, ...]:
+        names = list(self.model.terms.sets)
+        pages = tuple(f"from {name}" for name in names[::PANELS])
+        return (Picker("Attributes", pages),) if len(pages) > 1 else ()
+
+    def draw(self, picked: tuple[int, ...]) -> Drawing:
+        start = picked[0] * PANELS if picked else 0
+        page = list(self.model.terms.sets.items())[start : start + PANELS]
+        plots = (membership_plot(name, sets, self.row.column(name)[0]) for name, sets in page)
+        return Panels(self.title, tuple(plots))
+
+
+@stored("fuzzy-working")
+class FuzzyWorking(RuleWorking):
+    """`typical` is the tuple that is classified for show, unless the user gave one."""
+
+    model: FuzzyRules
+    data: Table
+    typical: Table | None
+
+    @property
+    def rules(self) -> Rules:
+        return self.model.rules
+
+    def _firing(self, r: int) -> tuple[Ints, Floats]:
+        return next(firings(self.model.terms.memberships(self.data), self.rules.antecedents[[r]]))
+
+    def rows(self, subject: Subject) -> Ints | None:
+        return self.data.row_ids[self._firing(subject.key)[0]] if subject.kind == RULE else None
+
+    def steps(self) -> Iterator[Step]:
+        terms, data = self.model.terms, self.data
+        if terms.sets:
+            rows = [(name, sets.text()) for name, sets in terms.sets.items()]
+            opening = (
+                "A set is given by its corners: membership rises from a to b, and falls from c to "
+                "d. A triangle has b = c, and an outer set stays at 1 on its far side."
+            )
+            grid = Grid.first(("Attribute", "Sets"), rows)
+            yield Step("Give each number its fuzzy sets", [opening, grid], MEMBERSHIPS)
+        some = data.take(np.linspace(0, len(data) - 1, min(len(data), ROWS_SHOWN)).astype(int))
+        strongest = terms.strongest(terms.memberships(some))
+        lines = [(some.row_name(i), terms.text(items)) for i, items in enumerate(strongest)]
+        blocks: list[Block] = [
+            Grid(("Tuple", "Its strongest sets"), lines, left_out=len(data) - len(some)),
+            Decision(f"Each different combination is a rule: {counted(len(self.rules), 'rule')}."),
+        ]
+        yield Step("Turn each tuple into a rule", blocks, TABLE)
+        for r in range(min(len(self.rules), RULES_WORKED)):
+            for step in self.rule_steps(r):
+                yield replace(step, view=TABLE, highlight=[Subject(RULE, r)])
+        if self.typical is not None:
+            first, *rest = self.model.explain(self.typical, 0)
+            example = Hinted(
+                "As an example, X has the median or mode of each attribute.",
+                "For another tuple, click a prediction or use Predict.",
+            )
+            view = MEMBERSHIPS if terms.sets else ""
+            yield replace(first, blocks=[example, *first.blocks], view=view)
+            yield from (replace(step, view=STRENGTHS) for step in rest)
+
+    def rule_steps(self, r: int) -> Iterator[Step]:
+        rules, fired = self.rules, len(self._firing(r)[0])
+        present = np.flatnonzero(rules.counts[r])
+        totals = [(rules.classes[c], rules.counts[r, c]) for c in present]
+        share = quantity("S_@", rules.correct[r], rules.consequent(r)) / total(
+            [quantity("S_c", strength) for _, strength in totals], "c"
+        )
+        blocks: list[Block] = [
+            f"{rules.condition(r)}. It fires in {counted(fired, 'training row')}, and S sums its "
+            "strengths in those of each class.",
+            Grid.first(("Class", "Total strength S"), totals),
+            Equation(written("w"), share, rules.confidence[r]),
+            Decision(f"The greatest total is that of “{rules.consequent(r)}”, the rule's class."),
+        ]
+        yield Step(f"Weigh rule R{r + 1}", blocks)

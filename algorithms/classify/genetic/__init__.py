@@ -1,1 +1,0 @@
-"""Rules as bit strings, bred by a genetic algorithm."""

@@ -1,0 +1,202 @@
+"""One run of the genetic algorithm, which breeds one rule."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.classify.common.items import Items
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.arrays import Array, Bools, Floats, Ints, chunks
+from algorithms.core.show.text import counted
+from algorithms.core.storage.stored import stored
+
+CONDITIONS_AT_BIRTH = 2
+FIRST_KEPT = 8
+TRIALS_AT_ONCE = 500_000
+
+
+@stored("rule-encoding")
+class Encoding:
+    """A string has a bit for each item, and then its class's number in binary."""
+
+    items: Items
+    classes: tuple[str, ...]
+
+    @cached_property
+    def place_values(self) -> Ints:
+        return 2 ** np.arange(max(1, (len(self.classes) - 1).bit_length()))[::-1]
+
+    def class_of(self, strings: Bools) -> Ints:
+        return strings[..., len(self.items) :] @ self.place_values
+
+    def fields(self, string: Bools) -> list[Bools]:
+        """One for each attribute, then the class's."""
+        return np.split(string, self.items.starts[1:])
+
+    def bits(self, string: Bools) -> str:
+        return " ".join("".join(map(str, field.astype(int))) for field in self.fields(string))
+
+    def condition(self, string: Bools) -> str:
+        tests = []
+        for start, field in zip(self.items.starts, self.fields(string)[:-1], strict=False):
+            if not field.any():
+                return "nothing"
+            if not field.all():
+                allowed = [self.items.name(start + value) for value in np.flatnonzero(field)]
+                tests.append(f"({' OR '.join(allowed)})" if len(allowed) > 1 else allowed[0])
+        return " AND ".join(tests) or "anything"
+
+    def text(self, string: Bools) -> str:
+        c = int(self.class_of(string))
+        return (
+            f"{self.condition(string)} → {self.classes[c] if c < len(self.classes) else 'no class'}"
+        )
+
+    def matches(self, string: Bools, cells: Ints) -> Bools:
+        """A value that has no bit passes only where every value does."""
+        tested = [a for a, field in enumerate(self.fields(string)[:-1]) if not field.all()]
+        return np.logical_and.reduce(np.append(string[: len(self.items)], False)[cells[tested]])
+
+
+@stored("rule-breeding")
+class Breeding:
+    """How one child was made. `rivals` is two tournaments of two strings, the winner first;
+    `cut` is the string's length if there was no crossover."""
+
+    rivals: Bools
+    fitness: Floats
+    cut: int
+    crossed: Bools
+    child: Bools
+
+
+@stored("rule-evolution")
+class Evolution:
+    """For each generation, its fittest string and the best and mean fitness. `first` is the top
+    of generation 0. Of the tuples of each class `left` to cover, the last champion `covered` some.
+    `ending` says why it stopped."""
+
+    champions: Bools
+    best: Floats
+    mean: Floats
+    first: Bools
+    first_fitness: Floats
+    breeding: Breeding | None
+    left: Floats
+    covered: Floats
+    ending: str
+
+
+@dataclass(frozen=True)
+class Habitat:
+    """The distinct tuples still to cover: attributes × rows of items, rows × classes of counts."""
+
+    encoding: Encoding
+    cells: Ints
+    counts: Floats
+    ctx: Context
+
+    @cached_property
+    def _holds(self) -> Array:
+        holds = np.zeros((len(self.encoding.items), len(self.counts)), np.float32)
+        holds[self.cells, np.arange(len(self.counts))] = 1
+        return holds
+
+    def covered(self, strings: Bools) -> Floats:
+        """Strings × classes. A rule covers the tuples that hold none of its 0 bits."""
+        barred = (~strings[:, : len(self._holds)]).astype(np.float32)
+        covered = np.zeros((len(strings), self.counts.shape[1]))
+        for rows in chunks(len(self.counts), TRIALS_AT_ONCE // len(strings)):
+            self.ctx.check()
+            covered += (barred @ self._holds[:, rows] == 0) @ self.counts[rows]
+        return covered
+
+    def fitness(self, strings: Bools) -> Floats:
+        """Sensitivity × specificity, or 0 if another class is commoner among those covered."""
+        covered, sizes = self.covered(strings), self.counts.sum(axis=0)
+        commonest = covered.argmax(axis=1)
+        true, positives = covered.max(axis=1), sizes[commonest]
+        false, negatives = covered.sum(axis=1) - true, sizes.sum() - positives
+        sensitivity = true / np.where(positives > 0, positives, 1)
+        fitness = np.round(sensitivity * (1 - false / negatives), 12)
+        return np.where(self.encoding.class_of(strings) == commonest, fitness, 0.0)
+
+    def random_strings(self, count: int, rng: np.random.Generator) -> Bools:
+        """Each tests a few attributes at random, and is true of one tuple. Strings of wholly
+        random bits would cover nothing in a wide table."""
+        items, shares = self.encoding.items, self.counts.ravel() / self.counts.sum()
+        rows, classes = np.divmod(rng.choice(len(shares), count, p=shares), self.counts.shape[1])
+        tested = rng.random((count, len(self.cells))) * len(self.cells) < CONDITIONS_AT_BIRTH
+        bits = ~tested[:, items.attribute_of] | (rng.random((count, len(items))) < 0.5)
+        bits[np.arange(count), self.cells[:, rows]] = True
+        return np.hstack([bits, classes[:, None] & self.encoding.place_values > 0])
+
+
+def breed(
+    strings: Bools, fitness: Floats, params: Params, rng: np.random.Generator
+) -> tuple[Bools, Breeding]:
+    """The next generation: the fittest string unchanged, and children of tournament winners."""
+    count, length = strings.shape
+    pairs = count // 2
+    rivals = rng.integers(count, size=(pairs, 2, 2))
+    upset = fitness[rivals[..., 1]] > fitness[rivals[..., 0]]
+    rivals = np.where(upset[..., None], rivals[..., ::-1], rivals)
+    parents = strings[rivals[..., 0]]
+
+    crossing = rng.random(pairs) < params["crossover"]
+    cuts = np.where(crossing, rng.integers(1, max(2, length), pairs), length)
+    crossed = np.where(np.arange(length) < cuts[:, None, None], parents, parents[:, ::-1])
+
+    rate = 1 / length if params["mutation"] is None else params["mutation"]
+    children = crossed ^ (rng.random(crossed.shape) < rate)
+
+    i = int(crossing.argmax())
+    shown = Breeding(
+        strings[rivals[i]], fitness[rivals[i]], int(cuts[i]), crossed[i, 0], children[i, 0]
+    )
+    elite = strings[fitness.argmax()]
+    return np.vstack([elite, children.reshape(-1, length)[: count - 1]]), shown
+
+
+def _ending(best: list[float], params: Params) -> str:
+    """Why breeding stops here, if it does."""
+    if best[-1] >= params["threshold"]:
+        return "a string is fit enough"
+    if len(best) - best.index(best[-1]) > params["patience"]:
+        return f"no fitter string has come for {counted(params['patience'], 'generation')}"
+    return "that is the limit" if len(best) > params["generations"] else ""
+
+
+def evolve(habitat: Habitat, params: Params, rng: np.random.Generator) -> Evolution:
+    strings = first = habitat.random_strings(params["population"], rng)
+    fitness = first_fitness = habitat.fitness(strings)
+    champions, best, mean, breeding = [], list[float](), [], None
+    while True:
+        champions.append(strings[fitness.argmax()].copy())
+        best.append(fitness.max())
+        mean.append(fitness.mean())
+        if ending := _ending(best, params):
+            break
+        strings, shown = breed(strings, fitness, params, rng)
+        fitness, breeding = habitat.fitness(strings), breeding or shown
+    top = np.argsort(-first_fitness, kind="stable")[:FIRST_KEPT]
+    curves = np.array(champions), np.array(best), np.array(mean)
+    tallies = habitat.counts.sum(axis=0), habitat.covered(champions[-1][None])[0]
+    return Evolution(*curves, first[top], first_fitness[top], breeding, *tallies, ending)
+
+
+def simplified(habitat: Habitat, string: Bools) -> Bools:
+    """The rule without the conditions that turn away none of these tuples."""
+    encoding = habitat.encoding
+    size = encoding.matches(string, habitat.cells).sum()
+    for a in np.unique(encoding.items.attribute_of[~string[: len(encoding.items)]]):
+        habitat.ctx.check()
+        wider = string.copy()
+        wider[encoding.items.starts[a] : encoding.items.starts[a + 1]] = True
+        if encoding.matches(wider, habitat.cells).sum() == size:
+            string = wider
+    return string

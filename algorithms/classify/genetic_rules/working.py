@@ -1,0 +1,182 @@
+"""The working of genetic rule learning, and its fitness curves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from algorithms.classify.common.rules import RULE, TABLE
+from algorithms.classify.genetic_rules.algorithm import Breeding, Evolution
+from algorithms.classify.genetic_rules.model import BredRules
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Axis, Lines, Picker, Plot, Points, Switchable
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import (
+    Block,
+    Decision,
+    Equation,
+    Grid,
+    Hinted,
+    Step,
+    Subject,
+    Working,
+)
+from algorithms.core.storage.stored import stored
+
+VIEW = "fitness"
+RULES_WORKED = 10
+
+
+def improvements(run: Evolution) -> Ints:
+    """The generations that have a new fittest string."""
+    return np.flatnonzero(np.diff(run.best, prepend=-1) > 0)
+
+
+@stored("fitness-curves")
+class FitnessCurves(Switchable):
+    model: BredRules
+
+    title = "Fitness"
+
+    def pickers(self) -> tuple[Picker, ...]:
+        rules = range(len(self.model.runs))
+        return (Picker("Rule", tuple(f"R{r + 1} → {self.model.consequent(r)}" for r in rules)),)
+
+    def draw(self, picked: tuple[int, ...]) -> Plot:
+        run = self.model.runs[picked[0]]
+        x, new = np.arange(len(run.best), dtype=float), improvements(run)
+        tips = tuple(self.model.encoding.text(run.champions[g]) for g in new)
+        layers = (
+            Lines(x, run.mean, dashed=True, colour="muted", name="mean of the population"),
+            Points(x[:1], run.mean[:1], size=5.0, colour="muted"),
+            Lines(x, run.best, name="fittest"),
+            Points(x[new], run.best[new], tips=tips),
+        )
+        across = Axis("generation", span=(-0.2, max(5.0, x[-1]) + 0.2))
+        return Plot(self.title, across, Axis("fitness", span=(0.0, 1.05)), layers)
+
+
+@stored("genetic-working")
+class GeneticWorking(Working):
+    model: BredRules
+    data: Table
+
+    def steps(self) -> Iterator[Step]:
+        model = self.model
+        yield from model.encoding.items.steps()
+        yield self._encoding()
+        for r in range(min(len(model.runs), RULES_WORKED)):
+            yield from self._run(r, in_full=r == 0)
+        count = len(model.runs) + 1
+        blocks: list[Block] = [Grid.of(("", "Rule"), count, lambda r: (f"R{r + 1}", model.text(r)))]
+        if len(model.runs) > RULES_WORKED:
+            blocks.append(
+                Hinted(f"Only the first {RULES_WORKED} were worked here.", "Click any other.")
+            )
+        yield Step("The classifier", [*blocks, self._default()], TABLE)
+
+    def explain(self, subject: Subject) -> Iterator[Step]:
+        if subject.kind == RULE and subject.key < len(self.model.runs):
+            yield from self._run(subject.key, in_full=True)
+        elif subject.kind == RULE:
+            yield Step("The default rule", [self._default()])
+
+    def rows(self, subject: Subject) -> Ints | None:
+        if subject.kind != RULE:
+            return None
+        return self.data.row_ids[self.model.first_matches(self.data) == subject.key]
+
+    def _default(self) -> Decision:
+        name = self.model.consequent(len(self.model.runs))
+        return Decision(f"The first rule that matches decides. If none does, predict “{name}”.")
+
+    def _encoding(self) -> Step:
+        encoding = self.model.encoding
+        width = len(encoding.place_values)
+        codes = (f"{c:0{width}b} = {name}" for c, name in enumerate(encoding.classes))
+        rows = [(a.name, len(a.values), listed(a.values)) for a in encoding.items.attributes]
+        rows.append(("the class", width, listed(codes)))
+        opening = (
+            "A rule has one bit for each value: 1 allows it. The values of an attribute are joined "
+            "by OR and the attributes by AND, so all ones means “any”."
+        )
+        grid = Grid.first(("Field", "Bits", "Meaning"), rows)
+        return Step("Write rules as bit strings", [opening, grid])
+
+    def _run(self, r: int, *, in_full: bool) -> Iterator[Step]:
+        run, encoding = self.model.runs[r], self.model.encoding
+        curve = partial(FitnessCurves(self.model).draw, (r,))
+
+        def step(title: str, *blocks: Block) -> Step:
+            return Step(f"R{r + 1}: {title}", blocks, VIEW, curve)
+
+        if in_full:
+            rows = [
+                (encoding.bits(string), fitness, encoding.text(string))
+                for string, fitness in zip(run.first, run.first_fitness, strict=True)
+            ]
+            opening = (
+                f"Random strings are scored on {counted(run.left.sum(), 'tuple')}. The fittest:"
+            )
+            yield step("generation 0", opening, Grid(("String", "Fitness", "Rule"), rows, [0]))
+        if in_full and run.breeding:
+            for title, *blocks in self._breeding(run.breeding):
+                yield step(str(title), *blocks)
+        new = improvements(run)
+        grid = Grid.of(
+            ("Generation", "Fitness", "Fittest string"),
+            len(new),
+            lambda i: (int(new[i]), run.best[new[i]], encoding.bits(run.champions[new[i]])),
+            [len(new) - 1],
+        )
+        ending = Decision(f"Stop at generation {len(run.best) - 1}: {run.ending}.")
+        yield step("evolve", "The fittest string always survives. It changed in:", grid, ending)
+        yield step("keep the fittest", *self._fitness(r))
+
+    def _breeding(self, made: Breeding) -> Iterator[tuple[Block, ...]]:
+        bits, parents = self.model.encoding.bits, made.rivals[:, 0]
+        rows = [
+            (t + 1, bits(made.rivals[t, i]), made.fitness[t, i]) for t in (0, 1) for i in (0, 1)
+        ]
+        yield (
+            "selection",
+            "Each parent is the fitter of two strings drawn at random. For one child:",
+            Grid(("Tournament", "String", "Fitness"), rows, [0, 2]),
+        )
+        how = f"The child has parent 1 up to bit {made.cut}, and parent 2 after it."
+        if made.cut == len(made.child):
+            how = "By chance these parents do not cross, so the child is a copy of parent 1."
+        family = [("parent 1", parents[0]), ("parent 2", parents[1]), ("child", made.crossed)]
+        yield "crossover", how, Grid(("", "String"), [(n, bits(s)) for n, s in family], [2])
+        flipped = np.flatnonzero(made.crossed != made.child) + 1
+        yield (
+            "mutation",
+            f"Each bit has a small chance to flip. Flipped here: {listed(flipped) or 'none'}.",
+            Grid(
+                ("", "String"), [("before", bits(made.crossed)), ("after", bits(made.child))], [1]
+            ),
+            Decision(f"The child joins generation 1: {self.model.encoding.text(made.child)}."),
+        )
+
+    def _fitness(self, r: int) -> list[Block]:
+        run = self.model.runs[r]
+        c = run.covered.argmax()
+        true, false = run.covered[c], run.covered.sum() - run.covered[c]
+        positives, negatives = run.left[c], run.left.sum() - run.left[c]
+        sensitivity = quantity("TP", true) / quantity("P", positives)
+        specificity = quantity("TN", negatives - false) / quantity("N", negatives)
+        idle = (self.model.strings[r] != run.champions[-1]).any()
+        opening = "Less the conditions that turn no tuple away: " if idle else ""
+        return [
+            f"{opening}{self.model.text(r)}.",
+            Equation(written("fitness"), sensitivity * specificity, run.best[-1]),
+            Decision(
+                f"Keep it, and remove the {counted(true + false, 'tuple')} that it covers, which "
+                f"leaves {number(run.left.sum() - true - false)}."
+            ),
+        ]

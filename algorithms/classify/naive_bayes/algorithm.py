@@ -1,0 +1,75 @@
+"""What naive Bayes estimates in each class: counts for labels, and Gaussians for numbers."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.core.data.arrays import Array, Floats
+from algorithms.core.data.table import Attribute
+from algorithms.core.show.formula import Formula, constant, function, quantity, sqrt
+from algorithms.core.show.notation import plain
+from algorithms.core.show.text import number
+from algorithms.core.storage.stored import stored
+
+
+def ln(probabilities: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)
+
+
+def estimate(count: float, size: float, added: int, values: int) -> Formula:
+    """count/size, with `added` more tuples of each of so many values."""
+    if added:
+        return (constant(count) + added) / (constant(size) + added * values)
+    return constant(count) / size if size else constant(1) / values
+
+
+@stored("bayes-counts")
+class Counts:
+    """A categorical attribute: `counts` is values × classes, and Laplace's correction adds 1."""
+
+    attribute: Attribute
+    counts: Floats
+    added: int
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """In a class that has no known value, every value is as likely as another."""
+        counts = np.where(self.counts.any(axis=0), self.counts + self.added, 1)
+        return counts / counts.sum(axis=0)
+
+    def formula(self, code: int, c: int) -> Formula:
+        return estimate(self.counts[code, c], self.counts[:, c].sum(), self.added, len(self.counts))
+
+    def worked(self, code: int, c: int) -> str:
+        """ "2/9 = 0.222", or "(2 + 1)/(9 + 3) = 0.25"."""
+        fraction = plain(self.formula(code, c).numbers.notation)
+        return f"{fraction} = {number(self.probabilities[code, c])}"
+
+
+@stored("bayes-gaussians")
+class Gaussians:
+    """The numeric attributes: `means` and `deviations` are attributes × classes. No deviation
+    is below its attribute's `floor`."""
+
+    names: tuple[str, ...]
+    means: Floats
+    deviations: Floats
+    floors: Floats
+
+    def log_density(self, a: int, x: Array) -> Floats:
+        """Values × classes, for a column of values. Each class's are together in memory."""
+        means, deviations = self.means[a, :, None], self.deviations[a, :, None]
+        with np.errstate(over="ignore"):
+            z = (x.T - means) / deviations
+            return (-0.5 * z**2 - np.log(deviations * math.sqrt(2 * math.pi))).T
+
+    def formula(self, a: int, x: float, c: int) -> Formula:
+        mean, deviation = quantity("μ", self.means[a, c]), quantity("σ", self.deviations[a, c])
+        exponent = -((quantity("x", x) - mean) ** 2 / (2 * deviation**2))
+        symbol = quantity("π", math.pi).symbols
+        pi = Formula(symbol, symbol, math.pi)
+        return 1 / (sqrt(2 * pi) * deviation) * function("exp", np.exp, exponent)

@@ -1,1 +1,0 @@
-"""The multilayer feed-forward network."""

@@ -1,0 +1,250 @@
+"""Classification by backpropagation (Han, Kamber and Pei, §9.2)."""
+
+from itertools import islice, pairwise
+
+import numpy as np
+
+from algorithms.classify.neural_network.algorithm import Plan, loss_curve, train
+from algorithms.classify.neural_network.figures import VIEW
+from algorithms.classify.neural_network.model import NeuralNetwork, targets
+from algorithms.classify.neural_network.passes import (
+    CROSS_ENTROPY,
+    SQUARED_ERROR,
+    Weights,
+    propagate,
+)
+from algorithms.classify.neural_network.starting_weights import named, typed_values, typed_weights
+from algorithms.classify.neural_network.working import NetworkWorking
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.method import Ability, Example, Learner
+from algorithms.core.contract.parameters import Choice, Integer, Numbers, Params, Real, Text
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.encoder import SCALES, check_encodable, fit_encoder
+from algorithms.core.data.table import Table
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import number
+
+MAX_WEIGHTS = 5_000_000
+MAX_LAYERS = 10
+WEIGHTS_LISTED = 5_000
+WEIGHTS_IN_VALUES = 40
+USUAL_UPDATES = 1_000
+FEWEST_EPOCHS = 10
+
+
+def is_exercise(params: Params) -> bool:
+    return bool(params["start"] or params["updates"])
+
+
+def fit(data: Table, params: Params, ctx: Context) -> NeuralNetwork:
+    ctx.progress(0.0, "scaling the inputs")
+    encoder = fit_encoder(
+        data, params["scale"] or ("none" if params["start"] else "z-score"), ctx=ctx
+    )
+    x, t = encoder.encode(data, ctx, "C"), targets(data.y, data.classes)
+    sizes = [x.shape[1], *_hidden(params, t.shape[1]), t.shape[1]]
+    if (count := sum(a * b for a, b in pairwise(sizes))) > MAX_WEIGHTS:
+        problem = f"That makes {count:,} weights, past the limit of {MAX_WEIGHTS:,}."
+        raise SettingError("hidden", f"{problem} Use fewer hidden units.")
+    typed = params["start"]
+    start = typed_weights(typed, sizes) if typed else Weights.random(sizes, ctx.rng())
+    plan = _plan(params, len(x))
+    with np.errstate(over="ignore", invalid="ignore"):
+        weights, losses = train(start, x, t, plan, ctx)
+    return NeuralNetwork(encoder, data.classes, weights, plan, losses)
+
+
+def _hidden(params: Params, outputs: int) -> list[int]:
+    if params["hidden"]:
+        return [int(units) for units in params["hidden"] if units]
+    if params["start"]:
+        biases = sum(name.startswith("theta") for name in typed_values(params["start"]))
+        return [biases - outputs] * (biases > outputs)
+    return [max(16, 2 * outputs)]
+
+
+def _plan(params: Params, tuples: int) -> Plan:
+    def chosen(name: str, usual: float) -> float:
+        return usual if params[name] is None else params[name]
+
+    training = params["training"] or ("per-tuple" if is_exercise(params) else "mini-batch")
+    per_tuple = training == "per-tuple"
+    batch = 1 if per_tuple else min(params["batch"] or int(np.clip(tuples // 10, 32, 200)), tuples)
+    per_epoch = -(-tuples // batch)
+    usual = USUAL_UPDATES * (20 if per_tuple else 1)
+    epochs = params["epochs"] or max(1 if per_tuple else FEWEST_EPOCHS, usual // per_epoch)
+    return Plan(
+        per_tuple,
+        params["loss"] or (SQUARED_ERROR if per_tuple else CROSS_ENTROPY),
+        batch,
+        params["updates"] or epochs * per_epoch,
+        chosen("rate", 0.5 if per_tuple else 0.3),
+        chosen("momentum", 0.0 if per_tuple else 0.9),
+        chosen("decay", 0.0 if per_tuple else min(0.3 / tuples, 0.002)),
+    )
+
+
+def check(data: Table, params: Params) -> None:
+    check_encodable(data, data.features())
+    hidden = params["hidden"] or ()
+    if len(hidden) > MAX_LAYERS or any(units < 0 or units % 1 for units in hidden):
+        problem = f"Give a whole number of units for each of up to {MAX_LAYERS} layers."
+        raise SettingError("hidden", problem)
+    if params["start"]:
+        typed_values(params["start"])
+
+
+def present(model: NeuralNetwork, data: Table, params: Params, ctx: Context) -> Result:
+    working, plan = NetworkWorking(model, data, ctx.trace().events), model.plan
+    listed = [(n, float(a[place])) for n, a, place in islice(named(model.weights), WEIGHTS_LISTED)]
+    count = sum(array.size for array in model.weights.arrays)
+    values: dict[str, Scalar] = {
+        "loss": float(model.losses[-1]),
+        "epochs": len(model.losses),
+        "updates": plan.updates,
+        "hidden": ", ".join(map(str, model.weights.sizes[1:-1])) or "0",
+        "rate": plan.rate,
+        "scale": model.encoder.scale,
+        **dict(listed if count <= WEIGHTS_IN_VALUES else ()),
+    }
+    headline = {"Units": "–".join(map(str, model.weights.sizes)), "Scale": model.encoder.scale}
+    if len(data) == 1:
+        values["output"] = output = propagate(model.weights, model.encoder.encode(data))[-1][0, 0]
+        headline = {"New output": number(output), **headline}
+    curve = {"loss": loss_curve(model.losses, plan)} if len(model.losses) > 1 else {}
+    how = (
+        "after each tuple, in the file's order" if plan.per_tuple else f"in batches of {plan.batch}"
+    )
+    notes = [
+        f"Sigmoid units and {plan.loss} loss, updated {how}, at rate {number(plan.rate)} with "
+        f"momentum {number(plan.momentum)} and decay {number(plan.decay)}.",
+        *model.encoder.notes,
+    ]
+    if count > len(listed):
+        notes.append(f"The table lists the first {len(listed):,} of {count:,} weights.")
+    return Result(
+        headline=headline,
+        values=values,
+        figures={VIEW: working.figure("Network", model.weights), **curve},
+        tables={"weights": ColumnTable.of_rows("Weights", ("name", "value"), listed)},
+        notes=tuple(notes),
+        working=(working,),
+    )
+
+
+NEURAL_NETWORK = Learner(
+    id="neural-network",
+    title="Neural network",
+    summary="A feed-forward network whose weights are learned by backpropagation.",
+    citation="D. E. Rumelhart, G. E. Hinton and R. J. Williams, “Learning representations by "
+    "back-propagating errors”, Nature 323 (1986); Han, Kamber and Pei, §9.2",
+    parameters=(
+        Numbers(
+            "hidden",
+            "Hidden units",
+            told="hidden",
+            help="The units in each hidden layer, such as 8, 4; 0 for no hidden layer. Unless "
+            "given, one layer of 16, or of twice the outputs, or as the starting weights need.",
+        ),
+        Text(
+            "start",
+            "Start weights",
+            auto="random",
+            help="Every weight and bias, such as w14=0.2, w15=-0.3, theta4=-0.4. Units are "
+            "numbered from 1 through the layers; from ten units on, write w1,12=0.2.",
+        ),
+        Integer(
+            "updates",
+            "Updates",
+            minimum=1,
+            maximum=10**7,
+            auto="all",
+            help="Stop after changing the weights so many times: 1 redoes an exercise.",
+        ),
+        Real(
+            "rate",
+            "Learning rate",
+            minimum=0,
+            maximum=100,
+            told="rate",
+            help="The step size l: 0.3 in batches and 0.5 per tuple, unless given.",
+        ),
+        Choice(
+            "training",
+            "Update after",
+            options={"mini-batch": "each batch", "per-tuple": "each tuple"},
+            advanced=True,
+            help="Each tuple is the book's form, and is used when starting weights or a number "
+            "of updates are given. Batches learn real data far sooner.",
+        ),
+        Integer(
+            "epochs",
+            "Epochs",
+            minimum=1,
+            maximum=10**5,
+            advanced=True,
+            help="Passes through the training tuples. Unless given, enough for 1,000 batches and "
+            "at least 10, or for 20,000 single tuples.",
+        ),
+        Integer(
+            "batch",
+            "Batch size",
+            minimum=1,
+            advanced=True,
+            when=("training", None, "mini-batch"),
+            help="Tuples per update: a tenth of them, from 32 to 200, unless given.",
+        ),
+        Choice(
+            "loss",
+            "Loss",
+            options={SQUARED_ERROR: "squared error", CROSS_ENTROPY: "cross-entropy"},
+            advanced=True,
+            help="Squared error per tuple, as in the book, and cross-entropy in batches.",
+            convention=True,
+        ),
+        Real(
+            "momentum",
+            "Momentum",
+            minimum=0,
+            maximum=0.999,
+            advanced=True,
+            help="The share of the last change that is added again: 0.9 in batches, else 0.",
+        ),
+        Real(
+            "decay",
+            "Weight decay",
+            minimum=0,
+            maximum=1,
+            advanced=True,
+            help="λ, which pulls weights towards 0 against overfitting: in batches 0.3 divided "
+            "by the number of tuples, at most 0.002; else 0.",
+        ),
+        Choice(
+            "scale",
+            "Scale",
+            options=SCALES,
+            auto="z-score if no weights given",
+            told="scale",
+            advanced=True,
+            help="How numeric inputs are scaled: by z-score, but not at all with starting weights.",
+            convention=True,
+        ),
+    ),
+    abilities=(Ability.PROBABILITIES,),
+    example=Example(
+        "backprop_tuple",
+        {
+            "start": "w14=0.2, w15=-0.3, w24=0.4, w25=0.1, w34=-0.5, w35=0.2, w46=-0.3, "
+            "w56=-0.2, theta4=-0.4, theta5=0.2, theta6=0.1",
+            "updates": 1,
+            "rate": 0.9,
+            "evaluation": "training",
+        },
+        {"w14": 0.192148, "w46": -0.260829, "theta6": 0.218052, "output": 0.515248},
+    ),
+    check=check,
+    fit=fit,
+    present=present,
+    is_exercise=is_exercise,
+)

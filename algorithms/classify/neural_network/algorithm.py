@@ -1,0 +1,113 @@
+"""Learning by backpropagation. Batches of one, without momentum or decay, are the book's form."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from algorithms.classify.neural_network.passes import (
+    Weights,
+    backpropagate,
+    increments,
+    propagate,
+    total_loss,
+)
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.show.figures import Axis, Lines, Plot, Points
+from algorithms.core.storage.stored import stored
+
+UPDATES_WORKED = 4
+REPORT_SECONDS = 0.1
+
+
+@stored("network-plan")
+class Plan:
+    """Mini-batch training shuffles the tuples, and lowers the rate to 0 over its second half."""
+
+    per_tuple: bool
+    loss: str
+    batch: int
+    updates: int
+    rate: float
+    momentum: float
+    decay: float
+
+    def rate_at(self, update: int) -> float:
+        return self.rate * (1 if self.per_tuple else min(1, 2 * (1 - update / self.updates)))
+
+
+@stored("network-update")
+class Update:
+    """One change of the weights, from the tuples at `rows` with inputs `x` and targets `t`."""
+
+    rows: Ints
+    x: Floats
+    t: Floats
+    before: Weights
+    after: Weights
+
+
+def train(start: Weights, x: Floats, t: Floats, plan: Plan, ctx: Context) -> tuple[Weights, Floats]:
+    """The learned weights, and the mean loss met in each epoch."""
+    weights = start.copy()
+    velocities = [np.zeros_like(array) for array in weights.arrays]
+    losses: list[float] = []
+    done, report_at = 0, 0.0
+    # Later updates with momentum would need their whole history to be written out.
+    worked = UPDATES_WORKED if plan.per_tuple and not plan.momentum else 1
+    for epoch in _epochs(len(x), plan, ctx.rng()):
+        loss, seen = 0.0, 0
+        for rows in epoch:
+            outputs = propagate(weights, x[rows])
+            errors = backpropagate(weights, outputs, t[rows], plan.loss)
+            loss += total_loss(outputs[-1], t[rows], plan.loss)
+            before = weights.copy() if done < worked and ctx.recording else None
+            _update(weights, increments(outputs, errors), velocities, plan, plan.rate_at(done))
+            if before:
+                ctx.record(Update(rows, x[rows], t[rows], before, weights.copy()))
+            done, seen = done + 1, seen + len(rows)
+            if time.monotonic() > report_at:
+                report_at = time.monotonic() + REPORT_SECONDS
+                ctx.progress(done / plan.updates, f"epoch {len(losses) + 1}")
+                if losses:
+                    ctx.preview(lambda: loss_curve(np.array(losses), plan))
+        losses.append(loss / seen)
+    if not all(np.isfinite(array).all() for array in weights.arrays):
+        raise SettingError("rate", "The weights grew without bound. Lower the rate or the decay.")
+    return weights, np.array(losses)
+
+
+def _update(
+    weights: Weights, steps: list[Floats], velocities: list[Floats], plan: Plan, rate: float
+) -> None:
+    for k, (array, step, velocity) in enumerate(
+        zip(weights.arrays, steps, velocities, strict=True)
+    ):
+        if k < len(weights.w):
+            step -= plan.decay * array
+        velocity *= plan.momentum
+        velocity += rate * step
+        array += velocity
+
+
+def _epochs(count: int, plan: Plan, rng: np.random.Generator) -> Iterator[Iterable[Ints]]:
+    """Each epoch's batches, until the updates are used up."""
+    left, batches = plan.updates, -(-count // plan.batch)
+    sizes = count // batches + (np.arange(batches) < count % batches)
+    bounds = np.append(0, sizes.cumsum())
+    while left:
+        order = np.arange(count) if plan.per_tuple else rng.permutation(count)
+        yield (order[start:end] for start, end in pairwise(bounds[: left + 1]))
+        left -= min(batches, left)
+
+
+def loss_curve(losses: Floats, plan: Plan) -> Plot:
+    epochs = np.arange(1.0, len(losses) + 1)
+    dots = (Points(epochs, losses),) if len(losses) <= 30 else ()
+    up = Axis(f"mean {plan.loss.replace('squared-', 'squared ')}")
+    return Plot("Loss", Axis("epoch"), up, (Lines(epochs, losses, width=2.0), *dots))

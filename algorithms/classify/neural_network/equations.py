@@ -1,0 +1,104 @@
+"""The equations of the two passes and of the update, with one tuple's numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from algorithms.classify.neural_network.algorithm import Plan, Update
+from algorithms.classify.neural_network.passes import SQUARED_ERROR, Weights, net_input, total_loss
+from algorithms.core.data.arrays import Floats
+from algorithms.core.show.formula import Form, Formula, function, quantity, series
+from algorithms.core.show.notation import written
+from algorithms.core.show.working import Block, Equation
+
+UNITS_WORKED = 3
+WEIGHTS_WORKED = 9
+E = Formula(Form(written("e")), Form(written("e")), math.e)
+
+
+def _worked(weights: Weights, layer: int) -> range:
+    return range(min(weights.sizes[layer], UNITS_WORKED))
+
+
+def _likewise(count: int, worked: int, what: str) -> list[str]:
+    return [f"The other {count - worked:,} {what} follow in the same way."] * (count > worked)
+
+
+def forward(weights: Weights, layer: int, o: list[Floats]) -> Iterator[Block]:
+    below, w = o[layer - 1], weights.w[layer - 1]
+    nets = net_input(weights, layer, below)
+    for j in _worked(weights, layer):
+        unit = weights.unit(layer, j)
+
+        def term(i: int, j: int = j, unit: int = unit) -> Formula:
+            return quantity(f"w_{{i{unit}}}", w[i, j]) * quantity("O_i", below[i])
+
+        net = series(term, w[:, j] * below) + quantity(f"θ_{unit}", weights.theta[layer - 1][j])
+        yield Equation(written(f"I_{unit}"), net, nets[j])
+        squashed = 1 / (1 + E ** -quantity(f"I_{unit}", nets[j]))
+        yield Equation(written(f"O_{unit}"), squashed, o[layer][j])
+    yield from _likewise(weights.sizes[layer], UNITS_WORKED, "units")
+
+
+def backward(
+    weights: Weights, layer: int, o: list[Floats], err: list[Floats], t: Floats, loss: str
+) -> Iterator[Block]:
+    for j in _worked(weights, layer):
+        unit = weights.unit(layer, j)
+        output = quantity(f"O_{unit}", o[layer][j])
+        if layer < len(weights.w):
+            above, w = err[layer], weights.w[layer][j]
+
+            def term(k: int, above: Floats = above, w: Floats = w, unit: int = unit) -> Formula:
+                return quantity("Err_k", above[k]) * quantity(f"w_{{{unit}k}}", w[k])
+
+            error = output * (1 - output) * series(term, above * w, "k")
+        else:
+            error = quantity("T", t[j]) - output
+            error = output * (1 - output) * error if loss == SQUARED_ERROR else error
+        yield Equation(written(f"Err_{unit}"), error, err[layer - 1][j])
+    yield from _likewise(weights.sizes[layer], UNITS_WORKED, "units")
+
+
+def changes(
+    update: Update, layer: int, outputs: list[Floats], errors: list[Floats], plan: Plan
+) -> Iterator[Block]:
+    """`outputs` and `errors` have a row for each tuple of the batch."""
+    before, after, rate = update.before, update.after, quantity("l", plan.rate)
+    below, err = outputs[layer - 1], errors[layer - 1]
+
+    def increment(j: int, i: int | None = None) -> Formula:
+        def term(d: int) -> Formula:
+            error = quantity(f"Err_{before.unit(layer, j)}", err[d, j])
+            if i is None:
+                return error
+            return error * quantity(f"O_{before.unit(layer - 1, i)}", below[d, i])
+
+        values = err[:, j] * (1 if i is None else below[:, i])
+        return term(0) if len(err) == 1 else series(term, values, "d") / quantity("m", len(err))
+
+    count, width = below.shape[1] * err.shape[1], err.shape[1]
+    worked = min(count, WEIGHTS_WORKED if len(err) == 1 else 2)
+    for i, j in (divmod(place, width) for place in range(worked)):
+        name = f"w_{{{before.subscript(layer, i, j)}}}"
+        old, step = quantity(name, before.w[layer - 1][i, j]), increment(j, i)
+        if plan.decay:
+            step -= quantity("λ", plan.decay) * old
+        yield Equation(written(f"new {name}"), old + rate * step, after.w[layer - 1][i, j])
+    for j in _worked(before, layer) if len(err) == 1 else range(1):
+        name = f"θ_{before.unit(layer, j)}"
+        moved = quantity(name, before.theta[layer - 1][j]) + rate * increment(j)
+        yield Equation(written(f"new {name}"), moved, after.theta[layer - 1][j])
+    yield from _likewise(count, worked, "weights")
+
+
+def loss_equation(left: str, o: Floats, t: Floats, loss: str) -> Equation:
+    def term(j: int) -> Formula:
+        miss = quantity("T_j", t[j]) - quantity("O_j", o[j])
+        if loss == SQUARED_ERROR:
+            return miss**2 / 2
+        return -function("ln", lambda p: math.log(max(p, 1e-300)), 1 - abs(miss))
+
+    terms = [total_loss(o[j : j + 1], t[j : j + 1], loss) for j in range(len(o))]
+    return Equation(written(left), series(term, terms, "j"), total_loss(o, t, loss))

@@ -1,0 +1,77 @@
+"""The network as a diagram, with its weights and the numbers of a pass on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from algorithms.classify.neural_network.passes import Weights
+from algorithms.core.data.arrays import Floats
+from algorithms.core.show.figures import Colour, Graph
+from algorithms.core.show.text import number
+from algorithms.core.show.working import Subject
+
+VIEW, UNIT, WEIGHT = "network", "unit", "weight"
+UNITS_DRAWN = 5
+WEIGHTS_LABELLED = 24
+
+
+def drawn(weights: Weights, layer: int) -> range:
+    return range(min(weights.sizes[layer], UNITS_DRAWN))
+
+
+def connections(weights: Weights) -> list[tuple[int, int, int]]:
+    """(layer, i, j) for each edge of the diagram, j being in `layer`."""
+    layers = range(1, len(weights.sizes))
+    return [(k, i, j) for k in layers for i, j in product(drawn(weights, k - 1), drawn(weights, k))]
+
+
+def lit(weights: Weights, layer: int, edges_of: int = 0) -> list[Subject]:
+    """A layer's units, and the weights into the layer `edges_of`."""
+    units = [Subject(UNIT, weights.unit(layer, j)) for j in drawn(weights, layer)]
+    edges = enumerate(connections(weights))
+    return [*units, *(Subject(WEIGHT, e) for e, (k, _, _) in edges if k == edges_of)]
+
+
+def diagram(
+    title: str,
+    weights: Weights,
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    o: Sequence[Floats] = (),
+    err: Sequence[Floats | None] = (),
+) -> Graph:
+    """`o` and `err` hold one tuple's numbers for the layers that a pass has reached."""
+    sizes = weights.sizes
+    units = [(k, j) for k in range(len(sizes)) for j in drawn(weights, k)]
+    names = {0: inputs, len(sizes) - 1: outputs}
+
+    def label(k: int, j: int) -> str:
+        lines = [f"{weights.unit(k, j)}: {names[k][j]}" if k in names else f"{weights.unit(k, j)}"]
+        if k:
+            lines.append(f"θ = {number(weights.theta[k - 1][j])}")
+        if k < len(o):
+            lines.append(f"O = {number(o[k][j])}")
+        if k < len(err) and (errors := err[k]) is not None:
+            lines.append(f"Err = {number(errors[j])}")
+        return "\n".join(lines)
+
+    edges = connections(weights)
+    values = tuple(number(weights.w[k - 1][i, j]) for k, i, j in edges)
+    colours: list[Colour] = ["accent" if k == len(sizes) - 1 else "muted" for k, _ in units]
+    cut = f"The first {UNITS_DRAWN} units of each layer are drawn, of {'–'.join(map(str, sizes))}"
+    return Graph(
+        title,
+        tuple(label(k, j) for k, j in units),
+        np.array([(units.index((k - 1, i)), units.index((k, j))) for k, i, j in edges]),
+        levels=np.array([k for k, _ in units]),
+        colours=tuple(colours),
+        legend=(("muted", cut),) if max(sizes) > UNITS_DRAWN else (),
+        subject=UNIT,
+        keys=np.array([weights.unit(k, j) for k, j in units]),
+        across=True,
+        edge_labels=values if len(edges) <= WEIGHTS_LABELLED else (),
+        edge_subject=WEIGHT,
+    )

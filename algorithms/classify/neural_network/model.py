@@ -1,0 +1,82 @@
+"""A trained network as a classifier."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.classify.neural_network import equations
+from algorithms.classify.neural_network.algorithm import Plan
+from algorithms.classify.neural_network.passes import Weights, propagate
+from algorithms.core.contract.model import Model
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.encoder import Encoder
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import listed, number
+from algorithms.core.show.working import Block, Decision, Grid, Step
+from algorithms.core.storage.stored import stored
+
+CELLS_AT_ONCE = 2_000_000
+_ZERO_CLASSES = ("0", "-1", "no", "false")
+
+
+def targets(y: Ints, classes: tuple[str, ...]) -> Floats:
+    """Two classes share one output unit, which is 1 for the second; more have a unit each."""
+    if len(classes) == 1:  # an exercise with a single tuple
+        return np.full((len(y), 1), float(classes[0].lower() not in _ZERO_CLASSES))
+    return (y[:, None] == np.arange(len(classes) == 2, len(classes))).astype(float)
+
+
+@stored("neural-network")
+class NeuralNetwork(Model):
+    encoder: Encoder
+    classes: tuple[str, ...]
+    weights: Weights
+    plan: Plan
+    losses: Floats
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        if len(self.classes) == 1:
+            return ("output",)
+        return tuple(f"class {label}" for label in self.classes[len(self.classes) == 2 :])
+
+    def probabilities(self, data: Table) -> Floats:
+        x = self.encoder.encode(data)
+        batches = np.array_split(x, 1 + len(x) * max(self.weights.sizes) // CELLS_AT_ONCE)
+        o = np.concatenate([propagate(self.weights, batch)[-1] for batch in batches])
+        o = np.hstack([1 - o, o]) if len(self.classes) == 2 else o + 1e-300
+        return o / o.sum(axis=1, keepdims=True)
+
+    def explain(self, data: Table, position: int) -> Iterator[Step]:
+        row = data.row(position)
+        o = [layer[0] for layer in propagate(self.weights, self.encoder.encode(row))]
+        for layer in range(1, len(o)):
+            blocks: list[Block] = [self.inputs_in_words(o[0])] * (layer == 1)
+            blocks += equations.forward(self.weights, layer, o)
+            if layer == len(o) - 1:
+                blocks += self._verdict(o[-1], int(self.predict(row)[0]))
+            yield Step(f"Forward pass: {self.layer_name(layer)}", blocks)
+
+    def _verdict(self, o: Floats, predicted: int) -> Iterator[Block]:
+        chosen = self.classes[predicted]
+        if len(o) == 1:
+            side = "above" if predicted else "not above"
+            yield Decision(f"The output {number(o[0])} is {side} 0.5, so the class is “{chosen}”.")
+        else:
+            yield Grid.of(
+                ("Class", "Output"), len(o), lambda c: (self.classes[c], o[c]), [predicted]
+            )
+            yield Decision(f"The unit of “{chosen}” has the largest output, so that is the class.")
+
+    def inputs_in_words(self, x: Floats) -> str:
+        scaled = "" if self.encoder.scale == "none" else f", after {self.encoder.scale} scaling"
+        pairs = zip(self.encoder.names, x, strict=True)
+        return f"The input units pass on {listed(f'{n} = {number(v)}' for n, v in pairs)}{scaled}."
+
+    def layer_name(self, layer: int) -> str:
+        hidden = len(self.weights.w) - 1
+        if layer > hidden:
+            return "the output layer"
+        return "the hidden layer" if hidden == 1 else f"hidden layer {layer}"

@@ -1,0 +1,188 @@
+"""Any learner, trained on single items and discriminative patterns (Cheng et al., 2007)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.classify.common.items import BINS, Tuples
+from algorithms.classify.common.rule_mining import Database
+from algorithms.classify.common.rules import Rules
+from algorithms.classify.pattern_classifier.algorithm import Selection, select
+from algorithms.classify.pattern_classifier.working import TABLE, VIEW, SelectionWorking
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
+from algorithms.core.contract.model import Model
+from algorithms.core.contract.parameters import Integer, Params, Support
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import Attribute, Kind, Table
+from algorithms.core.show.figures import Drawing, Figure, Picker, Switchable
+from algorithms.core.show.working import Grid, Step
+from algorithms.core.storage.stored import stored
+from algorithms.validation.case import ShowsCase
+
+
+class ClassSupport(Support):
+    """A share is of one class, so it has no single reading as a count."""
+
+    @staticmethod
+    def reading(count: int, total: int) -> str:
+        return "within each class"
+
+
+def with_patterns(data: Table, patterns: Rules, names: tuple[str, ...]) -> Table:
+    """The table that the learner sees: intervals for the numbers that were cut, and a column for
+    each pattern."""
+    items = patterns.items
+    columns = [(a, items.values(data, a.name)) for a in items.attributes if a.name in items.cuts]
+    for name, rows in zip(names, patterns.matches(data), strict=True):
+        columns.append((Attribute(name, Kind.BINARY, values=("0", "1")), rows.astype(np.int32)))
+    return data.with_columns(columns)
+
+
+@stored("pattern-classifier")
+class PatternClassifier(Model):
+    selection: Selection
+    names: tuple[str, ...]
+    learned: Model
+
+    @property
+    def work_per_row(self) -> int:
+        return self.selection.patterns.work_per_row + self.learned.work_per_row
+
+    def features(self, data: Table) -> Table:
+        return with_patterns(data, self.selection.patterns, self.names)
+
+    def probabilities(self, data: Table) -> Floats:
+        return self.learned.probabilities(self.features(data))
+
+    def predict(self, data: Table) -> Ints:
+        return self.learned.predict(self.features(data))
+
+    def explain(self, data: Table, position: int) -> Iterator[Step]:
+        patterns, row = self.selection.patterns, data.row(position)
+        yield from patterns.intervals_of(row)
+        rows = [(self.names[i], patterns.condition(i)) for i in patterns.matching(row)]
+        opening = f"X holds {len(rows)} of the {len(patterns)}. Those are 1, and the others 0."
+        grid = Grid.first(("Column", "Pattern"), rows)
+        yield Step("Find the patterns in the tuple", [opening, grid] if rows else [opening])
+        yield from self.learned.explain(self.features(row), 0)
+
+
+@stored("figure-on-patterns")
+class OnPatterns(Switchable):
+    """One of the learner's figures, which must be shown a case as the learner sees it."""
+
+    title: str
+    figure: Switchable
+    model: PatternClassifier
+
+    def pickers(self) -> tuple[Picker, ...]:
+        return self.figure.pickers()
+
+    def draw(self, picked: tuple[int, ...]) -> Drawing:
+        return self.figure.draw(picked)
+
+    def with_case(self, row: Table) -> Figure:
+        assert isinstance(self.figure, ShowsCase)
+        return self.figure.with_case(self.model.features(row))
+
+
+def check(data: Table, params: Params) -> None:
+    """Too many rows for the learner are refused before mining. Its columns are yet to be made."""
+    try:
+        params["learner"].method.check(data, params["learner"].params)
+    except Refusal as refusal:
+        if refusal.remedy == "sample":
+            raise
+
+
+def fit(data: Table, params: Params, ctx: Context) -> PatternClassifier:
+    database, base = Database(Tuples.of(data, params["bins"], ctx), ctx), params["learner"]
+    limits = params["min_support"], params["coverage"], params["max_patterns"]
+    selection = select(database, *limits, ctx.child(0.05, 0.7))
+    names = tuple(data.unused_name(f"P{i + 1}") for i in range(len(selection.patterns)))
+    features = with_patterns(data, selection.patterns, names)
+    base.method.check(features, base.params)
+    # The learner shares this context's recorder, from which it may later be presented.
+    return PatternClassifier(selection, names, base.method.fit(features, base.params, ctx))
+
+
+def present(model: PatternClassifier, data: Table, params: Params, ctx: Context) -> Result:
+    base, chosen = params["learner"], model.selection
+    limits = params["coverage"], params["max_patterns"]
+    working = SelectionWorking(chosen, data, *limits, base.method.title)
+    learned = base.method.present(model.learned, model.features(data), base.params, ctx)
+    figures = {
+        name: OnPatterns(figure.title, figure, model)
+        if isinstance(figure, Switchable) and isinstance(figure, ShowsCase)
+        else figure
+        for name, figure in learned.figures.items()
+    }
+    kept, mined = len(chosen.patterns), chosen.pool.shape[1]
+    first = {"first_relevance": float(chosen.relevance[0])} if kept else {}
+    return replace(
+        learned,
+        headline={"Patterns": f"{kept:,} of {mined:,}"},
+        values={**learned.values, "patterns": kept, "patterns_mined": mined, **first},
+        figures={VIEW: working.figure(), **figures},
+        tables={TABLE: working.table(), **learned.tables},
+        notes=(*working.notes(), *chosen.patterns.items.notes(data), *learned.notes),
+        working=(working, *learned.working),
+        front="",
+    )
+
+
+PATTERN_CLASSIFIER = Learner(
+    id="pattern-classifier",
+    title="Pattern-based classifier",
+    summary="Mines each class's patterns, keeps the discriminative ones, and trains any learner.",
+    citation="H. Cheng, X. Yan, J. Han and C.-W. Hsu, Discriminative frequent pattern analysis for "
+    "effective classification (2007); Han, Kamber and Pei, §9.4.2",
+    parameters=(
+        LearnerChoice(
+            "learner",
+            "Learner",
+            "svm",
+            help="The classifier that is trained on the attributes and the selected patterns.",
+        ),
+        ClassSupport(
+            "min_support",
+            "Support",
+            0.1,
+            help="The fewest tuples of one class that a pattern must occur in: a count (2), or a "
+            "share of that class (10%).",
+        ),
+        Integer(
+            "coverage",
+            "Coverage δ",
+            3,
+            minimum=1,
+            maximum=1000,
+            help="Selection stops once this many patterns correctly cover each tuple.",
+        ),
+        Integer(
+            "max_patterns",
+            "Max patterns",
+            100,
+            minimum=1,
+            maximum=5000,
+            advanced=True,
+            help="Selection also stops at this many patterns.",
+        ),
+        BINS,
+    ),
+    abilities=(Ability.WEIGHTS,),
+    example=Example(
+        "buys_computer",
+        {"min_support": 2, "learner": "decision-tree", "evaluation": "training"},
+        {"first_relevance": 0.402827},
+    ),
+    check=check,
+    fit=fit,
+    present=present,
+)

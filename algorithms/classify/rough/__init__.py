@@ -1,1 +1,0 @@
-"""Rough sets: blocks, reducts, and the rules that come from them."""

@@ -1,0 +1,119 @@
+"""Dependency, core and reducts of a decision table (Pawlak, 1982)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from algorithms.classify.common.gap_items import blocks_of
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.grouping import refined
+from algorithms.core.storage.stored import stored
+from algorithms.shared.entropy import expected_info
+
+# Every subset of the attributes outside the core is tried while both of these hold.
+MOST_ENUMERATED = 12
+MOST_SUBSETS_BY_BLOCKS = 2_000_000
+
+
+@stored("reducts")
+class Reducts:
+    """`alone[a]` and `without[a]` are the tuples in the positive region of attribute a, and of all
+    the others. `found` is shortest first. If the search was greedy, `added` lists what it added to
+    the core, and `reached` the positive region after each."""
+
+    alone: Floats
+    without: Floats
+    core: tuple[int, ...]
+    found: tuple[tuple[int, ...], ...]
+    added: tuple[int, ...] = ()
+    reached: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class DecisionTable:
+    """Distinct tuples: attributes × rows of items, and rows × classes of counts."""
+
+    cells: Ints
+    counts: Floats
+
+    def partition(self, attributes: Sequence[int]) -> Ints:
+        return blocks_of(self.cells[list(attributes)])
+
+    def block_counts(self, blocks: Ints) -> Floats:
+        return np.stack([np.bincount(blocks, column) for column in self.counts.T], axis=1)
+
+    def positive(self, blocks: Ints) -> Bools:
+        """The rows whose block lies inside one class."""
+        return (np.count_nonzero(self.block_counts(blocks), axis=1) == 1)[blocks]
+
+    def size(self, rows: Bools) -> float:
+        return float(self.counts[rows].sum())
+
+
+def find_reducts(table: DecisionTable, ctx: Context) -> Reducts:
+    cells, one_block = table.cells, table.partition(())
+    before = list(accumulate(cells, refined, initial=one_block))
+    whole, after = table.positive(before[-1]), one_block
+    alone, without, core = np.zeros(len(cells)), np.zeros(len(cells)), list[int]()
+    for a in reversed(range(len(cells))):
+        ctx.check()
+        rest = table.positive(refined(before[a], after))
+        alone[a], without[a] = table.size(table.positive(table.partition([a]))), table.size(rest)
+        if (rest != whole).any():
+            core.insert(0, a)
+        after = refined(after, cells[a])
+    free = [a for a in range(len(cells)) if a not in core]
+    few = len(free) <= MOST_ENUMERATED and len(whole) << len(free) <= MOST_SUBSETS_BY_BLOCKS
+    if few or (table.positive(table.partition(core)) == whole).all():
+        return Reducts(alone, without, tuple(core), _every_reduct(table, whole, core, free, ctx))
+    added, reached = zip(*_quick_reduct(table, whole, core, free, ctx), strict=True)
+    reduct = [*core, *added]
+    for a in reversed(added):
+        ctx.check()
+        others = [b for b in reduct if b != a]
+        if (table.positive(table.partition(others)) == whole).all():
+            reduct = others
+    return Reducts(alone, without, tuple(core), (tuple(sorted(reduct)),), added, reached)
+
+
+def _every_reduct(
+    table: DecisionTable, whole: Bools, core: list[int], free: list[int], ctx: Context
+) -> tuple[tuple[int, ...], ...]:
+    def sufficient(chosen: list[int], blocks: Ints, rest: list[int]) -> Iterator[set[int]]:
+        ctx.check()
+        if (table.positive(blocks) == whole).all():
+            yield set(chosen)
+            return
+        for i, a in enumerate(rest):
+            yield from sufficient([*chosen, a], refined(blocks, table.cells[a]), rest[i + 1 :])
+
+    minimal: list[set[int]] = []
+    for subset in sorted(sufficient(core, table.partition(core), free), key=len):
+        if not any(smaller < subset for smaller in minimal):
+            minimal.append(subset)
+    return tuple(tuple(sorted(subset)) for subset in minimal)
+
+
+def _quick_reduct(
+    table: DecisionTable, whole: Bools, core: list[int], free: list[int], ctx: Context
+) -> Iterator[tuple[int, float]]:
+    """Add the attribute that raises γ most. Entropy breaks ties, so the search goes on where no
+    single attribute helps."""
+    blocks, rest = table.partition(core), list(free)
+
+    def merit(a: int) -> tuple[float, float]:
+        ctx.check()
+        finer = refined(blocks, table.cells[a])
+        entropy = float(expected_info(table.block_counts(finer)))
+        return table.size(table.positive(finer)), -round(entropy, 12)
+
+    while (table.positive(blocks) != whole).any():
+        best = max(rest, key=merit)
+        rest.remove(best)
+        blocks = refined(blocks, table.cells[best])
+        yield best, table.size(table.positive(blocks))

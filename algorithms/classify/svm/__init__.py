@@ -1,0 +1,158 @@
+"""Training a support vector machine (Han, Kamber and Pei, §9.3)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.classify.svm.algorithm import SOFTEN, Problem, solve
+from algorithms.classify.svm.figures import TABLE, VIEW, Margins, multipliers
+from algorithms.classify.svm.model import SupportVectors
+from algorithms.classify.svm.working import MarginWorking
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.method import Ability, Example, Learner
+from algorithms.core.contract.parameters import Choice, Params, Real
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.encoder import check_encodable, fit_encoder, scale_setting
+from algorithms.core.data.grouping import equal_points, first_rows
+from algorithms.core.data.table import Table
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.text import counted, number
+from algorithms.reduce.common.working import SHOWN
+from algorithms.shared.kernel_functions import KERNEL_SETTINGS, fit_kernel
+
+MAX_ROWS = 100_000
+MAX_CLASSES = 100
+
+
+def check(data: Table, params: Params) -> None:
+    check_encodable(data, data.features())
+    if len(data) > MAX_ROWS:
+        raise Refusal(
+            f"An SVM's time grows with the square of the rows, and {len(data):,} is past the "
+            f"limit of {MAX_ROWS:,}. Use a sample of the rows.",
+            remedy="sample",
+            size=str(MAX_ROWS),
+        )
+    if len(data.classes) > MAX_CLASSES:
+        raise Refusal(
+            f"An SVM trains a machine for each pair of classes, and {len(data.classes)} classes "
+            f"is past the limit of {MAX_CLASSES}. Choose another class column or learner."
+        )
+    if params["kernel"] == "sigmoid" and (params["kappa"] or 0) < 0:
+        raise SettingError("kappa", "kappa must not be negative for an SVM.")
+
+
+def fit(data: Table, params: Params, ctx: Context) -> SupportVectors:
+    counting = np.flatnonzero(data.weights > 0)
+    data = data if len(counting) == len(data) else data.take(counting)
+    encoder = fit_encoder(data, params["scale"])
+    points = encoder.encode(data, ctx, "C")
+    kernel = fit_kernel(points, params, data.weights)
+    c = params["c"] if params["margin"] == "soft" else None
+    if (data.y == data.y[0]).all():
+        return SupportVectors(encoder, kernel, c, data.take(np.arange(1)), counting[:1], ())
+    if c is None:
+        _check_no_clash(data, points)
+    machines = solve(Problem(points, data.y, data.weights, data.classes, kernel, c), ctx)
+    support = np.unique(np.concatenate([machine.vectors for machine in machines]))
+    machines = tuple(replace(m, vectors=np.searchsorted(support, m.vectors)) for m in machines)
+    return SupportVectors(encoder, kernel, c, data.take(support), counting[support], machines)
+
+
+def _check_no_clash(data: Table, points: Floats) -> None:
+    groups = equal_points(points)
+    firsts = first_rows(groups)
+    clashing = np.flatnonzero(data.y != data.y[firsts[groups]])
+    if len(clashing):
+        pair = " and ".join(map(data.row_name, (firsts[groups[clashing[0]]], clashing[0])))
+        raise Refusal(
+            f"No kernel gives a hard margin, because {pair} have the same values and different "
+            f"classes. {SOFTEN}."
+        )
+
+
+def present(model: SupportVectors, data: Table, params: Params, ctx: Context) -> Result:
+    if not model.machines:
+        return Result(notes=("The training rows are of one class, so there is no boundary.",))
+    ctx.progress(0.9, "the decision values")
+    table = multipliers(model, data, ctx)
+    first = model.machines[0]
+    supporting = np.asarray(table.columns["α"]) > 0
+    working = MarginWorking(model, np.asarray(table.columns["d(X)"])[supporting][: len(first.y)])
+    headline = {"Support vectors": f"{len(model.support):,}"}
+    values: dict[str, Scalar] = {"support_vectors": len(model.support)}
+    values |= {"machines": len(model.machines), "scale": model.encoder.scale}
+    tables: dict[str, ResultTable] = {TABLE: table}
+    kernel, plane = model.kernel, working.plane
+    derived = {"rbf": {"sigma": kernel.sigma}, "sigmoid": {"kappa": kernel.kappa}}
+    values |= derived.get(kernel.kind, {})
+    if len(model.machines) == 1:
+        values |= {"b": first.b, "margin": plane.margin}
+        headline |= {"Margin": number(plane.margin)} if plane.margin else {}
+        if kernel.kind == "linear":
+            values |= {f"w_{f}": float(w) for f, w in enumerate(plane.w[:SHOWN], 1)}
+            tables["weights"] = ColumnTable(
+                "Weights", {"column": model.encoder.names, "w": plane.w}
+            )
+    return Result(
+        headline=headline | {"Kernel": kernel.words},
+        values=values,
+        figures={VIEW: Margins(model, data)},
+        tables=tables,
+        notes=(*_notes(model), *model.encoder.notes),
+        working=(working,),
+    )
+
+
+def _notes(model: SupportVectors) -> Iterator[str]:
+    scale = model.encoder.scale
+    numbers = "are not scaled" if scale == "none" else f"are scaled by {scale}, before the kernel"
+    yield f"The kernel is {model.kernel.words}. Numbers {numbers}."
+    if len(model.machines) > 1:
+        yield f"One against one: {counted(len(model.machines), 'machine')} vote."
+    yield "A class's P is a score that rises with d(X). It ranks tuples, but is no probability."
+
+
+SVM = Learner(
+    id="svm",
+    title="Support vector machine",
+    summary="Separates the classes by the boundary that has the widest margin.",
+    citation="B. Boser, I. Guyon and V. Vapnik, A training algorithm for optimal margin "
+    "classifiers (1992); J. Platt, Sequential minimal optimization (1998); Han, Kamber and Pei, "
+    "§9.3",
+    parameters=(
+        *KERNEL_SETTINGS,
+        Choice(
+            "margin",
+            "Margin",
+            "soft",
+            options={"soft": "soft", "hard": "hard"},
+            help="A soft margin lets tuples cross it, at a cost. A hard one lets none, and needs "
+            "classes that the kernel can separate.",
+            convention=True,
+        ),
+        Real(
+            "c",
+            "Cost C",
+            1.0,
+            minimum=1e-6,
+            maximum=1e9,
+            when=("margin", "soft"),
+            help="The bound on each α. The larger it is, the fewer tuples cross the margin.",
+        ),
+        scale_setting("z-score"),
+    ),
+    abilities=(Ability.WEIGHTS,),
+    example=Example(
+        "svm_linear",
+        {"kernel": "linear", "margin": "hard", "scale": "none", "evaluation": "training"}
+        | {"case": "x1=4, x2=0.5"},
+        {"w_1": 1, "w_2": 0, "b": -2, "margin": 2, "support_vectors": 3, "decision": 2},
+    ),
+    check=check,
+    fit=fit,
+    present=present,
+)

@@ -1,0 +1,149 @@
+"""The multipliers of one machine, a thousand at a time (Joachims, 1999).
+
+That lets the kernel come from matrix products, many times quicker than pair by pair. Throughout,
+`signed` is y α, and `wanting` is y − Σ y α K(Xᵢ, X): the b that would put each row on its margin.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.classify.svm.kernels import smo
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.shared.compiling import Runner
+from algorithms.shared.eigen import chunks
+from algorithms.shared.kernel_functions import Kernel
+
+WORKING_SET = 1024
+STEPS_AT_ONCE = 20_000
+USUAL_STEPS = 300
+ROWS_AT_ONCE = 256
+# The rest are set aside once no more than this share of the rows is in play.
+SHRINK_AT = 0.6
+
+
+class Multipliers(NamedTuple):
+    """Each y α lies between `low` and `high`."""
+
+    signed: Floats
+    low: Floats
+    high: Floats
+    wanting: Floats
+
+    def of(self, rows: Ints) -> "Multipliers":
+        return Multipliers(*(column[rows] for column in self))
+
+    def bounds_on_b(self) -> tuple[Floats, Floats]:
+        """At the optimum, b is no less than any of the first and no more than any of the second."""
+        return (
+            np.where(self.signed < self.high, self.wanting, -np.inf),
+            np.where(self.signed > self.low, self.wanting, np.inf),
+        )
+
+    def violation(self) -> float:
+        floors, ceilings = self.bounds_on_b()
+        return float(floors.max() - ceilings.min())
+
+    def in_play(self) -> Bools:
+        """All but the rows whose α is at a bound and is pressed against it."""
+        floors, ceilings = self.bounds_on_b()
+        slack = self.violation() / 10
+        return (floors >= ceilings.min() - slack) | (ceilings <= floors.max() + slack)
+
+    def b(self) -> float:
+        free = (self.low < self.signed) & (self.signed < self.high)
+        floors, ceilings = self.bounds_on_b()
+        return float(
+            self.wanting[free].mean() if free.any() else (floors.max() + ceilings.min()) / 2
+        )
+
+
+def decompose(
+    kernel: Kernel,
+    points: Floats,
+    y: Floats,
+    bounds: Floats,
+    tolerance: float,
+    steps: int,
+    ctx: Context,
+) -> tuple[Floats, float] | None:
+    """y α and b, for classes `y` of ±1. None, if so many steps are too few."""
+    low, high = np.minimum(y * bounds, 0), np.maximum(y * bounds, 0)
+    state = Multipliers(np.zeros(len(y)), low, high, y.copy())
+    _Search(kernel, tolerance, steps, Runner(USUAL_STEPS * len(y), ctx), ctx).improve(
+        state, points, tolerance
+    )
+    return (state.signed, state.b()) if state.violation() < tolerance else None
+
+
+class _Search:
+    def __init__(
+        self, kernel: Kernel, tolerance: float, steps: int, run: Runner, ctx: Context
+    ) -> None:
+        self._kernel, self._steps_left, self._run, self._ctx = kernel, steps, run, ctx
+        self._tolerance, self._share = tolerance, 0.0
+
+    def improve(self, state: Multipliers, points: Floats, goal: float) -> None:
+        """Bring the violation among these rows below `goal`, by improving some at a time."""
+        if len(points) <= WORKING_SET:
+            self._optimise(state, points, goal)
+        chosen: Ints = np.arange(0)
+        while (violation := state.violation()) >= goal and self._steps_left > 0:
+            self._report(violation)
+            rows: Ints = np.flatnonzero(state.in_play())
+            solve = self.improve
+            if len(rows) > SHRINK_AT * len(points):
+                rows = chosen = _working_set(state, chosen)
+                solve = self._optimise
+            part = state.of(rows)
+            solve(part, points[rows], max(0.8 * goal, violation / 10))
+            change = part.signed - state.signed[rows]
+            state.signed[rows], state.wanting[rows] = part.signed, part.wanting
+            others = np.delete(np.arange(len(points)), rows)
+            moved = np.flatnonzero(change)
+            state.wanting[others] -= self._sums(points, others, rows[moved], change[moved])
+
+    def _optimise(self, state: Multipliers, points: Floats, goal: float) -> None:
+        """For a while only, since a hard set is better changed than finished."""
+        kernels, left = (
+            self._kernel.matrix(points, points).ravel(),
+            min(STEPS_AT_ONCE, self._steps_left),
+        )
+        while left:
+            self._ctx.check()
+            steps = min(left, 1 + self._run.steps(smo) // len(points))
+            taken = self._run(smo, kernels, *state, goal, steps)
+            self._steps_left -= taken
+            left = left - steps if taken == steps else 0
+
+    def _sums(self, points: Floats, rows: Ints, vectors: Ints, signed: Floats) -> Floats:
+        """Σ y α K(Xᵢ, X) over the `vectors`, for each of the `rows`."""
+        if self._kernel.kind == "linear":
+            return (points @ (signed @ points[vectors]))[rows]
+        sums = np.zeros(len(rows))
+        for some in chunks(len(vectors), WORKING_SET):
+            kernels = self._kernel.against(points[vectors[some]])
+            for span in chunks(len(rows), ROWS_AT_ONCE):
+                self._ctx.check()
+                sums[span] += kernels(points[rows[span]]) @ signed[some]
+        return sums
+
+    def _report(self, violation: float) -> None:
+        """The violation starts at 2, and falls by about the same factor each round."""
+        share = math.log(violation / 2) / math.log(self._tolerance / 2)
+        self._share = min(max(self._share, share), 1.0)
+        self._ctx.progress(self._share, "finding the support vectors")
+
+
+def _working_set(state: Multipliers, last: Ints) -> Ints:
+    """The rows that are most out of order, with those of the last set whose α is still free."""
+    if len(state.signed) <= WORKING_SET:
+        return np.arange(len(state.signed))
+    floors, ceilings = state.bounds_on_b()
+    free = last[np.isfinite(floors[last]) & np.isfinite(ceilings[last])][: WORKING_SET // 2]
+    floors[free], ceilings[free] = -np.inf, np.inf
+    count = (WORKING_SET - len(free)) // 2
+    worst = np.union1d(*(np.argpartition(side, count)[:count] for side in (-floors, ceilings)))
+    return np.concatenate([worst[~np.isin(worst, free)], free])

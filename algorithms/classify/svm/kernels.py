@@ -1,0 +1,46 @@
+"""Sequential minimal optimisation, with the pairs of Fan, Chen and Lin (2005)."""
+
+from math import inf
+
+from algorithms.core.data.arrays import Floats
+
+FLAT = 1e-12  # stands in where two rows coincide, or the sigmoid kernel curves the wrong way
+
+
+def smo(
+    kernels: Floats,
+    signed: Floats,
+    low: Floats,
+    high: Floats,
+    wanting: Floats,
+    tolerance: float,
+    steps: int,
+) -> int:
+    """Raise one y α and lower another by as much, until no pair is `tolerance` out of order.
+    `kernels` is the square matrix, flat. Returns the steps that it took."""
+    n = len(signed)
+    for step in range(steps):
+        i, floor = -1, -inf
+        for t in range(n):
+            if wanting[t] > floor and signed[t] < high[t]:
+                i, floor = t, wanting[t]
+        row_i = i * n
+        j, widest, most_gained, move = -1, 0.0, 0.0, 0.0
+        for t in range(n):
+            gap = floor - wanting[t]
+            if gap > 0 and signed[t] > low[t]:
+                widest = gap if gap > widest else widest
+                curvature = kernels[row_i + i] + kernels[t * n + t] - 2 * kernels[row_i + t]
+                curvature = curvature if curvature > 0 else FLAT
+                if gap * gap > most_gained * curvature:
+                    j, most_gained, move = t, gap * gap / curvature, gap / curvature
+        if widest < tolerance:
+            return step
+        above, below = high[i] - signed[i], signed[j] - low[j]
+        move = min(move, above, below)
+        signed[i] = high[i] if move == above else signed[i] + move
+        signed[j] = low[j] if move == below else signed[j] - move
+        row_j = j * n
+        for t in range(n):
+            wanting[t] -= move * (kernels[row_i + t] - kernels[row_j + t])
+    return steps

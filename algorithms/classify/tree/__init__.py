@@ -1,1 +1,0 @@
-"""Decision-tree induction: selecting attributes, growing, pruning, and showing the tree."""

@@ -1,0 +1,116 @@
+"""Distances between a table's rows by any measure, for the methods that need no mean."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.cluster.common.settings import check_varied
+from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.limits import check_rows
+from algorithms.core.contract.parameters import Params
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import CELLS_AT_ONCE, Floats, Ints, chunks, take_rows
+from algorithms.core.data.encoder import check_encodable
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import listed
+from algorithms.core.show.working import Block, Step
+from algorithms.core.storage.stored import stored
+from algorithms.shared.measures import TITLES, Measure, VectorMeasure, check_measurable, fit_measure
+from algorithms.shared.measures_working import pair_steps
+from algorithms.shared.neighbours.euclidean import BLOCK_CELLS
+from algorithms.shared.plane import Space, fit_space
+
+MAX_ALL_PAIRS = 20_000
+
+
+@stored("cluster-dissimilarity")
+class Dissimilarity:
+    """A pair for which the measure is undefined is at 1, as far apart as such measures go."""
+
+    data: Table
+    measure: Measure
+
+    @cached_property
+    def points(self) -> Floats:
+        return self.measure.points(self.data)
+
+    @property
+    def everyone(self) -> Ints:
+        return np.arange(len(self.data))
+
+    @property
+    def scale(self) -> str:
+        if isinstance(self.measure, VectorMeasure):
+            return self.measure.encoder.scale
+        return "min-max" if self.measure.name == "mixed" else "none"
+
+    def blocks(self, rows: Ints, others: Ints, ctx: Context) -> Iterator[tuple[slice, Floats]]:
+        """The distances from `rows` to `others`, a few rows at a time."""
+        theirs, size = take_rows(self.points, others), max(4, BLOCK_CELLS // max(len(others), 1))
+        for span in chunks(len(rows), min(size, 4 * CELLS_AT_ONCE // self.points.shape[1])):
+            ctx.progress(span.start / len(rows), "measuring distances")
+            block = self.measure.distances(self.points[rows[span]], theirs)
+            if (undefined := np.isnan(block)).any():
+                block[undefined] = (rows[span, None] != others)[undefined]
+            yield span, block
+
+    def between(self, rows: Ints, others: Ints, ctx: Context = UNWATCHED) -> Floats:
+        matrix = np.empty((len(rows), len(others)))
+        for span, block in self.blocks(rows, others, ctx):
+            matrix[span] = block
+        return matrix
+
+    def pair_steps(self, i: int, j: int) -> list[Step]:
+        names = self.data.row_name(i), self.data.row_name(j)
+        return pair_steps(self.measure, self.points[[i, j]], names)
+
+    def step(self, view: str, outlook: str = "") -> Step:
+        """Says what is measured, and works one distance."""
+        measure = self.measure
+        what = TITLES[measure.name]
+        what += ", taken as 1 − similarity" if measure.is_similarity else ""
+        scaled = "" if self.scale == "none" else f", after {self.scale} scaling"
+        blocks: list[Block] = [f"The measure is {what}, over {listed(measure.names, 5)}{scaled}."]
+        if len(self.data) > 1:
+            blocks += self.pair_steps(0, 1)[-1].blocks
+        blocks += [outlook] if outlook else []
+        return Step("The distance between two rows", blocks, view)
+
+    def named_in(self, own: Result, notes: tuple[str, ...]) -> Result:
+        return replace(
+            own,
+            headline={**own.headline, "Measure": self.measure.title},
+            values={**own.values, "measure": self.measure.name, "scale": self.scale},
+            notes=(*own.notes, *notes),
+        )
+
+
+def check_comparable(data: Table, params: Params) -> None:
+    check_encodable(data, data.features())
+    check_measurable(data, params["measure"], data.features())
+
+
+def check_all_pairs(data: Table, instead: str) -> None:
+    check_rows(data, MAX_ALL_PAIRS, "This compares every pair of rows", f"use {instead}")
+
+
+def fit_dissimilarity(
+    data: Table, params: Params, ctx: Context, *, prefer_euclidean: bool = False
+) -> tuple[Dissimilarity, Space, tuple[str, ...]]:
+    """With the space that the scatter is drawn in, and notes on how the data was read."""
+    scaled = params["scale"] != "auto"
+    name = params["measure"] or ("euclidean" if prefer_euclidean or scaled else None)
+    measure, notes = fit_measure(data, {**params, "measure": name})
+    fitted = Dissimilarity(data, measure)
+    if measure.name == "mixed":
+        notes += (
+            "The mixed-type measure averages the attributes' differences, each from 0 to 1, "
+            "and skips missing values.",
+        )
+    if scaled and not isinstance(measure, VectorMeasure):
+        notes += ("This measure has a scale of its own, so the scale setting has no effect.",)
+    space, points = fit_space(data, fitted.scale, ctx)
+    check_varied(points)
+    return fitted, space, notes

@@ -1,0 +1,145 @@
+"""The cluster scatter: any two attributes or the principal plane, coloured by cluster."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.show.figures import (
+    Axis,
+    Labels,
+    Layer,
+    Lines,
+    Picker,
+    Plot,
+    Points,
+    Switchable,
+    Symbol,
+)
+from algorithms.core.show.marks import ROWS_LABELLED, row_marks
+from algorithms.core.show.text import percent
+from algorithms.core.storage.stored import stored
+from algorithms.describe.common.attributes import class_legend
+from algorithms.shared.plane import Space
+
+CLUSTER = "cluster"
+NOISE = "noise"
+VIEW = "clusters"
+
+_Place = Callable[[Floats, Ints], tuple[Floats, Floats]]
+
+
+def cluster_names(count: int) -> tuple[str, ...]:
+    return tuple(f"cluster {j + 1}" for j in range(count))
+
+
+def groups(labels: Ints) -> Ints:
+    """The clusters, with the noise (−1) as one more after the last."""
+    return np.where(labels < 0, labels.max() + 1, labels)
+
+
+def group_names(labels: Ints) -> tuple[str, ...]:
+    return cluster_names(labels.max() + 1) + ((NOISE,) if labels.min() < 0 else ())
+
+
+@stored("cluster-scatter")
+class ClusterScatter(Switchable):
+    """A label of −1 is a row in no cluster. `former` is where the centres have just come from,
+    and `noun` what they are called; there may be none. With `core`, the other rows are border
+    or noise, or not yet reached while the clusters are `growing`."""
+
+    title: str
+    space: Space
+    labels: Ints
+    centres: Floats | None = None
+    former: Floats | None = None
+    noun: str = "centre"
+    core: Bools | None = None
+    growing: bool = False
+
+    @property
+    def _components(self) -> int:
+        return 2 if len(self.space.encoder.names) > 2 else 0
+
+    def pickers(self) -> tuple[Picker, ...]:
+        names = self.space.encoder.names
+        options = (*("PC 1", "PC 2")[: self._components], *names)
+        lists = [Picker("x", options), Picker("y", options, 1)] if len(names) > 1 else []
+        if self.space.data.classes:
+            lists.append(Picker("Colour", ("cluster", "class")))
+        return tuple(lists)
+
+    def draw(self, picked: tuple[int, ...]) -> Plot:
+        data = self.space.data
+        count = self.labels.max() + 1 if self.centres is None else len(self.centres)
+        points = self.space.points()
+        flat = points.shape[1] == 1
+        axes = (0, None) if flat else picked[:2]
+        by_class = bool(data.classes) and picked[-1] == 1
+
+        def place(these: Floats, labels: Ints) -> tuple[Floats, Floats]:
+            x, y = (labels + 0.0 if axis is None else self._along(these, axis) for axis in axes)
+            return x, y
+
+        x, y = place(points, self.labels if self.core is None else groups(self.labels))
+        layers = row_marks(data, x, y, data.y if by_class else self.labels)
+        if self.core is not None:
+            layers[:1] = self._by_density(layers[0], self.core)
+        if self.centres is not None:
+            layers = self._with_centres(layers, self.centres, place)
+        across = Axis(self._title(points, x, picked[0] if not flat else 0))
+        lanes = (group_names(self.labels) if self.core is not None else cluster_names(count)) or (
+            "",
+        )
+        up = Axis("", lanes) if flat else Axis(self._title(points, y, picked[1]))
+        legend = class_legend(data) if by_class else cluster_names(count)
+        # In an exercise on a plane, the nearest centre should also look the nearest.
+        on_paper = points.shape[1] == 2 and self.space.encoder.scale == "none"
+        square = on_paper and len(data) <= ROWS_LABELLED
+        return Plot(self.title, across, up, tuple(layers), legend, equal_aspect=square)
+
+    def _by_density(self, rows: Layer, core: Bools) -> list[Layer]:
+        assert isinstance(rows, Points) and isinstance(rows.colour, np.ndarray)
+        colours, ids = rows.colour, self.space.data.row_ids
+        kinds: tuple[tuple[str, Symbol, Bools], ...] = (
+            ("core", "circle", core),
+            ("border", "ring", ~core & (self.labels >= 0)),
+            ("not reached" if self.growing else NOISE, "cross", ~core & (self.labels < 0)),
+        )
+        return [
+            replace(
+                rows, x=rows.x[m], y=rows.y[m], colour=colours[m], keys=ids[m], symbol=s, name=n
+            )
+            for n, s, m in kinds
+            if m.any()
+        ]
+
+    def _with_centres(self, rows: list[Layer], centres: Floats, place: _Place) -> list[Layer]:
+        layers, clusters = list(rows), np.arange(len(centres))
+        if self.former is not None:
+            ends = np.stack([self.former, centres], axis=1).reshape(2 * len(centres), -1)
+            path = place(ends, clusters.repeat(2))
+            layers.append(Lines(*path, dashed=True, pairs=True, colour="muted"))
+        tips = tuple(f"{self.noun} of {name}" for name in cluster_names(len(centres)))
+        at = place(centres, clusters)
+        marks = Points(*at, "cross", 15.0, colour="ink", name=self.noun, subject=CLUSTER, tips=tips)
+        if len(self.labels) > ROWS_LABELLED:
+            return [*layers, marks]
+        # A centre often lies on a row here, and a cross would hide it.
+        texts = tuple(f"  {self.noun[0]}{j + 1}" for j in clusters)
+        names = Labels(*at, texts, "right", colour="muted")
+        return [replace(marks, symbol="ring", size=14.0), *layers, names]
+
+    def _along(self, points: Floats, axis: int) -> Floats:
+        space, column = self.space, axis - self._components
+        if column < 0:
+            return points @ space.plane[:, axis] - space.middle @ space.plane[:, axis]
+        return points[:, column] * space.encoder.spread[column] + space.encoder.shift[column]
+
+    def _title(self, points: Floats, along: Floats, axis: int) -> str:
+        if axis >= self._components:
+            return self.space.encoder.names[axis - self._components]
+        whole = sum(column.var() for column in points.T)
+        share = f" ({percent(along.var() / whole)} of the variance)" if whole else ""
+        return f"PC {axis + 1}{share}"

@@ -1,0 +1,146 @@
+"""Silhouettes: how much nearer each row is to its own cluster than to the next one."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from algorithms.cluster.common.figures import cluster_names
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Axis, Bars, Lines, Plot
+from algorithms.core.show.formula import function, quantity, series
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import ROW, Block, Decision, Equation, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+
+VIEW = "silhouettes"
+ALL_ROWS_UP_TO = 5000
+SAMPLE = 3000
+_BLOCK = 100
+
+# The distances between two lists of row positions, as a matrix.
+Between = Callable[[Ints, Ints], Floats]
+
+
+@stored("silhouettes")
+class Silhouettes(Working):
+    """For the row at `positions[i]`, in cluster `labels[i]`: `a` is its mean distance to the
+    rest of that cluster (NaN if it is alone) and `b` that to the nearest other, `neighbours[i]`.
+    `sizes` counts all the rows of each cluster, measured or not."""
+
+    data: Table
+    positions: Ints
+    labels: Ints
+    sizes: Ints
+    a: Floats
+    b: Floats
+    neighbours: Ints
+
+    @property
+    def scores(self) -> Floats:
+        larger = np.maximum(self.a, self.b)
+        return np.divide(self.b - self.a, larger, np.zeros(len(larger)), where=larger > 0)
+
+    @property
+    def by_cluster(self) -> Floats:
+        return np.bincount(self.labels, self.scores) / np.bincount(self.labels)
+
+    @property
+    def mean(self) -> float:
+        return float(np.average(self.by_cluster, weights=self.sizes))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if len(self.positions) == self.sizes.sum():
+            return ()
+        sample = counted(len(self.positions), "row")
+        return (f"Silhouettes are estimated from a sample of {sample}, drawn from every cluster.",)
+
+    def plot(self) -> Plot:
+        scores = self.scores
+        order = np.lexsort((-scores, self.labels))
+        labels, scores = self.labels[order], scores[order]
+        # A sampled row stands for several, so that a cluster's height is still its size.
+        heights = (self.sizes / np.bincount(labels))[labels]
+        bottom = -(heights.cumsum() + labels * 0.03 * heights.sum())
+        left, right = np.minimum(scores, 0), np.maximum(scores, 0)
+        ids = self.data.row_ids[self.positions[order]]
+        bars = Bars(left, right, bottom, bottom + heights, colour=labels, subject=ROW, keys=ids)
+        x, y = np.full(2, self.mean), np.array([bottom[-1], 0.0])
+        mean = Lines(x, y, dashed=True, colour="ink", name=f"mean {number(self.mean)}")
+        across = Axis("Silhouette of each row", span=(min(0.0, scores.min()) - 0.02, 1.0))
+        legend = cluster_names(len(self.sizes))
+        return Plot("Silhouettes", across, Axis(hidden=True), (bars, mean), legend)
+
+    def steps(self) -> list[Step]:
+        scores, means, n = self.scores, self.by_cluster, quantity("n", self.sizes.sum())
+        if self.notes:
+            total = series(
+                lambda j: quantity("n_j", self.sizes[j]) * quantity("s̄_j", means[j]),
+                self.sizes * means,
+                "j",
+            )
+        else:
+            total = series(lambda i: quantity("s(o)", scores[i]), scores, "o")
+        verdict = (
+            "The clusters are compact and well apart."
+            if self.mean > 0.7
+            else "The clusters are reasonably distinct."
+            if self.mean > 0.5
+            else "The clusters touch or overlap."
+            if self.mean > 0.25
+            else "The clusters are hardly separated."
+        )
+        blocks: list[Block] = [
+            *self.notes,
+            Equation(written("s̄"), total / n, self.mean),
+            Decision(f"{verdict} A silhouette runs from −1 (misplaced) to 1 (well placed)."),
+        ]
+        return [self._row_step(0, VIEW), Step("The mean silhouette", blocks, VIEW)]
+
+    def explain(self, subject: Subject) -> list[Step]:
+        if subject.kind != ROW:
+            return []
+        found = np.flatnonzero(self.data.row_ids[self.positions] == subject.key)
+        return [self._row_step(int(i)) for i in found[:1]]
+
+    def _row_step(self, i: int, view: str = "") -> Step:
+        name = self.data.row_name(int(self.positions[i]))
+        title = f"The silhouette of {name}"
+        if math.isnan(self.a[i]):
+            return Step(title, ["It is alone in its cluster, so its silhouette is 0."], view)
+        a, b = quantity("a", self.a[i]), quantity("b", self.b[i])
+        blocks: list[Block] = [
+            f"Its mean distance to the other rows of cluster {self.labels[i] + 1} is a = "
+            f"{number(a.value)}. Its mean distance to the nearest other cluster, "
+            f"{self.neighbours[i] + 1}, is b = {number(b.value)}."
+        ]
+        if a.value or b.value:
+            formula = (b - a) / function("max", max, a, b)
+            blocks.append(Equation(written("s(@)", name), formula, self.scores[i]))
+        return Step(title, blocks, view)
+
+
+def silhouettes(data: Table, labels: Ints, between: Between, ctx: Context) -> Silhouettes:
+    """For two clusters or more, none of them empty. Rows labelled −1 take no part."""
+    sizes, rng = np.bincount(labels[labels >= 0]), ctx.rng()
+    quota = len(labels) if sizes.sum() <= ALL_ROWS_UP_TO else max(SAMPLE // len(sizes), 10)
+    members = [np.flatnonzero(labels == j) for j in range(len(sizes))]
+    members = [m if len(m) <= quota else rng.choice(m, quota, replace=False) for m in members]
+    positions = np.sort(np.concatenate(members))
+    own, counts = labels[positions], np.array([len(each) for each in members])
+
+    sums = np.empty((len(positions), len(sizes)))
+    by_cluster, firsts = np.concatenate(members), counts.cumsum() - counts
+    for start in range(0, len(positions), _BLOCK):
+        ctx.progress(start / len(positions), "silhouettes")
+        rows = slice(start, start + _BLOCK)
+        sums[rows] = np.add.reduceat(between(positions[rows], by_cluster), firsts, axis=1)
+    each = np.arange(len(positions))
+    a = sums[each, own] / np.where(counts > 1, counts - 1, np.nan)[own]
+    means = sums / counts
+    means[each, own] = np.inf
+    return Silhouettes(data, positions, own, sizes, a, means.min(axis=1), means.argmin(axis=1))

@@ -1,0 +1,122 @@
+"""DBSCAN: its settings and result."""
+
+from dataclasses import replace
+
+from algorithms.cluster.common.dissimilarity import (
+    check_all_pairs,
+    check_comparable,
+    fit_dissimilarity,
+)
+from algorithms.cluster.common.result import present
+from algorithms.cluster.common.sparse_rows import without_empty_rows
+from algorithms.cluster.dbscan.algorithm import grow_clusters, radius
+from algorithms.cluster.dbscan.epsilon import try_radii
+from algorithms.cluster.dbscan.neighbourhoods import TREE_COLUMNS, TREE_ORDERS, search_for
+from algorithms.cluster.dbscan.working import CURVE, Density
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.limits import check_rows
+from algorithms.core.contract.method import Analysis, Example
+from algorithms.core.contract.parameters import Integer, Params, Real
+from algorithms.core.contract.result import Caution, Result
+from algorithms.core.data.encoder import scale_setting, width_of
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import counted, exact
+from algorithms.shared.measures import MEASURE, H
+
+FEW_ROWS = 30
+MAX_WIDE_ROWS = 300_000
+
+
+def _check(data: Table, params: Params) -> None:
+    check_comparable(data, params)
+    if params["measure"] not in (None, *TREE_ORDERS):
+        check_all_pairs(data, "the Euclidean, Manhattan or supremum distance")
+    if (
+        params["measure"] in (None, "euclidean")
+        and sum(map(width_of, data.features())) > TREE_COLUMNS
+    ):
+        why = f"With over {TREE_COLUMNS} columns, every pair of rows is compared"
+        check_rows(data, MAX_WIDE_ROWS, why, "fewer attributes")
+    if (params["min_points"] or 0) > len(data):
+        raise SettingError(
+            "min_points",
+            f"There are only {counted(len(data), 'row')}, so none could be core. Lower MinPts.",
+        )
+
+
+def _run(data: Table, params: Params, ctx: Context) -> Result:
+    apart, space, notes = fit_dissimilarity(data, params, ctx.child(0, 0.05), prefer_euclidean=True)
+    min_points = params["min_points"] or min(len(data), 3 if len(data) <= FEW_ROWS else 5)
+    search = search_for(apart, ctx)
+    k_distances = search.k_distances(min_points, ctx.child(0.05, 0.4))
+    eps, trials = params["eps"], None
+    if eps is None:
+        trials = try_radii(search, k_distances, ctx.child(0.4, 0.6))
+        eps = trials.eps
+    labels, waves = grow_clusters(search, k_distances <= radius(eps), eps, ctx.child(0.6, 0.9))
+    found = Density(apart, space, eps, min_points, trials, k_distances, labels, waves)
+    k, counts = int(labels.max()) + 1, found.counts
+    own = Result(
+        headline={"Clusters": f"{k:,}", "Noise": f"{counts['noise']:,}", "ε": exact(eps)},
+        values={"k": k, **counts, "eps": eps, "min_points": min_points},
+        figures={CURVE: found.curve()},
+        notes=_notes(found, k),
+        working=(found,),
+    )
+    result = apart.named_in(present(own, found.scatter(), apart.between, ctx.child(0.9)), notes)
+    # A silhouette favours round clusters, which are not what DBSCAN looks for.
+    headline = {label: text for label, text in result.headline.items() if label != "Silhouette"}
+    return replace(result, headline=headline)
+
+
+def _notes(found: Density, k: int) -> tuple[str, ...]:
+    source = "ε was read from the k-distances. " if found.trials else ""
+    notes = [f"{source}MinPts is {found.min_points}, counting the row itself."]
+    if k == 0:
+        notes.insert(0, Caution("No row is core, so all are noise. Raise ε or lower MinPts."))
+    elif k == 1:
+        notes.insert(
+            0, "A lower ε may split the one cluster; a higher one may find more in the noise."
+        )
+    else:
+        notes.append("A row that borders two clusters joins the first. Noise has no silhouette.")
+    return tuple(notes)
+
+
+DBSCAN = Analysis(
+    id="dbscan",
+    title="DBSCAN",
+    summary="Grows clusters of any shape through dense regions, and leaves the rest as noise.",
+    citation="Han, Kamber and Pei, Data Mining: Concepts and Techniques, 3rd ed., §10.4.1; "
+    "M. Ester, H.-P. Kriegel, J. Sander and X. Xu, A Density-Based Algorithm for Discovering "
+    "Clusters in Large Spatial Databases with Noise (1996)",
+    parameters=(
+        Real(
+            "eps",
+            "Radius ε",
+            minimum=0,
+            auto="from the data",
+            told="eps",
+            help="Rows at most this far apart, after any scaling, are neighbours.",
+        ),
+        Integer(
+            "min_points",
+            "MinPts",
+            minimum=1,
+            maximum=10_000,
+            auto="5; 3 on a tiny table",
+            told="min_points",
+            help="A row is core if at least this many rows, itself included, are within ε.",
+        ),
+        replace(MEASURE, auto="Euclidean", help="How far apart two rows are."),
+        H,
+        scale_setting("auto"),
+    ),
+    example=Example(
+        "kmeans8", {"eps": 2.5, "min_points": 3}, {"k": 2, "core": 4, "border": 2, "noise": 2}
+    ),
+    check=_check,
+    run=without_empty_rows(_run, _check),
+    dataset_on_request=True,
+)

@@ -1,0 +1,192 @@
+"""The working of DBSCAN: the choice of ε, the neighbourhoods, and each cluster's growth."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from algorithms.cluster.common.dissimilarity import Dissimilarity
+from algorithms.cluster.common.figures import VIEW, ClusterScatter
+from algorithms.cluster.common.working import CENTRES_SHOWN, row_set
+from algorithms.cluster.dbscan.algorithm import radius
+from algorithms.cluster.dbscan.epsilon import LARGE_SHARE, Trials
+from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.named_rows import clicked_row
+from algorithms.core.show.figures import Axis, Handle, Lines, Plot, Points
+from algorithms.core.show.text import counted, exact, number, percent
+from algorithms.core.show.working import (
+    GRID_ROWS,
+    ROW,
+    Block,
+    Decision,
+    Grid,
+    Step,
+    Subject,
+    Working,
+)
+from algorithms.core.storage.stored import stored
+from algorithms.shared.plane import Space
+
+CURVE = "k-distances"
+CURVE_POINTS = 2000
+ROWS_NAMED = 10
+
+
+@stored("dbscan-working")
+class Density(Working):
+    """`waves` is as `grow_clusters` gives it. `trials` is None if the user chose ε."""
+
+    apart: Dissimilarity
+    space: Space
+    eps: float
+    min_points: int
+    trials: Trials | None
+    k_distances: Floats
+    labels: Ints
+    waves: Ints
+
+    @property
+    def core(self) -> Bools:
+        return self.k_distances <= radius(self.eps)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        core, noise = int(self.core.sum()), int((self.labels < 0).sum())
+        return {"core": core, "border": len(self.labels) - core - noise, "noise": noise}
+
+    def scatter(self) -> ClusterScatter:
+        return ClusterScatter("Clusters", self.space, self.labels, core=self.core)
+
+    def _so_far(self, clusters: int) -> ClusterScatter:
+        reached = np.where(self.labels < clusters, self.labels, -1)
+        return replace(self.scatter(), labels=reached, growing=True)
+
+    def curve(self) -> Plot:
+        order = self.k_distances.argsort(kind="stable")
+        ranks = np.unique(np.linspace(0, len(order) - 1, CURVE_POINTS).round().astype(int))
+        x, y, ids = ranks + 1.0, self.k_distances[order[ranks]], self.apart.data.row_ids
+        layers = (
+            Lines(x, y),
+            Points(x, y, size=7.0 if len(x) <= 50 else 3.0, subject=ROW, keys=ids[order[ranks]]),
+            Handle(self.eps, "eps", name="ε: the rows below it are core", colour="ink"),
+        )
+        # A few far outliers must not flatten the part of the curve that ε is read from.
+        top = 1.08 * max(min(y[-1], 4 * np.quantile(y, 0.95) or y[-1]), self.eps) or 1.0
+        up = Axis(f"Radius that holds {counted(self.min_points, 'row')}", span=(-0.03 * top, top))
+        return Plot("k-distances", Axis("Rows, from the densest to the loneliest"), up, layers)
+
+    def _kind(self, row: int) -> str:
+        if self.k_distances[row] <= radius(self.eps):
+            return "core"
+        return "border" if self.labels[row] >= 0 else "noise"
+
+    def _gaps(self, row: int) -> Floats:
+        return self.apart.between(np.array([row]), self.apart.everyone)[0]
+
+    def steps(self) -> Iterator[Step]:
+        yield self.apart.step(VIEW)
+        if self.trials:
+            yield Step("Choosing ε", _choice_blocks(self.trials), CURVE)
+        yield self._neighbourhoods_step()
+        count = int(self.labels.max()) + 1
+        yield from map(self._growth_step, range(min(count, CENTRES_SHOWN)))
+        if count > CENTRES_SHOWN:
+            said = f"Not written out: {counted(count - CENTRES_SHOWN, 'more cluster')}."
+            yield Step("The other clusters", [said], VIEW)
+        kinds = self.core, ~self.core & (self.labels >= 0), self.labels < 0
+        meanings = (
+            f"at least {self.min_points} rows within ε",
+            "fewer, but within ε of a core row",
+            "neither",
+        )
+        rows = [
+            (kind, meaning, self._set(np.flatnonzero(mask)))
+            for kind, meaning, mask in zip(self.counts, meanings, kinds, strict=True)
+        ]
+        noise = counted(self.counts["noise"], "row")
+        verdict = Decision(f"DBSCAN finds {counted(count, 'cluster')}, and {noise} of noise.")
+        yield Step("Core, border and noise", [Grid(("Kind", "Has", "Rows"), rows), verdict], VIEW)
+
+    def _set(self, rows: Ints) -> str:
+        return row_set(self.apart.data, rows, ROWS_NAMED) if len(rows) else "none"
+
+    def _neighbourhoods_step(self) -> Step:
+        data, core = self.apart.data, self.core
+        rows = []
+        for row in range(len(data) if len(data) <= GRID_ROWS else 5):
+            near = np.flatnonzero(self._gaps(row) <= radius(self.eps))
+            rows.append((data.row_name(row), self._set(near), len(near), bool(core[row])))
+        grid = Grid(("Row", "Within ε", "Count", "Core"), rows, left_out=len(data) - len(rows))
+        said = (
+            f"A row is core if at least MinPts = {self.min_points} rows, itself included, lie "
+            f"within ε = {exact(self.eps)}."
+        )
+        verdict = Decision(f"Core: {self._set(np.flatnonzero(core))}.")
+        return Step("The ε-neighbourhoods", [said, grid, verdict], VIEW, partial(self._so_far, 0))
+
+    def _growth_step(self, j: int) -> Step:
+        members = np.flatnonzero(self.labels == j)
+        waves, core = self.waves[members], self.core[members]
+
+        def entry(wave: int) -> tuple[object, ...]:
+            before, now = members[(waves == wave) & core], waves == wave + 1
+            return (
+                self._set(before),
+                self._set(members[now & core]),
+                self._set(members[now & ~core]),
+            )
+
+        first = self.apart.data.row_name(members[waves.argmin()])
+        heads = ("Neighbours of", "New core rows", "New border rows")
+        blocks: list[Block] = [
+            f"{first} is the first core row in no cluster. Each core row adds its neighbours.",
+            Grid.of(heads, int(waves[core].max()) + 1, entry),
+            Decision(f"No more can be reached, so cluster {j + 1} is {self._set(members)}."),
+        ]
+        return Step(f"Grow cluster {j + 1}", blocks, VIEW, partial(self._so_far, j + 1))
+
+    def explain(self, subject: Subject) -> list[Step]:
+        data = self.apart.data
+        row = clicked_row(data, subject)
+        if row is None:
+            return []
+        gaps, core, own = self._gaps(row), self.core, self.labels[row]
+        within = gaps <= radius(self.eps)
+        nearest = gaps.argsort(kind="stable")[: min(self.min_points + 1, GRID_ROWS)]
+        rows = [(data.row_name(i), gaps[i], bool(within[i]), self._kind(i)) for i in nearest]
+        said = (
+            f"With {counted(within.sum(), 'row')} within ε, and MinPts = {self.min_points}, it is"
+        )
+        if core[row]:
+            said += f" a core row of cluster {own + 1}."
+        elif own >= 0:
+            by = data.row_name(int(np.where(core & (self.labels == own), gaps, np.inf).argmin()))
+            said += f" not core. {by} is core and within ε, so it borders cluster {own + 1}."
+        else:
+            said += " not core. No core row is within ε, so it is noise."
+        grid = Grid(("Nearest", "Distance", f"Within {exact(self.eps)}", "Kind"), rows)
+        return [Step(f"The neighbourhood of {data.row_name(row)}", [Decision(said), grid])]
+
+
+def _choice_blocks(trials: Trials) -> list[Block]:
+    blocks: list[Block] = [
+        "A row is core once ε reaches its k-distance, the radius that holds MinPts rows. Sorted, "
+        f"these turn upwards at {number(trials.knee)}, the knee."
+    ]
+    if not len(trials.radii):
+        return [*blocks, Decision(f"ε = {exact(trials.eps)}, the knee.")]
+    lines = [
+        ("Large clusters", *trials.large),
+        ("Rows in them", *(f"{c:.0%}" for c in trials.covered)),
+    ]
+    blocks.append(Grid(("ε", *map(number, trials.radii)), lines))
+    blocks.append(f"A cluster is large if it has {percent(LARGE_SHARE)} of the rows.")
+    if (i := trials.chosen) is None:
+        said = f"No ε gives two large clusters, so ε = {exact(trials.eps)}, the knee."
+    else:
+        said = (
+            f"The steadiest result has {trials.large[i]} large clusters, and they are nearly "
+            f"full-grown at ε = {exact(trials.eps)}."
+        )
+    return [*blocks, Decision(said)]

@@ -1,0 +1,168 @@
+"""The working of agglomerative clustering: the distance matrix, each merge, and the cut."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from algorithms.cluster.common.dissimilarity import Dissimilarity
+from algorithms.cluster.common.working import point, row_set
+from algorithms.cluster.hierarchical.algorithm import ON_MEANS, Clusters, Hierarchy
+from algorithms.cluster.hierarchical.figures import NODE, VIEW, Dendrogram
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.named_rows import clicked_row
+from algorithms.core.show.formula import Formula, function, quantity, series, sqrt
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.shared.neighbours.euclidean import TIE
+
+MATRIX_ROWS = 12
+ROWS_NAMED = 6
+MERGES_SHOWN = 5
+DISTANCES_LISTED = 12
+PAIRS_WORKED = 1_000_000
+MEANINGS = {
+    "single": "the distance of their closest pair of rows",
+    "complete": "the distance of their furthest pair of rows",
+    "average": "the mean distance over all their pairs of rows",
+    "centroid": "the distance between their means",
+    "ward": "√(2 × the rise in squared error if they merge)",
+}
+
+
+@stored("hierarchical-working")
+class HierarchicalWorking(Working):
+    apart: Dissimilarity
+    linkage: str
+    dendrogram: Dendrogram
+
+    @property
+    def _tree(self) -> Hierarchy:
+        return self.dendrogram.hierarchy
+
+    def _name(self, node: int) -> str:
+        data, tree = self.apart.data, self._tree
+        if node < len(tree):
+            return data.row_name(node)
+        return row_set(data, tree.members(node), MATRIX_ROWS if self._tiny else ROWS_NAMED)
+
+    @property
+    def _tiny(self) -> bool:
+        return len(self._tree) <= MATRIX_ROWS
+
+    def steps(self) -> Iterator[Step]:
+        count = len(self._tree.heights)
+        said = f"Each row starts as a cluster. Two clusters are apart by {MEANINGS[self.linkage]}."
+        yield self.apart.step(VIEW, said)
+        if self._tiny:
+            yield from self._matrix_steps()
+        else:
+            early = self._merges_grid(range(MERGES_SHOWN))
+            said = f"With more than {MATRIX_ROWS} rows the matrices are not written out."
+            yield Step(f"The first of {count:,} merges", [said, early], VIEW)
+            yield from map(self._merge_step, range(count - MERGES_SHOWN, count))
+        yield self._cut_step()
+
+    def _matrix_steps(self) -> Iterator[Step]:
+        clusters, n = Clusters(self.apart, self.linkage, Context()), len(self._tree)
+        node_of = list(range(n))
+        for t in range(n - 1):
+            rows = clusters.remaining
+            names = [self._name(node_of[row]) for row in rows]
+            lines = [clusters.between(row, rows[:r]) for r, row in enumerate(rows)]
+            i, j, height = clusters.closest_pair()
+            cells = [(names[r], *lines[r], *[None] * (len(rows) - 1 - r)) for r in range(len(rows))]
+            grid = Grid(("", *names[:-1]), cells[1:], [int(rows.searchsorted(j)) - 1])
+            tied = (np.concatenate(lines) <= height * (1 + TIE)).sum() > 1
+            said = (
+                f"{self._name(node_of[i])} and {self._name(node_of[j])} are closest, at "
+                f"{number(height)}, so they merge.{' A tie goes to the earliest rows.' * int(tied)}"
+            )
+            so_far = partial(replace, self.dendrogram, merges=t + 1, cut=None)
+            lit = [Subject(NODE, n + t)]
+            yield Step(
+                f"Merge {t + 1}: the closest pair", [Decision(said), grid], VIEW, so_far, lit
+            )
+            clusters.merge(i, j, height)
+            node_of[i] = n + t
+            others = clusters.remaining[clusters.remaining != i]
+            found = zip(others, clusters.between(i, others), strict=True)
+            if blocks := [self._linkage(n + t, node_of[row], value) for row, value in found]:
+                blocks[1:] = (replace(each, show_symbols=False) for each in blocks[1:])
+                yield Step(
+                    f"Merge {t + 1}: distances to the new cluster", blocks, VIEW, so_far, lit
+                )
+
+    def _linkage(self, left: int, right: int, value: float) -> Equation:
+        """By the linkage's definition, from the rows themselves."""
+        mine, theirs = self._tree.members(left), self._tree.members(right)
+        named = written("d(@, @)", self._name(left), self._name(right))
+        n_i, n_j = quantity("n_i", len(mine)), quantity("n_j", len(theirs))
+        if self.linkage in ON_MEANS:
+            points = self.apart.points
+            a, b = points[mine], points[theirs]
+            # Means of values such as 10¹² + 3 would lose the digits that tell them apart.
+            gap = np.linalg.norm((a - a[0]).mean(axis=0) - (b - a[0]).mean(axis=0))
+            formula = quantity("‖m_i − m_j‖", float(gap))
+            if self.linkage == "ward":
+                formula = sqrt(2 * n_i * n_j / (n_i + n_j)) * formula
+            means = f"the means are {point(a.mean(axis=0))} and {point(b.mean(axis=0))}"
+            return Equation(named, formula, value, means)
+        gaps = self.apart.between(mine, theirs).ravel()
+        if self.linkage == "average":
+            total = series(lambda i: quantity("d(p, q)", gaps[i]), gaps, "p, q")
+            return Equation(named, total / (n_i * n_j), value)
+        word, pick = ("min", np.min) if self.linkage == "single" else ("max", np.max)
+        remark = ""
+        if len(gaps) > DISTANCES_LISTED:
+            remark = f"the {'least' if word == 'min' else 'greatest'} 5 of {len(gaps):,} distances"
+            gaps = np.sort(gaps)[:5] if word == "min" else np.sort(gaps)[-5:]
+        extreme: Formula = function(word, lambda *each: pick(each), *gaps)
+        return Equation(named, extreme.called(f"{word} d(p, q)"), value, remark)
+
+    def _merges_grid(self, merges: range) -> Grid:
+        tree = self._tree
+        rows = [(t + 1, *map(self._name, tree.children[t]), tree.heights[t]) for t in merges]
+        return Grid(("Merge", "Joins", "and", "At"), rows)
+
+    def _merge_step(self, t: int) -> Step:
+        tree = self._tree
+        (left, right), height, node = tree.children[t], tree.heights[t], len(tree) + t
+        pairs, blocks = tree.sizes[left] * tree.sizes[right], list[Block]()
+        if self.linkage in ON_MEANS or pairs <= PAIRS_WORKED:
+            blocks.append(self._linkage(left, right, height))
+        else:
+            blocks.append(f"They are apart by {MEANINGS[self.linkage]}; there are {pairs:,} pairs.")
+        said = (
+            f"Of the {len(tree) - t:,} clusters, these two are closest, at {number(height)}. "
+            f"Together they have {counted(tree.sizes[node], 'row')}."
+        )
+        title = f"Merge {t + 1:,}: {self._name(left)} and {self._name(right)}"
+        return Step(title, [*blocks, Decision(said)], VIEW, highlight=[Subject(NODE, node)])
+
+    def _cut_step(self) -> Step:
+        tree, merges, data = self._tree, self.dendrogram.merges, self.apart.data
+        labels = tree.labels_after(merges)
+        made = f"The last merge kept is at {number(tree.heights[merges - 1])}. " if merges else ""
+        undone = f"The next is at {number(tree.heights[merges])}." if labels.any() else ""
+        sets = [row_set(data, np.flatnonzero(labels == j), 12) for j in range(labels.max() + 1)[:9]]
+        more = [""] * (labels.max() + 1 - len(sets))
+        said = f"The cut leaves {counted(labels.max() + 1, 'cluster')}: {listed(sets + more)}."
+        return Step("The cut", [(made + undone).strip(), Decision(said)], VIEW)
+
+    def explain(self, subject: Subject) -> list[Step]:
+        n, data = len(self._tree), self.apart.data
+        node = subject.key if subject.kind == NODE else clicked_row(data, subject)
+        if node is None:
+            return []
+        t = node - n if node >= n else int((self._tree.children == node).argmax()) // 2
+        return [replace(self._merge_step(t), view="", highlight=())]
+
+    def rows(self, subject: Subject) -> Ints | None:
+        if subject.kind != NODE:
+            return None
+        return self.apart.data.row_ids[self._tree.members(subject.key)]

@@ -1,0 +1,155 @@
+"""k-means clustering: its settings, restarts and result."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.cluster.common.figures import ClusterScatter
+from algorithms.cluster.common.result import present
+from algorithms.cluster.common.settings import K, check_k, check_varied, given_start
+from algorithms.cluster.common.sweep import SWEEP, sweep, with_sweep
+from algorithms.cluster.k_means.algorithm import Run, k_means, starting_rows
+from algorithms.cluster.k_means.working import KMeansWorking
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Analysis, Example
+from algorithms.core.contract.parameters import SEED, Choice, Integer, Names, Params
+from algorithms.core.contract.result import Caution, Result
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.encoder import check_encodable, scale_setting
+from algorithms.core.data.table import Table
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, number
+from algorithms.shared.neighbours.euclidean import distances
+from algorithms.shared.plane import fit_space
+
+DEFAULTS: Params = {"init": "k-means++", "restarts": None, "max_rounds": 1000}
+# Rows × (columns + 10) × k that the automatic restarts may add up to.
+RESTART_BUDGET = 2e8
+
+
+def _check(data: Table, params: Params) -> None:
+    check_encodable(data, data.features())
+    check_k(data, params["k"], params["start"])
+
+
+def best_run(
+    points: Floats, k: int, start: Ints | None, params: Params, ctx: Context
+) -> tuple[Run, str]:
+    """The run with the least squared error, and a sentence on how it started."""
+    init, rng = params["init"], ctx.rng()
+    if start is not None:
+        if len(np.unique(points[start], axis=0)) < k:
+            starting_rows(points, k, "random", rng, ctx)  # refuses if too few rows are distinct
+        run = k_means(points, start, params["max_rounds"], ctx.child(doing="clustering"))
+        return run, "The centres start at the chosen rows."
+    affordable = RESTART_BUDGET // (len(points) * (points.shape[1] + 10) * k)
+    restarts = params["restarts"] or int(np.clip(affordable, 2, 10))
+
+    def attempt(i: int) -> Run:
+        part = ctx.child(i / restarts, (i + 1) / restarts, f"start {i + 1} of {restarts}")
+        return k_means(
+            points, starting_rows(points, k, init, rng, part), params["max_rounds"], part
+        )
+
+    best = min(map(attempt, range(restarts)), key=lambda run: run.sse)
+    how = "at random rows" if init == "random" else "at rows drawn by k-means++"
+    kept = f"; this is the best of {restarts} starts" if restarts > 1 else ""
+    return best, f"The centres start {how}{kept}."
+
+
+def _run(data: Table, params: Params, ctx: Context) -> Result:
+    start = given_start(data, params["start"]) if params["start"] else None
+    main = ctx.child(0.0, 0.2 if params["sweep"] else 1.0)
+    space, points = fit_space(data, params["scale"], main.child(0.0, 0.1))
+    check_varied(points)
+    run, chosen = best_run(points, params["k"], start, params, main.child(0.1, 0.9))
+    rounds, converged = len(run.moved), not run.moved[-1]
+    notes = [f"{chosen} A tie goes to the cluster with the lowest number."]
+    if not converged:
+        notes.insert(
+            0, Caution(f"Rows were still moving after {counted(rounds, 'round')}: allow more.")
+        )
+    if space.encoder.scale != "none":
+        notes.append("The squared error and the silhouettes are measured on the scaled values.")
+    history = {"round": np.arange(1, rounds + 1), "rows moved": run.moved, "sse": run.errors}
+    working = KMeansWorking(
+        space, run.start, chosen, run.rounds, run.moved, run.errors, run.labels, run.centres
+    )
+    own = Result(
+        headline={"Squared error": number(run.sse), "Rounds": f"{rounds:,}"},
+        values={"sse": run.sse, "k": params["k"], "rounds": rounds, "converged": converged},
+        tables={"rounds": ColumnTable("Rounds", dict(history))},
+        notes=(*notes, *space.encoder.notes),
+        working=(working,),
+    )
+
+    def between(rows: Ints, others: Ints) -> Floats:
+        return distances(points[rows], points[others])
+
+    def cluster(k: int, part: Context) -> tuple[Ints, float]:
+        found = best_run(points, k, None, params, part)[0]
+        return found.labels, found.sse
+
+    scatter, scale = ClusterScatter("Clusters", space, run.labels, run.centres), space.encoder.scale
+    result = present(own, scatter, between, main.child(0.9, 1.0))
+    result = replace(
+        result,
+        headline={**result.headline, "Scale": scale},
+        values={**result.values, "scale": scale},
+    )
+    if not params["sweep"]:
+        return result
+    swept = sweep(data, "squared error", params["sweep"], cluster, between, ctx.child(0.2, 1.0))
+    return with_sweep(result, swept, "sse")
+
+
+K_MEANS = Analysis(
+    id="k-means",
+    title="k-means",
+    summary="Splits the rows into k clusters, each gathered round its mean.",
+    citation="Han, Kamber and Pei, Data Mining: Concepts and Techniques, 3rd ed., §10.2.1; "
+    "D. Arthur and S. Vassilvitskii, k-means++: The Advantages of Careful Seeding (2007)",
+    parameters=(
+        K,
+        Names(
+            "start",
+            "Start rows",
+            auto="drawn for you",
+            help="The k rows at which the centres start, by id (A1, B1, C1) or by row number.",
+        ),
+        scale_setting("auto"),
+        SWEEP,
+        Choice(
+            "init",
+            "Draw by",
+            DEFAULTS["init"],
+            options={"k-means++": "k-means++", "random": "random rows"},
+            advanced=True,
+            help="How starting rows are drawn when none are named. k-means++ spreads them out.",
+        ),
+        Integer(
+            "restarts",
+            "Restarts",
+            minimum=1,
+            maximum=1000,
+            auto="10; fewer on big data",
+            advanced=True,
+            help="How many drawn starts to try. The one with the least squared error is kept.",
+        ),
+        Integer(
+            "max_rounds",
+            "Max rounds",
+            DEFAULTS["max_rounds"],
+            minimum=1,
+            advanced=True,
+            help="Stop after this many rounds even if rows are still changing cluster.",
+        ),
+        SEED,
+    ),
+    example=Example(
+        "kmeans8", {"k": 3, "start": "A1, B1, C1", "scale": "none"}, {"sse": 14.3333, "rounds": 4}
+    ),
+    check=_check,
+    run=_run,
+    dataset_on_request=True,
+)

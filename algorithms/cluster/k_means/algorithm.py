@@ -1,0 +1,176 @@
+"""The k-means iteration (Han, Kamber and Pei, figure 10.2) and its starting points."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.cluster.k_means.nearest_centres import Screen
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.show.text import counted
+from algorithms.core.storage.stored import stored
+from algorithms.shared.neighbours.euclidean import (
+    BLOCK_CELLS,
+    blocks,
+    nearest,
+    squared_errors,
+    squared_lengths,
+    squared_to,
+)
+
+ROUNDS_KEPT = 15
+# Past this share of the points, looking at all of them is quicker than picking them out.
+ALL_FROM = 0.6
+
+
+@stored("k-means-round")
+class Round:
+    """`centres` are the means after the round. Each pair in `refills` is a cluster that the
+    assignment left empty and the row that it was given."""
+
+    centres: Floats
+    sizes: Ints
+    refills: Ints
+
+
+@dataclass(frozen=True)
+class Run:
+    """`moved` and `errors` cover every round; `rounds` only the first few."""
+
+    start: Ints
+    labels: Ints
+    centres: Floats
+    rounds: tuple[Round, ...]
+    moved: Ints
+    errors: Floats
+
+    @property
+    def sse(self) -> float:
+        return float(self.errors[-1])
+
+
+def k_means(points: Floats, start: Ints, max_rounds: int, ctx: Context) -> Run:
+    clusters = _Clusters(points, points[start], ctx)
+    rounds: list[Round] = []
+    moved: list[int] = []
+    savings = []
+    while len(moved) < max_rounds and (not moved or moved[-1]):
+        ctx.progress(len(moved) / (len(moved) + 20))
+        moved.append(clusters.assign_to_nearest_centres())
+        refills = clusters.refill_empty()
+        clusters.move_centres_to_means()
+        moved[-1] = max(moved[-1], len(refills))
+        savings.append(clusters.take_saving())
+        if len(rounds) < ROUNDS_KEPT:
+            rounds.append(Round(clusters.centres, clusters.sizes.copy(), refills))
+    # Each round's error is the last one's plus what later rounds saved: one pass serves them all.
+    sse = squared_errors(points, clusters.centres, clusters.labels).sum()
+    errors = sse + np.cumsum([0.0, *savings[:0:-1]])[::-1]
+    return Run(start, clusters.labels, clusters.centres, tuple(rounds), np.array(moved), errors)
+
+
+class _Clusters:
+    """The state between rounds. A point is looked at again only once the centres have travelled
+    far enough to use up its margin, which changes no assignment and skips most of the work."""
+
+    def __init__(self, points: Floats, centres: Floats, ctx: Context) -> None:
+        self.points, self.centres, self._ctx = points, centres, ctx
+        self.labels = np.full(len(points), -1, np.int32)
+        self.sizes = np.zeros(len(centres), np.int64)
+        self._sums = np.zeros(centres.shape)
+        self._travelled = 0.0
+        self._safe_until = np.zeros(len(points))
+        self._saving = 0.0
+        self._everyone = np.arange(len(points))
+        self._is_small = points.size * len(centres) <= BLOCK_CELLS
+        self._screen = None if self._is_small or len(centres) == 1 else Screen(points, len(centres))
+
+    def assign_to_nearest_centres(self) -> int:
+        """Returns how many points changed cluster."""
+        unsure = np.flatnonzero(self._safe_until <= self._travelled)
+        if len(unsure) > ALL_FROM * len(self.points):
+            unsure = self._everyone
+        labels, margins = self._nearest(unsure)
+        at = slice(None) if unsure is self._everyone else unsure
+        self._safe_until[at] = np.add(margins, self._travelled, out=margins)
+        changed = np.flatnonzero(labels != self.labels[at])
+        for span in blocks(len(changed), max(self.centres.shape)):
+            self._ctx.check()
+            self._move(unsure[changed[span]], labels[changed[span]])
+        return len(changed)
+
+    def _nearest(self, rows: Ints) -> tuple[Ints, Floats]:
+        if self._screen:
+            return self._screen.nearest(rows, self.centres, self._ctx)
+        return nearest(self.points[rows], self.centres)
+
+    def refill_empty(self) -> Ints:
+        """An empty cluster takes the point that is furthest from its centre and not alone."""
+        refills = []
+        for cluster in np.flatnonzero(self.sizes == 0):
+            self._ctx.check()
+            errors = squared_errors(self.points, self.centres, self.labels)
+            row = np.where(self.sizes[self.labels] > 1, errors, -1).argmax(0, keepdims=True)
+            self.centres = self.centres.copy()
+            self.centres[cluster] = self.points[row[0]]
+            self._move(row, np.array([cluster]))
+            self._safe_until[:] = 0
+            refills.append((cluster, row[0]))
+        return np.array(refills, np.int64).reshape(-1, 2)
+
+    def move_centres_to_means(self) -> None:
+        if self._is_small:
+            # Running sums keep a trace of points that have left, which a hand exercise would show.
+            self._sums = self._members(self.labels) @ self.points
+        means = self._sums / self.sizes[:, None]
+        steps = squared_lengths(means - self.centres)
+        self._saving += float(self.sizes @ steps)
+        self._travelled += float(np.sqrt(np.sort(steps)[-2:]).sum())
+        self.centres = means
+
+    def take_saving(self) -> float:
+        """How far the squared error has fallen since the last call."""
+        saving, self._saving = self._saving, 0.0
+        return saving
+
+    def _members(self, labels: Ints) -> Floats:
+        return (labels == np.arange(len(self.centres))[:, None]).astype(float)
+
+    def _move(self, rows: Ints, labels: Ints) -> None:
+        points, former = self.points.take(rows, axis=0), self.labels[rows]
+        change = self._members(labels)
+        if former[0] >= 0:
+            change -= self._members(former)
+            before = squared_errors(points, self.centres, former)
+            self._saving += float((before - squared_errors(points, self.centres, labels)).sum())
+        self._sums += change @ points
+        self.sizes += change.sum(axis=1).astype(np.int64)
+        self.labels[rows] = labels
+
+
+def starting_rows(
+    points: Floats, k: int, init: str, rng: np.random.Generator, ctx: Context
+) -> Ints:
+    """k rows with different values. "random" draws them evenly. "k-means++" draws each in
+    proportion to its squared distance from those chosen, keeping the best of a few draws."""
+    chosen = [int(rng.integers(len(points)))]
+    closest = squared_to(points, points[chosen[0]])
+    draws = 1 if init == "random" else 2 + int(math.log(k))
+    while len(chosen) < k:
+        running = np.cumsum(closest > 0 if init == "random" else closest)
+        if not running[-1]:
+            raise SettingError(
+                "k",
+                f"The features take only {counted(len(chosen), 'distinct row')} of values, which "
+                f"cannot form {k} clusters. Lower k to {len(chosen)}.",
+            )
+        candidates = []
+        for row in running.searchsorted(rng.random(draws) * running[-1], "right"):
+            ctx.check()
+            after = np.minimum(closest, squared_to(points, points[row]))
+            candidates.append((after.sum(), int(row), after))
+        _, best, closest = min(candidates, key=lambda candidate: candidate[0])
+        chosen.append(best)
+    return np.array(chosen)

@@ -1,0 +1,70 @@
+"""A quick first look for each point's nearest centre, in single precision."""
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.shared.neighbours.euclidean import blocks, nearest, squared_lengths
+
+UNDERFLOW = 1e-30
+
+
+class Screen:
+    """Answers as `euclidean.nearest` does, and asks it wherever rounding could have mattered.
+
+    A squared distance is ‖x‖² − 2x·c + ‖c‖², one matrix product. Its rounding error is below
+    `_relative` × itself + `_absolute` × ‖x‖², and the latter is added so that none is negative.
+    """
+
+    def __init__(self, points: Floats, k: int) -> None:
+        count, width = points.shape
+        self._points, self._middle = points, points[:: 1 + count // 1000].mean(axis=0)
+        self._unit = 2 * max(points.max(), -points.min()) or 1.0
+        self._label_bits = np.uint32(2 ** (k - 1).bit_length() - 1)
+        rounding = (width + 6) * 2.0**-23
+        self._absolute, self._relative = 8 * rounding, 4 * rounding + 2.0**-22 * self._label_bits
+        self._columns = np.ones((width + 2, count), np.float32)
+        for span in blocks(count, width):
+            x = self._columns[:width, span]
+            x[:] = self._scaled(points[span]).T
+            self._columns[width, span] = squared_lengths(x.T) * (1 + self._absolute) + UNDERFLOW
+
+    def _scaled(self, points: Floats) -> Floats:
+        return (points - self._middle) / self._unit
+
+    def nearest(self, rows: Ints, centres: Floats, ctx: Context) -> tuple[Ints, Floats]:
+        """`rows` rise."""
+        c, width = self._scaled(centres), max(centres.shape)
+        terms = np.column_stack([-2 * c, np.ones(len(c)), squared_lengths(c)]).astype(np.float32)
+        relative, absolute = np.float32(self._relative), np.float32(2 * self._absolute)
+        labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
+        everyone = len(rows) == len(self._points)
+        for span in blocks(len(rows), width):
+            ctx.check()
+            x = (
+                self._columns[:, span]
+                if everyone
+                else self._columns.take(rows[span], 1, mode="clip")
+            )
+            labels[span], best, second = self._two_least(terms @ x)
+            at_least = second * (1 - relative) - absolute * x[-2] - 2 * UNDERFLOW
+            margins[span] = np.sqrt(np.maximum(at_least, 0)) - np.sqrt(best * (1 + relative))
+        margins *= self._unit
+        close = np.flatnonzero(margins <= 0)
+        for span in blocks(len(close), width):
+            ctx.check()
+            some = close[span]
+            labels[some], margins[some] = nearest(self._points[rows[some]], centres)
+        return labels, margins
+
+    def _two_least(self, squared: Floats) -> tuple[Ints, Floats, Floats]:
+        """Each column's least line, its value and the next. Positive floats rise as their bits
+        do, so with the line written into the last bits, one `min` finds both value and line."""
+        keys = squared.view(np.uint32)
+        keys &= ~self._label_bits
+        keys |= np.arange(len(keys), dtype=np.uint32)[:, None]
+        best = keys.min(axis=0)
+        keys -= best + 1  # the least wraps round, and becomes the greatest
+        second = keys.min(axis=0) + best + 1
+        labels = (best & self._label_bits).view(np.int32)
+        return labels, best.view(np.float32), second.view(np.float32)

@@ -1,0 +1,255 @@
+"""The working of k-means: distances, assignment and new centres, round by round."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from algorithms.cluster.common.figures import CLUSTER, VIEW, ClusterScatter
+from algorithms.cluster.common.working import (
+    CENTRES_SHOWN,
+    COORDINATES_SHOWN,
+    assignment_grid,
+    point,
+    row_set,
+)
+from algorithms.cluster.k_means.algorithm import Round
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.named_rows import clicked_row
+from algorithms.core.show.formula import quantity, series, sqrt
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import (
+    GRID_ROWS,
+    Block,
+    Decision,
+    Equation,
+    Finding,
+    Grid,
+    HowMuch,
+    Step,
+    Subject,
+    Which,
+    Working,
+)
+from algorithms.core.storage.stored import stored
+from algorithms.shared.neighbours.euclidean import distances, nearest, squared_errors
+from algorithms.shared.plane import Space
+
+
+def _distance(name: str, row: Floats, centres: Floats, j: int) -> Equation:
+    centre = centres[j]
+    squares = series(
+        lambda f: (quantity("x_f", row[f]) - quantity("c_f", centre[f])) ** 2,
+        (row - centre) ** 2,
+        "f",
+    )
+    value = distances(row[None], centre[None])[0, 0]
+    return Equation(written("d(@, c_@)", name, j + 1), sqrt(squares), value)
+
+
+@stored("k-means-working")
+class KMeansWorking(Working):
+    """`start` holds the starting rows' positions and `chosen` says how they were picked.
+    `moved` and `errors` cover every round, `rounds` the first few, and the rest is the result."""
+
+    space: Space
+    start: Ints
+    chosen: str
+    rounds: tuple[Round, ...]
+    moved: Ints
+    errors: Floats
+    labels: Ints
+    centres: Floats
+
+    @property
+    def _tiny(self) -> bool:
+        return len(self.labels) <= GRID_ROWS
+
+    def _first_rows(self) -> Floats:
+        return self.space.points(np.arange(min(len(self.labels), GRID_ROWS)))
+
+    def _before(self, index: int) -> Floats:
+        return self.rounds[index - 1].centres if index else self.space.points(self.start)
+
+    def _assigned(self, points: Floats, index: int) -> Ints:
+        """The clusters, after that round, of these leading rows of the data."""
+        labels = nearest(points, self._before(index))[0]
+        for cluster, row in self.rounds[index].refills:
+            labels[row : row + 1] = cluster
+        return labels
+
+    def _figure(self, index: int, moved: bool) -> Callable[[], ClusterScatter]:
+        def draw() -> ClusterScatter:
+            labels, before = self._assigned(self.space.points(), index), self._before(index)
+            centres = (self.rounds[index].centres, before) if moved else (before, None)
+            return ClusterScatter("Clusters", self.space, labels, *centres)
+
+        return draw
+
+    def steps(self) -> Iterator[Step]:
+        yield self._start_step()
+        points = self._first_rows()
+        for index in range(len(self.rounds)):
+            yield self._assignment_step(points, index)
+            if self.moved[index]:
+                yield self._means_step(points, index)
+        if rest := len(self.moved) - len(self.rounds):
+            said = f"Not written out: {counted(rest, 'more round')}. The Rounds table lists them."
+            yield Step("The later rounds", [said], VIEW)
+        yield self._result_step(points)
+
+    def _start_step(self) -> Step:
+        centres, encoder = self._before(0), self.space.encoder
+        names = [self.space.data.row_name(row) for row in self.start]
+        grid = Grid.of(
+            ("Centre", "Starts at", "Coordinates"),
+            len(centres),
+            lambda j: (f"c{j + 1}", names[j], point(centres[j])),
+        )
+        scaled = "" if encoder.scale == "none" else f", after {encoder.scale} scaling"
+        said = f"{self.chosen} Distances are Euclidean, over {listed(encoder.names, 5)}{scaled}."
+        unassigned = np.full(len(self.labels), -1, np.int8)
+        return Step(
+            "The starting centres",
+            [said, grid],
+            VIEW,
+            lambda: ClusterScatter("Clusters", self.space, unassigned, centres),
+        )
+
+    def _assignment_step(self, points: Floats, index: int) -> Step:
+        data, centres = self.space.data, self._before(index)
+        labels, table = nearest(points, centres)[0], distances(points, centres[:CENTRES_SHOWN])
+        former = self._assigned(points, index - 1) if index else labels
+        changed = np.flatnonzero(labels != former).tolist()
+        heads = [
+            f"to c{j + 1} {point(centre)}" if len(centre) <= 2 else f"to c{j + 1}"
+            for j, centre in enumerate(centres[:CENTRES_SHOWN])
+        ]
+        grid = assignment_grid(data, heads, table, labels, changed)
+        # The worked distance is one that matters: a row that moves, or else one that is no centre.
+        i = int(changed[0] if len(changed) else (table.min(axis=1) > 0).argmax())
+        blocks: list[Block] = [
+            _distance(data.row_name(i), points[i], centres, int(labels[i])),
+            grid,
+        ]
+        blocks += (
+            f"No row is nearest to c{cluster + 1}, so its cluster takes {data.row_name(row)}, "
+            "the row furthest from its own centre."
+            for cluster, row in self.rounds[index].refills[:CENTRES_SHOWN]
+        )
+        asks = [Which.whether("Does k-means stop here?", not self.moved[index])] * (index > 0)
+        blocks.append(Decision(self._assignment_verdict(points, index, changed), asks))
+        title = f"Round {index + 1}: assign each row to its nearest centre"
+        return Step(title, blocks, VIEW, self._figure(index, moved=False))
+
+    def _assignment_verdict(self, points: Floats, index: int, changed: Sequence[int]) -> str:
+        if not self.moved[index]:
+            return "No row changes cluster, so the centres stay and k-means stops."
+        sizes = self.rounds[index].sizes
+        if not self._tiny:
+            moves = f"{counted(self.moved[index], 'row')} changed cluster. " if index else ""
+            return f"{moves}The clusters have {listed(f'{size:,}' for size in sizes)} rows."
+        labels = self._assigned(points, index)
+        names = [self.space.data.row_name(i) for i in changed]
+        moves = f"{listed(names)} {'moves' if len(names) == 1 else 'move'}. " if names else ""
+        clusters = listed((self._members(labels, j) for j in range(len(sizes))), CENTRES_SHOWN)
+        return f"{moves}The clusters are {clusters}."
+
+    def _members(self, labels: Ints, j: int) -> str:
+        return row_set(self.space.data, np.flatnonzero(labels == j))
+
+    def _means_step(self, points: Floats, index: int) -> Step:
+        after = self.rounds[index]
+        blocks: list[Block] = []
+        if self._tiny:
+            labels = self._assigned(points, index)
+            blocks.append(_means_grid(points, labels, after.centres, self.space.encoder.names))
+            blocks.append(_error(points, labels, after.centres, self.errors[index]))
+        else:
+            blocks.append(self._centres_grid(after.centres, after.sizes))
+            blocks.append(Decision(f"The squared error is now {number(self.errors[index])}."))
+        title = f"Round {index + 1}: move each centre to the mean of its cluster"
+        return Step(title, blocks, VIEW, self._figure(index, moved=True))
+
+    def _centres_grid(self, centres: Floats, sizes: Ints) -> Grid:
+        names = self.space.encoder.names
+        more = ["…"] if len(names) > COORDINATES_SHOWN else []
+        return Grid.of(
+            ("Centre", "Rows", *names[:COORDINATES_SHOWN], *more),
+            len(centres),
+            lambda j: (f"c{j + 1}", int(sizes[j]), *centres[j, :COORDINATES_SHOWN], *more),
+        )
+
+    def _result_step(self, points: Floats) -> Step:
+        sse, rounds = self.errors[-1], counted(len(self.moved), "round")
+        ending = "It stopped unfinished" if self.moved[-1] else "It converged"
+        verdict = Decision(f"{ending} after {rounds}, with a squared error of {number(sse)}.")
+        if not self._tiny:
+            grid = self._centres_grid(self.centres, np.bincount(self.labels))
+            return Step("The result", [grid, verdict], VIEW)
+        rows = [
+            (j + 1, self._members(self.labels, j), point(centre))
+            for j, centre in enumerate(self.centres)
+        ]
+        error = _error(points, self.labels, self.centres, sse)
+        return Step("The result", [Grid(("Cluster", "Rows", "Centre"), rows), error, verdict], VIEW)
+
+    def explain(self, subject: Subject) -> list[Step]:
+        if subject.kind == CLUSTER:
+            return [self._cluster_step(subject.key)]
+        position = clicked_row(self.space.data, subject)
+        return [] if position is None else [self._row_step(position)]
+
+    def _row_step(self, position: int) -> Step:
+        name, own = self.space.data.row_name(position), int(self.labels[position])
+        at = self.space.points(np.array([position]))
+        closest = distances(at, self.centres)[0].argsort(kind="stable")
+        blocks: list[Block] = [
+            _distance(name, at[0], self.centres, j) for j in sorted(closest[:CENTRES_SHOWN])
+        ]
+        if len(closest) > CENTRES_SHOWN:
+            blocks.append(f"The other {len(closest) - CENTRES_SHOWN} centres are further away.")
+        if nearest(at, self.centres)[0][0] == own:
+            said = f"The nearest centre is c{own + 1}, so {name} is in cluster {own + 1}."
+        else:
+            said = f"It is in cluster {own + 1}, and would move if k-means ran another round."
+        return Step(f"The distances of {name} to the final centres", [*blocks, Decision(said)])
+
+    def _cluster_step(self, j: int) -> Step:
+        members = np.flatnonzero(self.labels == j)
+        points, names = self.space.points(members), self.space.encoder.names
+
+        def mean(f: int) -> Equation:
+            total = series(lambda i: quantity("x_i", points[i, f]), points[:, f])
+            left = written("c_@(@)", j + 1, names[f])
+            return Equation(left, total / quantity("n", len(members)), self.centres[j, f])
+
+        blocks: list[Block] = list(map(mean, range(len(names))[:COORDINATES_SHOWN]))
+        if rest := len(names[COORDINATES_SHOWN:]):
+            blocks.append(f"Not written out: {counted(rest, 'more coordinate')}.")
+        if self.space.encoder.scale != "none":
+            blocks.append("These are scaled values. Profiles has the means in the original units.")
+        return Step(f"The centre of cluster {j + 1}, from {counted(len(members), 'row')}", blocks)
+
+
+def _means_grid(points: Floats, labels: Ints, centres: Floats, names: Sequence[str]) -> Grid:
+    def mean(values: Floats) -> str:
+        terms = " + ".join(map(number, values)).replace("+ −", "− ")
+        return f"({terms})/{len(values)}" if len(values) > 1 else terms
+
+    def entry(j: int) -> tuple[str, ...]:
+        members = points[labels == j]
+        short = members.size <= 16
+        sums = f"({', '.join(map(mean, members.T))})" if short else counted(len(members), "row")
+        coordinates = zip(names[:COORDINATES_SHOWN], centres[j], strict=False)
+        asks = (HowMuch(f"The new {name} of c{j + 1}", value) for name, value in coordinates)
+        return f"c{j + 1}", sums, Finding(point(centres[j]), *asks)
+
+    grid = Grid.of(("Centre", "Mean of its rows", "New position"), len(centres), entry)
+    return grid.withholding(1)
+
+
+def _error(points: Floats, labels: Ints, centres: Floats, sse: float) -> Equation:
+    squares = squared_errors(points, centres, labels)
+    total = series(lambda i: quantity("d(p, c)^2", squares[i]), squares, "p")
+    return Equation(written("E"), total, sse, "the squared error; c is the centre of p's cluster")

@@ -1,0 +1,1 @@
+"""What a method declares, is handed and gives back."""

@@ -1,0 +1,102 @@
+"""What a running method is handed: progress, cancellation, the seed and the recorder."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from threading import Event
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from algorithms.core.contract.errors import Cancelled
+from algorithms.core.storage.stored import stored
+
+if TYPE_CHECKING:
+    from algorithms.core.show.figures import Figure
+
+T = TypeVar("T")
+
+DEFAULT_SEED = 1
+RECORDER_BUDGET = 200
+
+
+@stored("trace")
+class Trace:
+    """The textbook steps that were recorded, and how many more went past the budget."""
+
+    events: tuple[Any, ...] = ()
+    left_out: int = 0
+
+
+@dataclass
+class _Recorder:
+    events: list[Any] = field(default_factory=list)
+    left_out: int = 0
+
+
+@dataclass(frozen=True)
+class Context:
+    seed: int = DEFAULT_SEED
+    recording: bool = True
+    on_progress: Callable[[float, str], None] = lambda share, doing: None
+    on_preview: Callable[[Figure], None] | None = None
+    cancelled: Event = field(default_factory=Event)
+    _recorder: _Recorder = field(default_factory=_Recorder)
+
+    def check(self) -> None:
+        """Stop here if the user has cancelled. Long work calls this several times a second."""
+        if self.cancelled.is_set():
+            raise Cancelled
+
+    def progress(self, share: float, doing: str = "") -> None:
+        self.check()
+        self.on_progress(share, doing)
+
+    def preview(self, figure: Callable[[], Figure]) -> None:
+        """Show how the run is going, such as a loss curve. Nothing is built inside a fold, or
+        where there is no window."""
+        if self.recording and self.on_preview:
+            self.on_preview(figure())
+
+    def each(self, things: Sequence[T], noun: str) -> Iterator[T]:
+        """Loop with progress such as "attribute 6 of 10"."""
+        for done, thing in enumerate(things):
+            self.progress(done / len(things), f"{noun} {done + 1} of {len(things)}")
+            yield thing
+
+    def child(
+        self, start: float = 0.0, end: float = 1.0, doing: str = "", *, recording: bool = False
+    ) -> Context:
+        """For a nested run that fills this span of the progress bar, with its own recorder."""
+
+        def report(share: float, detail: str) -> None:
+            self.on_progress(start + share * (end - start), doing or detail)
+
+        report(0.0, doing)
+        recording = recording and self.recording
+        return replace(self, recording=recording, on_progress=report, _recorder=_Recorder())
+
+    def quiet(self) -> Context:
+        """For work that can be cancelled, but has no share of the progress bar."""
+        return Context(self.seed, recording=False, cancelled=self.cancelled)
+
+    def rng(self) -> np.random.Generator:
+        """A generator at the start of the seed's stream."""
+        return np.random.default_rng(self.seed)
+
+    def record(self, event: object) -> None:
+        """Keep one textbook step, a `stored` value, to be narrated when the working is opened."""
+        if not self.recording:
+            return
+        if len(self._recorder.events) < RECORDER_BUDGET:
+            self._recorder.events.append(event)
+        else:
+            self._recorder.left_out += 1
+
+    def trace(self) -> Trace:
+        return Trace(tuple(self._recorder.events), self._recorder.left_out)
+
+
+# For what a view or a working computes again on being opened, outside any run.
+UNWATCHED = Context(recording=False)

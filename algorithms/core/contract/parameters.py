@@ -1,0 +1,341 @@
+"""Settings, declared once. The form, the command line and the help pages all come from these.
+
+`parse` takes a Python value or the text that a user typed, and raises ValueError with what is
+allowed. A default of None is left to the method, and `auto` says what it then does.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
+from typing import Any
+
+from algorithms.core.contract.context import DEFAULT_SEED
+from algorithms.core.data.dataset import TYPE_WORDS, Dataset
+from algorithms.core.data.table import MINEABLE, Kind, Table
+from algorithms.core.show.text import exact, listed, percent
+
+Params = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`advanced` folds it away. `when=("evaluation", "holdout")` shows it only with that choice.
+    A `convention` is a choice or switch on which books differ; checking an answer tries each way.
+    `told` names the result's value that says what a setting left automatic came to.
+    One that is `for_tables` is not shown for other data. `formerly` is the value that gives what
+    runs did before there was such a setting, if that is not the default.
+    """
+
+    name: str
+    label: str
+    default: Any = None
+    _: KW_ONLY
+    help: str = ""
+    auto: str = "automatic"
+    told: str = ""
+    advanced: bool = False
+    convention: bool = False
+    for_tables: bool = False
+    formerly: Any = None
+    when: tuple[Any, ...] = ()
+
+    @property
+    def allowed(self) -> str:
+        return "any text"
+
+    def parse(self, given: Any, data: Dataset | None) -> Any:
+        return given
+
+    def text(self, value: Any) -> str:
+        """The value as it would be typed."""
+        return str(value)
+
+    def applies(self, params: Params) -> bool:
+        return not self.when or params.get(self.when[0]) in self.when[1:]
+
+
+@dataclass(frozen=True)
+class Text(Parameter):
+    def parse(self, given: Any, data: Dataset | None) -> str:
+        return str(given)
+
+
+@dataclass(frozen=True)
+class Switch(Parameter):
+    @property
+    def allowed(self) -> str:
+        return "true or false"
+
+    def parse(self, given: Any, data: Dataset | None) -> bool:
+        word = str(given).strip().lower()
+        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            raise ValueError
+        return word in ("true", "yes", "on", "1")
+
+    def text(self, value: Any) -> str:
+        return "true" if value else "false"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Parameter):
+    """`options` maps each fixed name to the words that the form shows."""
+
+    options: Mapping[str, str]
+
+    @property
+    def allowed(self) -> str:
+        return listed(self.options, 20, "or")
+
+    def parse(self, given: Any, data: Dataset | None) -> str:
+        for option in self.options:
+            if option.lower() == str(given).strip().lower():
+                return option
+        raise ValueError
+
+
+def _finite(given: Any) -> float:
+    """A number as it is typed: 0.5, 0,5, 1/2, 50% or 5e-1."""
+    text = str(given).strip().replace("−", "-")
+    whole, _, decimals = text.partition(",")
+    # 1,000 could be one or a thousand.
+    if len(decimals) == 3 and whole.lstrip("-") != "0":
+        raise ValueError
+    above, slash, below = text.replace(",", ".").removesuffix("%").partition("/")
+    try:
+        ratio = Fraction(repr(float(above))) / (Fraction(repr(float(below))) if slash else 1)
+        return float(ratio / 100 if text.endswith("%") else ratio)
+    except ArithmeticError:
+        raise ValueError from None
+
+
+def _limits(minimum: float, maximum: float) -> str:
+    if math.isfinite(maximum):
+        return f" from {exact(minimum)} to {exact(maximum)}"
+    return f" of at least {exact(minimum)}" if math.isfinite(minimum) else ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Real(Parameter):
+    minimum: float = -math.inf
+    maximum: float = math.inf
+
+    @property
+    def allowed(self) -> str:
+        return "a number" + _limits(self.minimum, self.maximum)
+
+    def parse(self, given: Any, data: Dataset | None) -> float:
+        value = _finite(given)
+        if not self.minimum <= value <= self.maximum:
+            raise ValueError
+        return value
+
+    def text(self, value: Any) -> str:
+        return exact(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Integer(Real):
+    @property
+    def allowed(self) -> str:
+        return "a whole number" + _limits(self.minimum, self.maximum)
+
+    def parse(self, given: Any, data: Dataset | None) -> int:
+        value = super().parse(given, data)
+        if not value.is_integer():
+            raise ValueError
+        return int(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Share(Real):
+    minimum: float = 0.0
+    maximum: float = 1.0
+
+    @property
+    def allowed(self) -> str:
+        limits = _limits(self.minimum, self.maximum)
+        return f"a share{limits}, or a percentage with its sign, such as 50%"
+
+    def text(self, value: Any) -> str:
+        share = exact_share(value)
+        return f"{exact(float(100 * share))}%" if 10**9 % share.denominator == 0 else str(share)
+
+
+def exact_share(share: float) -> Fraction:
+    """The fraction that was meant, so that 7 of 100 meets 7% although 0.07 × 100 > 7."""
+    return Fraction(share).limit_denominator(10**9)
+
+
+@dataclass(frozen=True)
+class Support(Parameter):
+    """An int is a count and a float is a share; `count` turns either into a count."""
+
+    @property
+    def allowed(self) -> str:
+        return "a count such as 2, a share such as 0.22, or a percentage such as 22%"
+
+    def parse(self, given: Any, data: Dataset | None) -> int | float:
+        value = int(given) if str(given).strip().isdecimal() else _finite(given)
+        if value <= 0 or (isinstance(value, float) and value > 1):
+            raise ValueError
+        return value
+
+    def text(self, value: Any) -> str:
+        return str(value) if isinstance(value, int) else Share("", "").text(value)
+
+    @staticmethod
+    def total(data: Dataset) -> int:
+        """What a share is a share of."""
+        return round(data.weights.sum()) if isinstance(data, Table) else len(data)
+
+    @staticmethod
+    def count(value: float, total: int) -> int:
+        return value if isinstance(value, int) else max(1, math.ceil(exact_share(value) * total))
+
+    @staticmethod
+    def reading(count: int, total: int) -> str:
+        """ "2 of 9 (22.2%)"."""
+        share = count / max(total, 1)
+        return f"{count:,} of {total:,} ({percent(share) if share >= 0.01 else f'{share:.3%}'})"
+
+
+def _members(given: Any) -> list[Any]:
+    if isinstance(given, str):
+        return [member.strip() for member in given.split(",") if member.strip()]
+    return list(given) if isinstance(given, Iterable) else [given]
+
+
+@dataclass(frozen=True)
+class Names(Parameter):
+    @property
+    def allowed(self) -> str:
+        return "a list with commas between"
+
+    def parse(self, given: Any, data: Dataset | None) -> tuple[Any, ...]:
+        return tuple(map(str, _members(given)))
+
+    def text(self, value: Any) -> str:
+        return ", ".join(map(str, value))
+
+
+@dataclass(frozen=True)
+class Numbers(Parameter):
+    @property
+    def allowed(self) -> str:
+        return "numbers with commas between"
+
+    def parse(self, given: Any, data: Dataset | None) -> tuple[float, ...]:
+        return tuple(map(_finite, _members(given)))
+
+    def text(self, value: Any) -> str:
+        return ", ".join(map(exact, value))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Column(Parameter):
+    """One attribute of these kinds. With `none`, the words for it, "none" may be chosen: ""."""
+
+    kinds: tuple[Kind, ...] = MINEABLE
+    none: str = ""
+
+    @property
+    def allowed(self) -> str:
+        kinds = "" if set(self.kinds) == set(Kind) else listed(self.kinds, last="or") + " "
+        return f"the name of a {kinds}column" + (", or none" if self.none else "")
+
+    def candidates(self, data: Dataset | None) -> list[str]:
+        attributes = data.attributes if isinstance(data, Table) else ()
+        return [attribute.name for attribute in attributes if attribute.kind in self.kinds]
+
+    def parse(self, given: Any, data: Dataset | None) -> Any:
+        candidates = self.candidates(data)
+        if str(given) in candidates:
+            return str(given)
+        if self.none and given in ("", "none"):
+            return ""
+        raise ValueError(f"This data has {listed(candidates, 12) or 'none'}.")
+
+    def text(self, value: Any) -> str:
+        return str(value) or "none"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns(Column):
+    """Several attributes. The default, None, lets the method choose by role and kind, which
+    is what survives a recipe whose columns differ between folds."""
+
+    auto: str = "all"
+
+    @property
+    def allowed(self) -> str:
+        return super().allowed.replace("the name of a", "names, each of a")
+
+    def parse(self, given: Any, data: Dataset | None) -> tuple[str, ...]:
+        candidates = set(self.candidates(data))
+        whole = isinstance(given, str) and given in candidates
+        names = [given] if whole else list(map(str, _members(given)))
+        if not names or not candidates.issuperset(names):
+            raise ValueError(f"This data has {listed(self.candidates(data), 12) or 'none'}.")
+        return tuple(dict.fromkeys(names))
+
+    def text(self, value: Any) -> str:
+        return ", ".join(value)
+
+
+@dataclass(frozen=True)
+class ClassLabel(Parameter):
+    @property
+    def allowed(self) -> str:
+        return "one of the classes"
+
+    def candidates(self, data: Dataset | None) -> list[str]:
+        return list(data.classes) if isinstance(data, Table) else []
+
+    def parse(self, given: Any, data: Dataset | None) -> str:
+        if str(given) not in self.candidates(data):
+            raise ValueError(f"They are {listed(self.candidates(data), 12) or 'not set'}.")
+        return str(given)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Input(Parameter):
+    """A second dataset: a file on the command line, or one of those open in the window."""
+
+    accepts: type = Table
+    auto: str = "none"
+
+    @property
+    def allowed(self) -> str:
+        return f"{TYPE_WORDS[self.accepts]}, as a second dataset"
+
+    def parse(self, given: Any, data: Dataset | None) -> Any:
+        if not isinstance(given, self.accepts):
+            raise ValueError
+        return given
+
+    def text(self, value: Any) -> str:
+        return str(value.name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputColumns(Names):
+    """Columns of the second table that the `Input` called `of` holds. The method checks them."""
+
+    of: str
+
+    def candidates(self, data: Dataset | None) -> list[str]:
+        return [a.name for a in data.attributes] if isinstance(data, Table) else []
+
+
+SEED = Integer(
+    "seed",
+    "Seed",
+    DEFAULT_SEED,
+    minimum=0,
+    maximum=2**32 - 1,
+    advanced=True,
+    help="The same seed gives the same random choices.",
+)

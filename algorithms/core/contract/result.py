@@ -1,0 +1,61 @@
+"""What a run gives back: plain data, which a project stores whole."""
+
+from __future__ import annotations
+
+from dataclasses import field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.show.figures import Figure
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.working import ROW, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+
+if TYPE_CHECKING:
+    from algorithms.core.contract.model import Predictor
+
+Scalar = bool | int | float | str | None
+
+
+class Caution(str):
+    """A note that could change the user's conclusion."""
+
+
+@stored("result")
+class Result:
+    """`headline` is the few numbers on top, label → text, the most telling first.
+
+    Each figure and then each table is a view. Where a figure and a table share a name, the
+    figure is the view and the table is its numbers, for scripts and export. `front` names the
+    view to open, if not the first. `warnings` are the `notes` that a method gave as `Caution`.
+    """
+
+    headline: dict[str, str] = field(default_factory=dict)
+    values: dict[str, Scalar] = field(default_factory=dict)
+    figures: dict[str, Figure] = field(default_factory=dict)
+    tables: dict[str, ResultTable] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    working: tuple[Working, ...] = ()
+    front: str = ""
+    model: Predictor | None = None
+    dataset: Dataset | None = None
+    warnings: tuple[str, ...] = ()
+
+    def views(self) -> dict[str, Figure | ResultTable]:
+        tables = {name: table for name, table in self.tables.items() if name not in self.figures}
+        return {**self.figures, **tables}
+
+    def steps(self) -> list[Step]:
+        return [step for chapter in self.working for step in chapter.steps()]
+
+    def explain(self, subject: Subject) -> list[Step]:
+        return [step for chapter in self.working for step in chapter.explain(subject)]
+
+    def rows(self, subject: Subject) -> Ints | None:
+        if subject.kind == ROW:
+            return np.array([subject.key])
+        found = (chapter.rows(subject) for chapter in self.working)
+        return next((rows for rows in found if rows is not None), None)

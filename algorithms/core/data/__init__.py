@@ -1,0 +1,1 @@
+"""Datasets: tables, baskets, sequences and belief networks, and their recipes."""

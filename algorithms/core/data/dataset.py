@@ -1,0 +1,15 @@
+"""Everything that can be opened as a dataset."""
+
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.belief_network import Network
+from algorithms.core.data.sequences import Sequences
+from algorithms.core.data.table import Table
+
+Dataset = Table | Baskets | Sequences | Network
+
+TYPE_WORDS: dict[type, str] = {
+    Table: "a table",
+    Baskets: "baskets",
+    Sequences: "sequences",
+    Network: "a belief network",
+}

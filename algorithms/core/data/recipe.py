@@ -1,0 +1,53 @@
+"""Derived tables. Each remembers its parent and its step, so it is a root plus a recipe."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Behaviour, Configured, Transformer
+from algorithms.core.contract.model import Fitted
+from algorithms.core.data.table import Table
+from algorithms.core.storage.stored import stored
+
+
+@stored("derivation")
+class Derivation:
+    """`fitted` saw all of `parent`, so evaluation must fit the step again on each training part."""
+
+    parent: Table
+    step: Configured
+    fitted: Fitted
+
+    @property
+    def transformer(self) -> Transformer:
+        assert isinstance(self.step.method, Transformer)
+        return self.step.method
+
+    @property
+    def behaviour(self) -> Behaviour:
+        return self.transformer.behaviour(self.parent, self.step.params)
+
+
+def derive(parent: Table, step: Configured, ctx: Context) -> Table:
+    assert isinstance(step.method, Transformer)
+    fitted = step.method.fit(parent, step.params, ctx)
+    return replace(
+        fitted.apply_to_own(parent, ctx.quiet()), origin=Derivation(parent, step, fitted)
+    )
+
+
+def rederived(data: Table, source: Table, ctx: Context) -> Table:
+    """The same recipe, fitted again on another root."""
+    for step in recipe(data):
+        source = derive(source, step.step, ctx)
+    return source
+
+
+def recipe(data: Table) -> list[Derivation]:
+    """The steps from the root to this table."""
+    return [*recipe(data.origin.parent), data.origin] if data.origin else []
+
+
+def root(data: Table) -> Table:
+    return root(data.origin.parent) if data.origin else data

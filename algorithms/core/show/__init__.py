@@ -1,0 +1,1 @@
+"""What a result shows: figures, tables and the working."""

@@ -1,0 +1,31 @@
+"""Rows as points of a plot."""
+
+import numpy as np
+
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Colour, Labels, Layer, Points
+from algorithms.core.show.working import ROW
+
+ROWS_LABELLED = 30
+
+
+def point_size(rows: int) -> float:
+    return 10.0 if rows <= ROWS_LABELLED else 7.0 if rows <= 2000 else 4.0
+
+
+def row_marks(data: Table, x: Floats, y: Floats, colour: Colour | Ints) -> list[Layer]:
+    """A point for each row that has both coordinates and, if the rows are few, their names."""
+    known = np.flatnonzero(~np.isnan(x) & ~np.isnan(y))
+    x, y, ids = x[known], y[known], data.row_ids[known]
+    colour = colour[known] if isinstance(colour, np.ndarray) else colour
+    points = Points(x, y, size=point_size(len(data)), colour=colour, subject=ROW, keys=ids)
+    if len(data) > ROWS_LABELLED or not len(known):
+        return [points]
+    # Rows at one spot share a label.
+    spots: dict[tuple[float, float], list[str]] = {}
+    for i, position in enumerate(known.tolist()):
+        spots.setdefault((x[i], y[i]), []).append(data.row_name(position))
+    across, up = np.array(list(spots)).T
+    texts = (f"{n[0]} +{len(n) - 1}" if len(n) > 2 else ", ".join(n) for n in spots.values())
+    return [points, Labels(across, up, tuple(texts), colour="ink")]

@@ -1,0 +1,1 @@
+"""Stored values, as a project file holds them."""

@@ -1,0 +1,84 @@
+"""Which attributes a description covers, and the groups that it splits the rows into."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.parameters import Column, Params
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.table import CATEGORICAL, MISSING, NUMERIC, Kind, Role, Table
+from algorithms.core.show.text import counted, listed
+
+MAX_GROUPS = 100
+NO_GROUP = "(missing)"
+BY = Column(
+    "by",
+    "Split by",
+    kinds=CATEGORICAL,
+    none="nothing",
+    auto="the class",
+    told="by",
+    help="The attribute whose values divide the rows into groups, each with its own colour.",
+)
+COLOUR_BY = replace(BY, label="Colour by")
+
+
+def described(data: Table, params: Params, kinds: tuple[Kind, ...] = NUMERIC) -> tuple[str, ...]:
+    """The chosen attributes, or else the features and the class that are of these kinds."""
+    roles = (Role.FEATURE, Role.TARGET)
+    names = params["attributes"] or tuple(
+        a.name for a in data.attributes if a.kind in kinds and a.role in roles
+    )
+    if not names:
+        wanted = "a numeric" if kinds == NUMERIC else "a numeric or nominal"
+        raise Refusal(f"This needs {wanted} attribute. Change a column's kind or role.")
+    return names
+
+
+def with_chosen(data: Table, params: Params, *chosen: str | None) -> tuple[str, ...]:
+    """The numeric attributes that are `described`, and any that other settings name."""
+    named = tuple(name for name in chosen if name)
+    if named and not (params["attributes"] or data.features(NUMERIC)):
+        return tuple(dict.fromkeys(named))
+    return tuple(dict.fromkeys((*described(data, params), *named)))
+
+
+def missing_notes(data: Table, names: Sequence[str]) -> list[str]:
+    gaps = [f"{name} ({count:,})" for name in names if (count := data.missing(name).sum())]
+    return [f"Missing values are left out: {listed(gaps)}."] if gaps else []
+
+
+def grouping(data: Table, params: Params) -> str:
+    """The attribute to split by, or "" for none."""
+    if params["by"] is None:
+        return data.target.name if data.target and 0 < len(data.classes) <= MAX_GROUPS else ""
+    if params["by"] and (count := len(data.attribute(params["by"]).values)) > MAX_GROUPS:
+        raise SettingError(
+            "by",
+            f"“{params['by']}” has {counted(count, 'value')}, and at most {MAX_GROUPS} groups can "
+            "be drawn. Choose an attribute with fewer.",
+        )
+    return params["by"]
+
+
+def groups(data: Table, by: str) -> list[tuple[str, int, Ints]]:
+    """Each group that has rows: its name, its colour and its rows' positions."""
+    if not by:
+        return [("", 0, np.arange(len(data)))]
+    codes = data.column(by)
+    named = (*enumerate(data.attribute(by).values), (MISSING, NO_GROUP))
+    found = ((name, code, np.flatnonzero(codes == code)) for code, name in named)
+    return [group for group in found if len(group[2])]
+
+
+def legend_of(data: Table, by: str) -> tuple[str, ...]:
+    """The groups' names. A bare number says too little, so it gets its attribute's name."""
+    labels = data.attribute(by).values if by else ()
+    bare = len(labels) <= 4 and all(label.isdecimal() for label in labels)
+    return tuple(f"{by} = {label}" for label in labels) if bare else labels
+
+
+def class_legend(data: Table) -> tuple[str, ...]:
+    return legend_of(data, data.target.name) if data.target else ()

@@ -1,0 +1,206 @@
+"""Summary statistics: the centre and spread of numeric attributes, the counts of the others."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Analysis, Example
+from algorithms.core.contract.parameters import Column, Columns, Params
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.encoder import finite
+from algorithms.core.data.schema_edits import with_role
+from algorithms.core.data.table import MINEABLE, NUMERIC, Role, Table
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.text import listed, number
+from algorithms.describe.boxplot import box_values, heading
+from algorithms.describe.common.attributes import described
+from algorithms.describe.common.boxes import VIEW, Boxplots
+from algorithms.describe.summary.algorithm import Statistics, most_frequent, summarise, value_counts
+from algorithms.describe.summary.working import ATTRIBUTE, VALUE, SummaryWorking
+from algorithms.shared.quartiles import QUARTILES, ordered
+from algorithms.shared.quartiles_working import RULE_NOTES, some_numbers
+
+MODES_IN_VALUES = 20
+_CENTRE = ("n", "missing", "mean", "median", "modes", "midrange", "skew", "estimated_mode")
+_SPREAD = (
+    *("minimum", "q1", "median", "q3", "maximum", "range", "iqr", "variance", "deviation"),
+    *("sample_variance", "sample_deviation", "lower_fence", "upper_fence", "outliers"),
+)
+
+
+def _check(data: Table, params: Params) -> None:
+    described(data, params, MINEABLE)
+
+
+def _run(data: Table, params: Params, ctx: Context) -> Result:
+    if params["weights"]:
+        data = with_role(data, params["weights"], Role.WEIGHT)
+    names, rule = described(data, params, MINEABLE), params["quartiles"]
+    nominal = tuple(name for name in names if data.attribute(name).is_categorical)
+    numeric = tuple(name for name in names if not data.attribute(name).is_categorical)
+    ctx.progress(0.0)
+    statistics = tuple(
+        summarise(ordered(finite(data, name), data.weights), rule)
+        for name in ctx.each(numeric, "attribute")
+    )
+    numbers = [_numbers(data, *pair) for pair in zip(numeric, statistics, strict=True)]
+    plots = Boxplots("Boxplot", data, numeric, "", rule, tuple(s.box for s in statistics))
+
+    tables = _numeric_tables(numeric, numbers, statistics) if numeric else {}
+    if nominal:
+        tables["counts"] = _counts(data, nominal)
+    headline, values = _overview(data, names, len(numeric))
+    if len(numeric) == 1:
+        modes = statistics[0].modes[:MODES_IN_VALUES].tolist()
+        values |= numbers[0] | {f"mode_{i + 1}": mode for i, mode in enumerate(modes)}
+        values["weighted_mean"] = statistics[0].mean
+    if len(names) == 1:
+        headline = _headline(statistics[0]) if numeric else _nominal_headline(data, names[0])
+    return Result(
+        headline=headline,
+        values=values,
+        figures={VIEW: plots.figure()} if numeric else {},
+        tables=tables,
+        notes=_notes(data, rule, bool(numeric)),
+        working=(SummaryWorking(plots, statistics, nominal), *([plots] if numeric else [])),
+        front=next(iter(tables)) if len(names) > 1 else "",
+    )
+
+
+def _numbers(data: Table, name: str, statistics: Statistics) -> dict[str, Scalar]:
+    numbers: dict[str, Scalar] = {
+        "missing": float(data.weights[data.missing(name)].sum()),
+        "mean": statistics.mean,
+        "modes": some_numbers(statistics.modes, 4) or "none",
+        "midrange": statistics.midrange,
+        "range": statistics.range,
+        "skew": statistics.skew,
+        "estimated_mode": statistics.estimated_mode,
+        "variance": statistics.variance,
+        "deviation": math.sqrt(statistics.variance),
+        "sample_variance": statistics.sample_variance,
+        "sample_deviation": math.sqrt(statistics.sample_variance),
+    }
+    if data.with_role(Role.WEIGHT):
+        known = data.column(name)[~data.missing(name)]
+        numbers["unweighted_mean"] = float(known.mean()) if len(known) else math.nan
+    return box_values(statistics.box) | numbers
+
+
+def _numeric_tables(
+    names: Sequence[str], numbers: Sequence[dict[str, Scalar]], statistics: Sequence[Statistics]
+) -> dict[str, ResultTable]:
+    def table(title: str, wanted: Sequence[str]) -> ColumnTable:
+        present = [key for key in wanted if key in numbers[0]]
+        columns = {heading(key): tuple(each[key] for each in numbers) for key in present}
+        return ColumnTable(title, {"attribute": tuple(names), **columns}, ATTRIBUTE)
+
+    tables: dict[str, ResultTable] = {
+        "centre": table("Centre", (*_CENTRE, "unweighted_mean")),
+        "spread": table("Spread", _SPREAD),
+    }
+    owners = np.repeat(np.arange(len(names)), [len(each.modes) for each in statistics])
+    if len(owners):
+        columns = {
+            "attribute": np.array(names)[owners],
+            "mode": np.concatenate([each.modes for each in statistics]),
+            "count": np.array([each.mode_count for each in statistics])[owners],
+        }
+        tables["modes"] = ColumnTable("Modes", dict(columns), ATTRIBUTE, owners)
+    return tables
+
+
+def _counts(data: Table, names: Sequence[str]) -> ColumnTable:
+    counts = [value_counts(data, name) for name in names]
+    labels = [data.attribute(name).values for name in names]
+    return ColumnTable(
+        "Counts",
+        {
+            "attribute": tuple(
+                name for name, each in zip(names, labels, strict=True) for _ in each
+            ),
+            "value": tuple(label for each in labels for label in each),
+            "count": np.concatenate(counts),
+            "share": np.concatenate([each / (each.sum() or math.nan) for each in counts]),
+            "mode": np.concatenate([most_frequent(each) for each in counts]),
+        },
+        VALUE,
+        shares=("share",),
+    )
+
+
+def _overview(
+    data: Table, names: Sequence[str], numeric: int
+) -> tuple[dict[str, str], dict[str, Scalar]]:
+    missing = sum(int(np.count_nonzero(data.missing(name))) for name in names)
+    counts = {"Rows": len(data), "Numeric": numeric, "Nominal": len(names) - numeric}
+    counts["Missing cells"] = missing
+    return (
+        {label: f"{count:,}" for label, count in counts.items()},
+        {label.lower().replace(" ", "_"): count for label, count in counts.items()},
+    )
+
+
+def _headline(statistics: Statistics) -> dict[str, str]:
+    return {
+        "Mean": number(statistics.mean),
+        "Median": number(statistics.box.median),
+        "Deviation σ": number(math.sqrt(statistics.variance)),
+        "IQR": number(statistics.box.iqr),
+    }
+
+
+def _nominal_headline(data: Table, name: str) -> dict[str, str]:
+    counts, labels = value_counts(data, name), data.attribute(name).values
+    modes = listed((labels[i] for i in np.flatnonzero(most_frequent(counts))), 3)
+    return {"Mode": modes or "none", "Values": f"{len(labels):,}", "n": number(counts.sum())}
+
+
+def _notes(data: Table, rule: str, numeric: bool) -> tuple[str, ...]:
+    divisors = "Variance and deviation divide by n; their sample forms divide by n − 1."
+    notes = [f"{RULE_NOTES[rule]} {divisors}"] if numeric else []
+    if weight := data.with_role(Role.WEIGHT):
+        notes.append(f"Each row counts “{weight.name}” times, so the mean is the weighted mean.")
+    return tuple(notes)
+
+
+SUMMARY = Analysis(
+    id="summary",
+    title="Summary statistics",
+    summary="Mean, median, modes, quartiles, variance and outliers; counts of nominal values.",
+    citation="Han, Kamber and Pei, Data Mining: Concepts and Techniques, 3rd ed., §2.2",
+    parameters=(
+        Columns("attributes", "Attributes", help="The attributes to describe."),
+        QUARTILES,
+        Column(
+            "weights",
+            "Weights",
+            kinds=NUMERIC,
+            auto="the dataset's, if any",
+            help="A column that says how many times each row counts, for a weighted mean.",
+        ),
+    ),
+    abilities=(Ability.WEIGHTS,),
+    example=Example(
+        "salaries",
+        expected={
+            "mean": 58,
+            "median": 54,
+            "mode_1": 52,
+            "mode_2": 70,
+            "midrange": 70,
+            "q1": 47,
+            "q3": 63,
+            "iqr": 16,
+            "variance": 379.167,
+            "deviation": 19.4722,
+            "sample_variance": 413.636,
+            "sample_deviation": 20.3381,
+            "outliers": 1,
+        },
+    ),
+    check=_check,
+    run=_run,
+)

@@ -1,0 +1,93 @@
+"""Who is compared: learners on one dataset, or earlier runs that answer the same question."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Configured, PastRun
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.recipe import recipe, root
+from algorithms.core.data.seen_classes import check_unseen_classes
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import listed
+from algorithms.validation.date_features import with_dates_as_numbers
+from algorithms.validation.fitting import Task
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    learner: Configured
+    task: Task
+
+
+def contenders(runs: Sequence[PastRun], unused_date: str, ctx: Context) -> list[Contender]:
+    tasks: dict[Dataset, Task] = {
+        run.data: Task(with_dates_as_numbers(run.data, unused_date), ctx)
+        for run in runs
+        if isinstance(run.data, Table)
+    }
+    for task in tasks.values():
+        check_unseen_classes(task.data)
+    first, *others = tasks.values()
+    for other in others:
+        _check_same_question(first, other)
+    versions = [data for data in tasks if isinstance(data, Table)]
+    names = [run.configured.label + _version(cast(Table, run.data), versions) for run in runs]
+    times = Counter(names)
+    return [
+        Contender(name if times[name] == 1 else f"{name} #{i}", run.configured, tasks[run.data])
+        for i, (name, run) in enumerate(zip(names, runs, strict=True), 1)
+    ]
+
+
+def _version(data: Table, versions: list[Table]) -> str:
+    """What tells this dataset from the others: its name, its recipe or the features it lacks."""
+    if len({each.name for each in versions}) > 1:
+        return f" on {data.name}"
+    if len(set(map(_steps, versions))) > 1:
+        return f" after {_steps(data)}" if data.origin else ""
+    own = {attribute.name for attribute in data.features()}
+    lacking = {a.name: 0 for each in versions for a in each.features() if a.name not in own}
+    return f" without {listed(lacking, 3)}" if lacking else ""
+
+
+def _steps(data: Table) -> str:
+    return listed(step.step.label for step in recipe(data))
+
+
+def _check_same_question(one: Task, other: Task) -> None:
+    a, b = one.asked, other.asked
+    assert a.target and b.target
+    names = f"“{one.data.name}” and “{other.data.name}”"
+    if one.data.name == other.data.name:
+        names = f"two versions of “{one.data.name}”"
+    if not _same_source(root(one.data), root(other.data)):
+        fault, way = "are different data", "on one dataset, or on versions prepared from it"
+    elif not (np.array_equal(a.row_ids, b.row_ids) and np.array_equal(a.weights, b.weights)):
+        fault, way = "hold different rows or weights", "made after the same filter or sample"
+    elif a.target.name != b.target.name:
+        fault, way = f"predict “{a.target.name}” and “{b.target.name}”", "with the same class"
+    elif a.classes != b.classes or not np.array_equal(a.y, b.y):
+        fault, way = f"differ in the classes of “{a.target.name}”", "with the same classes"
+    else:
+        return
+    raise Refusal(
+        f"These runs cannot be tested on the same folds: {names} {fault}. Choose runs {way}."
+    )
+
+
+def _same_source(one: Table, other: Table) -> bool:
+    """Changing a role or a kind makes a new root, whose other columns are as they were."""
+    return one is other or any(
+        np.array_equal(one.column(a.name), other.column(a.name), equal_nan=True)
+        for a in one.features()
+        if a.name in other and other.attribute(a.name).kind is a.kind
+    )

@@ -1,0 +1,116 @@
+"""The tables and figures of a comparison."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from algorithms.core.contract.result import Scalar
+from algorithms.core.show.figures import Axis, Labels, Lines, Picker, Plot, Points, Switchable
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import percent
+from algorithms.core.storage.stored import stored
+from algorithms.evaluate.compare.working import BASELINE, LEARNER, PAIR, Comparison
+from algorithms.evaluate.t_test.working import level
+
+MEASURES = {
+    "accuracy": "accuracy",
+    "low": "accuracy_low",
+    "high": "accuracy_high",
+    "AUC": "auc",
+    "F1": "f1",
+    "recall": "recall",
+    "precision": "precision",
+    "specificity": "specificity",
+}
+
+
+@stored("roc-by-class")
+class RocByClass(Switchable):
+    title: str
+    classes: tuple[str, ...]
+    plots: tuple[Plot, ...]
+
+    def pickers(self) -> tuple[Picker, ...]:
+        return (Picker("Positive class", self.classes),)
+
+    def draw(self, picked: tuple[int, ...]) -> Plot:
+        return self.plots[picked[0]]
+
+
+def scores_table(
+    found: Comparison, scores: Sequence[Mapping[str, Scalar]], commonest: str
+) -> ColumnTable:
+    rows = [
+        (found.names[i], found.against_best(i), *(scores[i][name] for name in MEASURES.values()))
+        for i in found.ranking.tolist()
+    ]
+    rows.append(
+        (f"Always “{commonest}”", "baseline", found.baseline, *[None] * (len(MEASURES) - 1))
+    )
+    shares = tuple(name for name in MEASURES if name not in ("AUC", "F1"))
+    names, keys = ("learner", "standing", *MEASURES), np.append(found.ranking, BASELINE)
+    return ColumnTable.of_rows("Scores", names, rows, subject=LEARNER, keys=keys, shares=shares)
+
+
+def tests_table(found: Comparison) -> ColumnTable:
+    """The test that the verdict rests on."""
+    rows = [
+        (
+            *(*samples.names[::-1], samples.difference, found.findings[pair], found.reason(pair)),
+            *(samples.tests["corrected"].t, samples.tests["corrected"].p, found.adjusted[pair]),
+        )
+        for pair, samples in enumerate(found.samples)
+    ]
+    names = ("learner", "against", "lead", "significant", "because")
+    statistics = ("t corrected", "p corrected", "adjusted p")
+    return ColumnTable.of_rows(
+        "t-tests", (*names, *statistics), rows, subject=PAIR, shares=("lead",)
+    )
+
+
+def uncorrected_table(found: Comparison) -> ColumnTable:
+    forms = ("standard", "book")
+    rows = [
+        (
+            *samples.names[::-1],
+            *(x for f in forms for x in (samples.tests[f].t, samples.tests[f].p)),
+        )
+        for samples in found.samples
+    ]
+    names = ("learner", "against", *(f"{each} {form}" for form in forms for each in "tp"))
+    return ColumnTable.of_rows("Uncorrected t-tests", names, rows, subject=PAIR)
+
+
+def folds_table(found: Comparison) -> ColumnTable:
+    repeat, fold = np.divmod(np.arange(len(found.sizes)), found.folds)
+    counts = {"repeat": repeat + 1} if found.repeats > 1 else {}
+    errors = dict(zip(found.names, found.errors, strict=True))
+    columns = {**counts, "fold": fold + 1, "tested": found.sizes, **errors}
+    return ColumnTable(
+        "Fold errors" if found.by == "accuracy" else f"{found.loss} by fold",
+        dict(columns),
+        shares=found.names,
+    )
+
+
+def intervals_plot(found: Comparison) -> Plot:
+    order = found.ranking[::-1]
+    places, accuracy = np.arange(len(order), dtype=float), 100 * found.accuracy[order]
+    ends, span = 100 * found.limits[order].ravel(), (-0.6, len(order) - 0.4)
+    layers = (
+        Lines(
+            np.full(2, 100 * found.baseline),
+            np.array(span),
+            dashed=True,
+            colour="muted",
+            name=f"always the commonest class ({percent(found.baseline)})",
+        ),
+        Lines(ends, np.repeat(places, 2), pairs=True, width=3.0, colour=order),
+        Points(accuracy, places, size=11.0, colour=order, subject=LEARNER, keys=order),
+        Labels(accuracy, places + 0.08, tuple(map(percent, found.accuracy[order])), colour="ink"),
+    )
+    names = tuple(found.names[i] for i in order)
+    across = Axis(f"accuracy in %, with its {level(found.interval)} interval")
+    return Plot("Intervals", across, Axis(categories=names, span=span), layers)

@@ -1,0 +1,141 @@
+"""Applying a trained model to new rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.method import Ability, Analysis
+from algorithms.core.contract.model import Predictor
+from algorithms.core.contract.parameters import Parameter, Params, Text
+from algorithms.core.contract.result import Caution, Result, Scalar
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import MISSING, Table
+from algorithms.core.show.figures import Figure
+from algorithms.core.show.text import counted, number, percent
+from algorithms.validation.applying import class_name
+from algorithms.validation.case import class_bars
+from algorithms.validation.headline import headline
+from algorithms.validation.new_rows import line_up
+from algorithms.validation.predictions import OneModel, Predictions, PredictionsWorking
+from algorithms.validation.scoring import (
+    TOO_FEW_TUPLES,
+    is_about_a_rare_class,
+    scored,
+    with_default_positive,
+)
+from algorithms.validation.settings import ABSENT, BETA, INTERVAL, POSITIVE, labels_setting
+
+
+@dataclass(frozen=True)
+class Trained(Parameter):
+    @property
+    def allowed(self) -> str:
+        return "the model of an earlier run"
+
+    def parse(self, given: Any, data: Dataset | None) -> Predictor:
+        if not isinstance(given, Predictor):
+            raise ValueError
+        return given
+
+    def text(self, value: Any) -> str:
+        steps = f", after {counted(len(value.steps), 'step')}" if value.steps else ""
+        return f"{value.learner} for “{class_name(value)}” from {value.raw.name}{steps}"
+
+
+def _check(data: Table, params: Params) -> None:
+    if params["model"] is None:
+        raise SettingError("model", "There is no model to apply. Run a classifier first.")
+
+
+def predict(data: Table, params: Params, ctx: Context) -> Result:
+    new = line_up(
+        params["model"], data, params["labels"], ctx, may_ignore=True, absent=params["absent"]
+    )
+    predictions = Predictions.of(new, ctx, own_rows=True)
+    working = PredictionsWorking(predictions, OneModel(new.predictor, "The model"), narrated=(0,))
+    own = (
+        _one_row(working) if len(data) == 1 else _many_rows(working, params, new.are_training_rows)
+    )
+    return replace(
+        own,
+        values={"rows": len(data), **own.values, **new.affected},
+        tables={"predictions": predictions.table(), **own.tables},
+        notes=(*new.notes, *own.notes),
+    )
+
+
+def _one_row(working: PredictionsWorking) -> Result:
+    found = working.predictions
+    predicted, probabilities, actual = found.predicted[0], found.probabilities[0], found.actual[0]
+    one, many, show = (
+        ("probability", "probabilities", percent) if found.probable else ("score", "scores", number)
+    )
+    shown = {
+        "Predicted": found.classes[predicted],
+        one.capitalize(): show(probabilities[predicted]),
+    }
+    values: dict[str, Scalar] = {
+        "predicted": found.classes[predicted],
+        one: float(probabilities[predicted]),
+    }
+    if actual != MISSING:
+        shown["Actual"] = found.classes[actual]
+        values["accuracy"] = float(actual == predicted)
+    figures: dict[str, Figure] = {
+        many: class_bars(many.capitalize(), found.classes, probabilities, found.probable),
+        **working.figures(0),
+    }
+    chapters = (replace(working, views=tuple(figures)),)
+    return Result(shown, values, figures, working=chapters)
+
+
+def _many_rows(working: PredictionsWorking, params: Params, seen: bool) -> Result:
+    found = working.predictions
+    rows, known = {"Rows": f"{len(found.predicted):,}"}, found.actual != MISSING
+    tuples = found.weights[known].sum()
+    if not tuples:
+        times = np.bincount(found.predicted)
+        commonest = np.argsort(-times, kind="stable")[: min(3, np.count_nonzero(times))]
+        shares = {f"Predicted {found.classes[c]}": f"{times[c]:,}" for c in commonest}
+        note = "These rows have no known class, so the predictions are not scored."
+        return Result(rows | shares, notes=(note,), working=(working,), front="predictions")
+    sizes = found.counts().sum(axis=1)
+    scores = scored(found, with_default_positive(params, params["model"].prepared.target, sizes))
+    rare = is_about_a_rare_class(scores, found.classes, sizes)
+    notes: list[str] = []
+    if tuples < TOO_FEW_TUPLES:
+        notes.append(
+            Caution(f"So few rows ({counted(tuples, 'tuple')} tested) cannot estimate accuracy.")
+        )
+    if not known.all():
+        notes.append(f"Not scored, having no class: {counted((~known).sum(), 'row')}.")
+    return replace(
+        scores,
+        headline=headline(scores, {}, rivals={}, on_training_rows=seen, rare=rare) | rows,
+        notes=(*notes, *scores.notes),
+        working=(working, *scores.working),
+        front="predictions",
+    )
+
+
+PREDICT = Analysis(
+    id="predict",
+    title="Predictions",
+    summary="Applies a trained model, with its preparation steps, to new rows.",
+    parameters=(
+        Trained("model", "Model", auto="none", help="The model of an earlier run."),
+        labels_setting(),
+        ABSENT,
+        Text("positive", POSITIVE.label, advanced=True, help=POSITIVE.help),
+        BETA,
+        INTERVAL,
+    ),
+    abilities=(Ability.WEIGHTS,),
+    check=_check,
+    run=predict,
+)

@@ -1,0 +1,337 @@
+"""Scoring predictions that were made elsewhere: columns of a table, or a matrix's counts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Question, Refusal, SettingError
+from algorithms.core.contract.method import Ability, Analysis, Example
+from algorithms.core.contract.parameters import Choice, Column, Params, Real, Text
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Floats, Ints, are_whole
+from algorithms.core.data.schema_edits import labelled
+from algorithms.core.data.table import MINEABLE, MISSING, NUMERIC, Kind, Table
+from algorithms.core.show.text import counted, exact, listed, number, percent
+from algorithms.evaluate.score.algorithm import (
+    Columns,
+    class_scores,
+    find_columns,
+    is_typed_matrix,
+    typed_matrix,
+)
+from algorithms.evaluate.score.working import RocWalk, convex_hull
+from algorithms.validation import roc
+from algorithms.validation.evaluation import MAX_CLASSES
+from algorithms.validation.fitting import without_rows
+from algorithms.validation.labels import mapped, positions, unknown_classes
+from algorithms.validation.predictions import Predictions
+from algorithms.validation.scoring import label_sizes, positive_class, scored, with_default_positive
+from algorithms.validation.settings import BETA, INTERVAL, POSITIVE, labels_setting
+
+COUNTS = {
+    "tp": "Positive tuples that were called positive.",
+    "fn": "Positive tuples that were called negative.",
+    "fp": "Negative tuples that were called positive.",
+    "tn": "Negative tuples that were called negative.",
+}
+FROM_COLUMNS = ("source", "columns")
+LABEL_KINDS = (*MINEABLE, Kind.TEXT)
+
+
+def check(data: Table, params: Params) -> None:
+    if params["source"] == "counts":
+        for name in COUNTS:
+            if params[name] is None:
+                raise SettingError(name, "Type all four counts: TP, FN, FP and TN.")
+    elif not _reads_matrix(data, params):
+        find_columns(data, params)
+
+
+def _reads_matrix(data: Table, params: Params) -> bool:
+    return not (params["actual"] or params["predicted"] or params["score"]) and is_typed_matrix(
+        data
+    )
+
+
+def score(data: Table, params: Params, ctx: Context) -> Result:
+    ctx.progress(0, "scoring")
+    if params["source"] == "counts":
+        counts = np.array([params[name] for name in COUNTS]).reshape(2, 2)
+        result = _of_counts(data, ("yes", "no"), counts, {**params, "positive": None})
+    elif _reads_matrix(data, params):
+        result = _of_counts(data, *typed_matrix(data), params)
+        note = "The table is read as a confusion matrix. Its rows are the actual classes, unless "
+        result = replace(
+            result, notes=(f"{note}its corner starts with “predicted”.", *result.notes)
+        )
+    else:
+        result = _of_columns(data, find_columns(data, params), params, ctx)
+    return replace(result, headline=_headline(result))
+
+
+def _of_counts(data: Table, classes: tuple[str, ...], counts: Floats, params: Params) -> Result:
+    if not counts.any():
+        raise Refusal("All the counts are 0, so there is nothing to score.")
+    none = np.arange(0)
+    unlisted = Predictions(
+        without_rows(data), none, False, classes, none, none, np.empty((0, 0)), np.empty(0)
+    )
+    return scored(unlisted, params, counts=counts)
+
+
+def _of_columns(data: Table, columns: Columns, params: Params, ctx: Context) -> Result:
+    classes, actual = _labels(data, columns.actual, "actual")
+    if params["predicted"] is None and _holds_scores(data, columns.predicted, classes):
+        columns = Columns(columns.actual, "", columns.score or columns.predicted)
+    known = (actual != MISSING) & (data.weights > 0)
+    sizes = np.bincount(actual[known], data.weights[known], len(classes)).astype(float)
+    target = data.attribute(columns.actual)
+    declared = with_default_positive(params, target, label_sizes(data, target))["positive"]
+    positive = positive_class(classes, sizes, declared)
+    scores = _scores(data, columns.score, classes, positive, params["score"] is None)
+    if len(classes) > 2 and len(scores) == 1:
+        ((positive, column),) = scores.items()
+        if not columns.predicted:  # one score can only tell its class from all the others
+            actual = np.where(known, actual == positive, MISSING)
+            classes, scores = (f"not {classes[positive]}", classes[positive]), {1: column}
+            positive, sizes = 1, np.array([sizes.sum() - sizes[positive], sizes[positive]])
+    read = [f"Actual classes: “{columns.actual}”."]
+    if columns.predicted:
+        classes, predicted = _predicted(data, columns.predicted, classes, params["labels"])
+        read.append(f"Predicted: “{columns.predicted}”.")
+    else:
+        predicted, rule = _called(scores, classes, sizes, positive, params["threshold"])
+        read.append(rule)
+    rows = np.flatnonzero(known & (predicted != MISSING))
+    if not len(rows):
+        raise Refusal("No row has both an actual class and a prediction. Check the columns chosen.")
+    no_chances = np.empty((len(rows), 0))
+    predictions = Predictions(
+        data, rows, True, classes, actual[rows], predicted[rows], no_chances, data.weights[rows]
+    )
+    curves, notes = {}, []
+    for c in ctx.each(list(scores), "curve"):
+        used = rows[~np.isnan(scores[c][rows])]
+        ranked = scores[c][used], actual[used] == c, data.weights[used]
+        if len(used) and (curve := roc.roc_curve(classes[c], c, *ranked)):
+            curves[c] = curve
+    if columns.score:
+        several = params["score"] is None and len(class_scores(data, classes)) > 1
+        read.append(
+            "Scores: each class's own column." if several else f"Scores: “{columns.score}”."
+        )
+        if unscored := np.isnan(data.column(columns.score)[rows]).sum():
+            notes.append(f"Left out of the ROC curve, having no score: {counted(unscored, 'row')}.")
+        if not curves:
+            notes.append("A ROC curve needs scored tuples of two classes, so there is none.")
+    if skipped := int(np.count_nonzero(data.weights)) - len(rows):
+        notes.append(f"Not scored, having no class or no prediction: {counted(skipped, 'row')}.")
+    if invented := classes[len(sizes) :]:
+        notes.append(f"Predicted, but never the actual class: {listed(invented)}.")
+    named = {**params, "positive": None if positive is None else classes[positive]}
+    result = scored(predictions, named, curves=curves)
+    result = replace(result, notes=(" ".join(read), *notes, *result.notes))
+    return _with_walk(result, curves.get(-1 if positive is None else positive), columns)
+
+
+def _labels(data: Table, name: str, setting: str) -> tuple[tuple[str, ...], Ints]:
+    labels, codes = labelled(data, name)
+    if len(labels) > MAX_CLASSES or _has_fractions(data, name):
+        raise SettingError(
+            setting,
+            f"“{name}” has {counted(len(labels), 'different value')}, which do not look like "
+            "classes. Choose another column, or make this one nominal.",
+        )
+    if not labels:
+        raise SettingError(setting, f"“{name}” is empty. Choose another column.")
+    return labels, codes
+
+
+def _has_fractions(data: Table, name: str) -> bool:
+    return data.attribute(name).kind is Kind.NUMERIC and not are_whole(data.column(name))
+
+
+def _holds_scores(data: Table, name: str, classes: tuple[str, ...]) -> bool:
+    """A column called “prediction” often holds probabilities."""
+    return bool(name) and len(classes) == 2 and _has_fractions(data, name)
+
+
+def _predicted(
+    data: Table, name: str, classes: tuple[str, ...], given_map: str | None
+) -> tuple[tuple[str, ...], Ints]:
+    """A label that is no actual class becomes a class of its own, and is always wrong."""
+    labels, codes = _labels(data, name, "predicted")
+    meant = dict(zip(labels, positions(labels, classes), strict=True))
+    if given_map:
+        meant |= mapped(given_map, labels, classes)
+    elif set(meant.values()) == {MISSING}:
+        message = (
+            f"“{name}” holds {listed(labels)}, but the actual classes are {listed(classes)}. Say "
+            "which is which in the class map, or choose another column."
+        )
+        raise Question("labels", message, unknown_classes(labels, classes, False).answers)
+    occurring = {labels[code] for code in np.unique(codes[codes != MISSING])}
+    new = [label for label in labels if meant[label] == MISSING and label in occurring]
+    meant |= {label: len(classes) + i for i, label in enumerate(new)}
+    return (*classes, *new), np.array([*meant.values(), MISSING])[codes]
+
+
+def _scores(
+    data: Table, name: str, classes: tuple[str, ...], positive: int | None, guessed: bool
+) -> dict[int, Floats]:
+    """Each class's score, where it has one. A plain column speaks for the positive class."""
+    if not name:
+        return {}
+    own = class_scores(data, classes)
+    if not (guessed and name in own.values()):
+        whose = next((c for c in own if own[c] == name), positive)
+        if whose is None:
+            raise SettingError(
+                "positive", f"Say which class “{name}” is the score of: {listed(classes, 8, 'or')}."
+            )
+        own = {whose: name}
+    scores = {c: data.column(each) for c, each in own.items()}
+    if len(classes) == 2 and len(scores) == 1:
+        ((c, column),) = scores.items()
+        scores[1 - c] = 1 - column if c != positive and _are_chances(column) else -column
+    return scores
+
+
+def _are_chances(scores: Floats) -> bool:
+    return not ((scores < 0) | (scores > 1)).any()
+
+
+def _called(
+    scores: dict[int, Floats],
+    classes: tuple[str, ...],
+    sizes: Floats,
+    positive: int | None,
+    threshold: float | None,
+) -> tuple[Ints, str]:
+    """The classes that the scores predict, and the rule in words."""
+    present = np.flatnonzero(sizes).tolist() if len(classes) != 2 else [0, 1]
+    if len(present) > 2 and set(present) <= set(scores):
+        each = np.column_stack(list(scores.values()))
+        highest = np.array(list(scores))[each.argmax(axis=1)]
+        return np.where(np.isnan(each).any(axis=1), MISSING, highest), "The highest score wins."
+    if len(present) != 2 or positive not in present or positive not in scores:
+        raise SettingError(
+            "predicted",
+            "Not every class has a column of scores. Choose one score, or a column of predicted "
+            "classes.",
+        )
+    assert positive is not None
+    column = scores[positive]
+    if threshold is None:
+        threshold = _usual_threshold(column[np.isfinite(column)])
+    called = np.where(column >= threshold, positive, sum(present) - positive)
+    rule = f"A score of at least {exact(threshold)} predicts “{classes[positive]}”."
+    return np.where(np.isnan(column), MISSING, called), rule
+
+
+def _usual_threshold(scores: Floats) -> float:
+    if _are_chances(scores):
+        return 0.5
+    return 0.0 if scores.min() < 0 < scores.max() else float(np.median(scores))
+
+
+def _with_walk(result: Result, curve: roc.Curve | None, columns: Columns) -> Result:
+    if curve is None:
+        return result
+    walk, matrix = RocWalk(curve, convex_hull(curve)), result.working[0]
+    doubts = []
+    if curve.auc < 0.5:
+        doubts.append(
+            f"The AUC is below 0.5. If high scores stand for another class than {curve.name}, "
+            "make that one the positive class."
+        )
+    return replace(
+        result,
+        values=result.values | {"hull_auc": walk.hull_area},
+        figures=result.figures | {roc.VIEW: walk.plot()},
+        notes=(*doubts, *result.notes),
+        working=(matrix, walk) if columns.predicted else (walk, matrix),
+        front="" if columns.predicted else roc.VIEW,
+    )
+
+
+def _headline(result: Result) -> dict[str, str]:
+    values = {name: v for name, v in result.values.items() if isinstance(v, float)}
+    area = {} if np.isnan(values["auc"]) else {"AUC": number(values["auc"])}
+    accuracy = {"Accuracy": percent(values["accuracy"])}
+    if result.front == roc.VIEW:
+        return area | {"Convex hull": number(values["hull_auc"])} | accuracy
+    if result.values["positive"] is None:
+        baseline = {"Baseline": percent(values["baseline"])}
+        return accuracy | baseline | {"Macro F1": number(values["f1"])} | area
+    rates = {name.capitalize(): percent(values[name]) for name in ("sensitivity", "specificity")}
+    return accuracy | rates | (area or {"Precision": percent(values["precision"])})
+
+
+SCORE = Analysis(
+    id="score",
+    title="Score predictions",
+    summary="Accuracy, precision, recall and ROC, from columns of predictions or typed counts.",
+    citation="Han, Kamber and Pei, §8.5.1 and §8.5.6; T. Fawcett, An introduction to ROC analysis "
+    "(2006)",
+    parameters=(
+        Choice(
+            "source",
+            "From",
+            "columns",
+            options={"columns": "this table", "counts": "typed counts"},
+            help="Where the predictions are: in the table's columns, or in four counts.",
+        ),
+        Column("actual", "Actual", kinds=LABEL_KINDS, when=FROM_COLUMNS, help="The true classes."),
+        Column(
+            "predicted",
+            "Predicted",
+            kinds=LABEL_KINDS,
+            none="none: use the scores",
+            when=FROM_COLUMNS,
+            help="The classes that the model gave.",
+        ),
+        Column(
+            "score",
+            "Score",
+            kinds=NUMERIC,
+            none="none",
+            when=FROM_COLUMNS,
+            help="A number that is higher where the positive class is more likely.",
+        ),
+        Text("positive", POSITIVE.label, help=POSITIVE.help, when=FROM_COLUMNS),
+        *(
+            Real(
+                name,
+                name.upper(),
+                minimum=0,
+                maximum=1e15,
+                auto="a count",
+                when=("source", "counts"),
+                help=what,
+            )
+            for name, what in COUNTS.items()
+        ),
+        Real(
+            "threshold",
+            "Threshold",
+            advanced=True,
+            when=FROM_COLUMNS,
+            help="Without predicted classes, a score of at least this is called positive: 0.5 for "
+            "scores from 0 to 1, 0 for scores of both signs, else their median.",
+        ),
+        replace(
+            labels_setting(*FROM_COLUMNS),
+            help="Which actual class each predicted label stands for, such as 1=yes, 0=no.",
+        ),
+        BETA,
+        INTERVAL,
+    ),
+    abilities=(Ability.WEIGHTS,),
+    example=Example("roc", expected={"auc": 0.76, "hull_auc": 0.86}),
+    check=check,
+    run=score,
+)

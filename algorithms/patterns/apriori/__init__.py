@@ -1,0 +1,144 @@
+"""Apriori: frequent itemsets level by level, since every subset of one must be frequent too."""
+
+from contextlib import suppress
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Analysis, Example
+from algorithms.core.contract.parameters import SEED, Choice, Integer, Params, Share
+from algorithms.core.contract.result import Result
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.table import Table
+from algorithms.patterns.apriori.algorithm import (
+    HashCounter,
+    Record,
+    ReducingCounter,
+    TooMany,
+    by_partitioning,
+    by_sampling,
+)
+from algorithms.patterns.apriori.figures import Search
+from algorithms.patterns.apriori.working import VIEW, AprioriWorking, effort, plain_effort
+from algorithms.patterns.common import findings
+from algorithms.patterns.common.findings import Task
+from algorithms.patterns.common.level_working import level_table
+from algorithms.patterns.common.result import present
+from algorithms.shared.itemsets.level_wise import Counter, Level, apriori, patterns_of
+
+IMPROVEMENTS = {
+    "none": "nothing",
+    "hashing": "hashing",
+    "transaction-reduction": "transaction reduction",
+    "partitioning": "partitioning",
+    "sampling": "sampling",
+}
+
+
+def _search(task: Task, params: Params, ctx: Context) -> tuple[list[Level], Record | None]:
+    match params["improvement"]:
+        case "hashing":
+            hashing = HashCounter(task, params["buckets"], ctx)
+            return apriori(hashing, task.cap), hashing.record
+        case "transaction-reduction":
+            reducing = ReducingCounter(task, ctx)
+            return apriori(reducing, task.cap), reducing.record
+        case "partitioning":
+            with suppress(TooMany):
+                return by_partitioning(task, params["partitions"], ctx)
+        case "sampling":
+            with suppress(TooMany):
+                return by_sampling(task, params["sample"], ctx)
+    return apriori(Counter(task.data, task.min_count, ctx), task.cap), None
+
+
+def _run(data: Baskets | Table, params: Params, ctx: Context) -> Result:
+    task = findings.task_of(data, params, ctx.child(0.0, 0.1))
+    levels, record = _search(task, params, ctx.child(0.1, 0.7))
+    itemsets, rounds = patterns_of(levels, task.kind), tuple(level.round for level in levels)
+    del levels  # the rules need the memory
+    found = findings.findings_of(task, itemsets, ctx.child(0.7, 1.0))
+
+    plain, spent = plain_effort(rounds, task.data.total), effort(rounds, task.data.total, record)
+    improvement, notes = IMPROVEMENTS[params["improvement"]].capitalize(), []
+    if record is not None:
+        notes.append(
+            f"{improvement}, against plain Apriori: scans {spent.scans} for {plain.scans}, "
+            f"candidates {spent.candidates:,} for {plain.candidates:,}, transactions read "
+            f"{spent.transactions:,} for {plain.transactions:,}."
+        )
+    elif params["improvement"] != "none":
+        notes.append(
+            f"{improvement} gave too many candidates to hold at this support, so plain Apriori was "
+            "used. Larger partitions or a larger sample give fewer."
+        )
+    search = Search(task, rounds, len(rounds), len(rounds))
+    own = Result(
+        headline={"Scans": str(spent.scans)} if found.complete else {},
+        values={
+            "scans": spent.scans,
+            "candidates": spent.candidates,
+            "scans_saved": plain.scans - spent.scans,
+            "candidates_saved": plain.candidates - spent.candidates,
+            "transactions_saved": plain.transactions - spent.transactions,
+        },
+        figures={VIEW: search},
+        tables={VIEW: level_table(rounds)},
+        notes=tuple(notes),
+        working=(AprioriWorking(search, record),),
+    )
+    return present(found, own, findings.plain_apriori, ctx)
+
+
+APRIORI = Analysis(
+    id="apriori",
+    title="Apriori",
+    summary="Frequent itemsets and association rules, found level by level: join, prune, count.",
+    citation="Agrawal and Srikant, “Fast algorithms for mining association rules”, VLDB 1994; "
+    "Han, Kamber and Pei, Data Mining: Concepts and Techniques, 3rd ed., §6.2.1–6.2.3.",
+    parameters=(
+        *findings.MAIN_SETTINGS,
+        Choice(
+            "improvement",
+            "Improve by",
+            "none",
+            options=IMPROVEMENTS,
+            help="A way to scan or count less. Each gives the same itemsets.",
+        ),
+        Integer(
+            "buckets",
+            "Buckets",
+            minimum=2,
+            maximum=10**7,
+            when=("improvement", "hashing"),
+            help="The size of the hash table of pairs. Left empty, it is 7 for a few items, as in "
+            "the book, and grows with their number.",
+        ),
+        Integer(
+            "partitions",
+            "Partitions",
+            2,
+            minimum=2,
+            maximum=100,
+            when=("improvement", "partitioning"),
+            help="How many runs of consecutive transactions are mined separately.",
+        ),
+        Share(
+            "sample",
+            "Sample",
+            0.5,
+            minimum=0.001,
+            when=("improvement", "sampling"),
+            help="The chance that each transaction is in the sample.",
+        ),
+        *findings.RARE_SETTINGS,
+        SEED,
+    ),
+    accepts=(Baskets, Table),
+    abilities=(Ability.WEIGHTS,),
+    example=Example(
+        "allelectronics",
+        {"min_support": 2, "min_confidence": 0.7},
+        {"itemsets": 13, "rules": 6, "scans": 3, "candidates": 17},
+    ),
+    check=findings.check_mineable,
+    run=_run,
+)

@@ -1,0 +1,207 @@
+"""A table with a row per purchase: which columns name the basket and the item, and its baskets."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from algorithms.core.data.arrays import Ints, are_whole, take_ragged
+from algorithms.core.data.baskets import Baskets
+from algorithms.core.data.grouping import distinct_ids, first_rows, refined
+from algorithms.core.data.id_names import says_id
+from algorithms.core.data.item_lists import are_item_lists, split_items
+from algorithms.core.data.ordering import in_natural_order
+from algorithms.core.data.schema_edits import labelled
+from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
+from algorithms.core.show.text import shown, words_of
+
+# Each is matched against a column's name without its spaces and punctuation.
+_NUMBER = r"(?:id|no|nr|num|number|code|key|ref|identifier|编?号|代?码)?"
+_BASKET = re.compile(
+    r"(?:(?:sales?|purchase)?(?:t|trans|transaction|txn|tx|basket|invoice|order|receipt|bill|cart"
+    rf"|ticket|session|checkout)s?|(?:sales?|purchase)(?=.)|交易|事务|订单|小票|单据?|流水|购物篮){_NUMBER}"
+)
+_OWNER = re.compile(
+    r"(?:member|customer|cust|user|client|household|buyer|shopper|visitor|person|顾客|客户|会员|用户)"
+    rf"(?:name|{_NUMBER})|id|编号"
+)
+_GOODS = r"(?:(?:item|product|prod|article|good|itemset|sku|stock)s?|商品|产品|物品|项集?)"
+# From the most readable to the least.
+_ITEMS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?:listof)?{_GOODS}(?:names?|title|list|bought|purchased|desc|description|名称?|列表)?",
+        r"description|movie|film|title|book|artist|song|track|page|url|tag|dish|ingredients?",
+        rf"{_GOODS}?sub(?:category|type|group)(?:name)?",
+        rf"{_GOODS}?(?:category|type|line|group|类别)(?:name)?|aisle|brand",
+        rf"(?:listof)?(?:{_GOODS}|movie|film|book|artist|song|track|page){_NUMBER}s?|isbn|upc|ean",
+    )
+]
+_NARROW = 5
+
+
+@dataclass(frozen=True)
+class Log:
+    """Rows that agree on `ids` are one basket. Unless it is `sure`, the user is asked."""
+
+    ids: tuple[str, ...]
+    item: str
+    sure: bool = True
+
+
+def _named(data: Table, pattern: re.Pattern[str]) -> list[Attribute]:
+    return [a for a in data.attributes if pattern.fullmatch("".join(words_of(a.name)))]
+
+
+def _transaction_ids(data: Table) -> list[Attribute]:
+    """“Order id” before plain “order”, and no amount that is merely called “sales”."""
+    named = _named(data, _BASKET)
+    ids = (a for a in named if a.kind is not Kind.NUMERIC or _is_numbering(data, a))
+    return sorted(ids, key=lambda attribute: -len(words_of(attribute.name)))
+
+
+def _named_items(data: Table) -> list[Attribute]:
+    return list(dict.fromkeys(a for pattern in _ITEMS for a in _named(data, pattern)))
+
+
+def is_named_as_log(data: Table) -> bool:
+    """By its names alone, without a look at the rows."""
+    return bool(_named_items(data) and (_named(data, _BASKET) or _named(data, _OWNER)))
+
+
+def find_log(data: Table) -> Log | None:
+    """The first reading as a purchase log that the rows bear out."""
+    if data.with_role(Role.WEIGHT):
+        return None
+    rules = (_by_transaction, _by_customer_and_day, _by_customer, _by_values)
+    proposed = (log for rule in rules for log in rule(data))
+    return next((log for log in proposed if _holds_baskets(data, log)), None)
+
+
+def _by_transaction(data: Table) -> Iterator[Log]:
+    """A transaction's id beside a column of items, or beside the only other column."""
+    for key in _transaction_ids(data):
+        items = _named_items(data) or (data.attributes if len(data.attributes) == 2 else ())
+        yield from (Log((key.name,), item.name) for item in items if item is not key)
+
+
+def _by_customer_and_day(data: Table) -> Iterator[Log]:
+    """What one customer buys at one time is a basket."""
+    dates = [a.name for a in data.attributes if a.kind is Kind.DATE][:1]
+    for owner in _named(data, _OWNER) if dates else ():
+        for item in _named_items(data):
+            yield Log((owner.name, *dates), item.name, len(data.attributes) <= 2 * _NARROW)
+
+
+def _by_customer(data: Table) -> Iterator[Log]:
+    """All that one customer has bought. A wide table may well be about something else."""
+    for owner in _named(data, _OWNER):
+        for item in _named_items(data):
+            yield Log((owner.name,), item.name, len(data.attributes) <= _NARROW)
+        # Two ids and nothing else can only say who had what.
+        if len(data.attributes) == 2:
+            others = (a for a in data.attributes if a is not owner and says_id(a.name))
+            yield from (Log((owner.name,), item.name) for item in others)
+
+
+def _by_values(data: Table) -> Iterator[Log]:
+    """An id that repeats beside labels that hardly ever repeat under one id."""
+    keys = [*_transaction_ids(data), *_named(data, _OWNER)]
+    if not keys and len(data.attributes) <= _NARROW:
+        undated = [attribute for attribute in data.attributes if attribute.kind is not Kind.DATE]
+        keys = [first for first in undated[:1] if _is_numbering(data, first)]
+    for key in keys[:1]:
+        for item in data.attributes:
+            labels = len(item.values) > 2 or item.kind is Kind.TEXT
+            numbered = len(data.attributes) == 2 and len(data) >= 50 and _is_numbering(data, item)
+            log = Log((key.name,), item.name, sure=False)
+            if item is not key and (labels or numbered) and _seldom_repeats(data, log):
+                yield log
+
+
+def _is_numbering(data: Table, attribute: Attribute) -> bool:
+    if attribute.kind is Kind.NUMERIC:
+        return are_whole(data.column(attribute.name)[:1000])
+    cells = data.cells(attribute.name, slice(100))
+    return all(isinstance(cell, str) and cell[-1:].isdigit() for cell in cells)
+
+
+def _counts(data: Table, log: Log) -> tuple[int, int, int, int]:
+    """The rows, the baskets, the items, and the different pairs of a basket and an item."""
+    owners, (_, items) = basket_numbers(data, log.ids), labelled(data, log.item)
+    known = (owners != MISSING) & (items != MISSING)
+    owners, items = owners[known], items[known]
+    pairs = int(refined(owners, items).max(initial=-1)) + 1
+    return len(owners), len(distinct_ids(owners)), len(distinct_ids(items)), pairs
+
+
+def _holds_baskets(data: Table, log: Log) -> bool:
+    rows, baskets, _, pairs = _counts(data, log)
+    several = pairs >= baskets * (1.02 if len(log.ids) == 1 else 1.2) and pairs * 3 >= rows
+    return baskets > 1 and (several or _lists_items(data, log.item))
+
+
+def _seldom_repeats(data: Table, log: Log) -> bool:
+    """As against a panel, in which every id has every label, or a label again and again."""
+    rows, baskets, items, pairs = _counts(data, log)
+    # Among many items, one may well be rung up twice.
+    once = pairs >= (0.7 if items > 20 else 0.9) * rows
+    return baskets >= 3 and 1.5 * baskets <= pairs <= 0.8 * baskets * items and once
+
+
+def _lists_items(data: Table, name: str) -> bool:
+    cells = data.cells(name, slice(1000)) if data.attribute(name).kind is not Kind.NUMERIC else []
+    return are_item_lists([cell for cell in cells if isinstance(cell, str)])
+
+
+def basket_numbers(data: Table, ids: Sequence[str]) -> Ints:
+    """Each row's basket, numbered in the order in which they first come. MISSING without an id."""
+    groups: Ints = np.zeros(len(data), np.int64)
+    known = np.ones(len(data), bool)
+    for name in ids:
+        column = data.column(name)
+        plain = column.dtype.kind in "fM"
+        codes = np.unique(column, return_inverse=True)[1] if plain else labelled(data, name)[1]
+        groups, known = refined(groups, codes), known & ~data.missing(name)
+    groups = refined(groups[known], np.zeros(np.count_nonzero(known), np.int64))
+    numbers = np.full(len(data), MISSING, np.int64)
+    numbers[known] = np.argsort(np.argsort(first_rows(groups)))[groups]
+    return numbers
+
+
+def first_of_each(owners: Ints) -> Ints:
+    """The position of each basket's first row."""
+    rows = np.flatnonzero(owners != MISSING)
+    return rows[first_rows(owners[rows])]
+
+
+def basket_names(data: Table, ids: Sequence[str], owners: Ints) -> tuple[str, ...]:
+    cells = zip(*(data.cells(name, first_of_each(owners)) for name in ids), strict=True)
+    return tuple(" ".join(map(shown, parts)) for parts in cells)
+
+
+def log_baskets(data: Table, log: Log, owners: Ints) -> Baskets:
+    """`owners` are the `basket_numbers`. A basket has the id of its first row."""
+    texts, cells = labelled(data, log.item)
+    rows = np.flatnonzero((owners != MISSING) & (cells != MISSING))
+    rows = rows[np.argsort(owners[rows], kind="stable")]
+    listed = _lists_items(data, log.item)
+    lists = [list(filter(None, split_items(text))) if listed else [text] for text in texts]
+    items = in_natural_order(set(chain.from_iterable(lists)))
+    position = {item: i for i, item in enumerate(items)}
+    offsets, members = take_ragged(np.cumsum([0, *map(len, lists)]), cells[rows])
+    codes: Ints = np.array([position[item] for each in lists for item in each], np.int32)[members]
+    firsts = first_of_each(owners)
+    codes, offsets = once_each(codes, np.repeat(owners[rows], np.diff(offsets)), len(firsts))
+    names = basket_names(data, log.ids, owners)
+    return Baskets(tuple(items), codes, offsets, data.row_ids[firsts], names)
+
+
+def once_each(codes: Ints, owners: Ints, size: int) -> tuple[Ints, Ints]:
+    """Purchases, in the order of their baskets, as codes and offsets without repeats."""
+    pairs = owners.astype(np.int64) * (int(codes.max(initial=0)) + 1) + codes
+    first = np.sort(np.unique(pairs, return_index=True)[1])
+    offsets = np.concatenate([[0], np.cumsum(np.bincount(owners[first], minlength=size))])
+    return codes[first], offsets.astype(np.int64)

@@ -1,0 +1,99 @@
+"""The rules as a scatter of their measures, and as a graph of their items."""
+
+import numpy as np
+
+from algorithms.core.data.arrays import Ints
+from algorithms.core.show.figures import Axis, Colour, Graph, Picker, Plot, Points, Switchable
+from algorithms.core.show.text import number, percent
+from algorithms.core.storage.stored import stored
+from algorithms.patterns.common.rules import Rules
+from algorithms.patterns.common.tables import RULE
+from algorithms.shared.itemsets.transactions import Transactions
+
+AXES = ("support", "confidence", "lift", "leverage", "kulczynski")
+RANKINGS = ("lift", "confidence", "support")
+GRAPH_SIZES = (10, 20, 50)
+NAMED_POINTS = 2_000
+# Keys are item codes, and then rules.
+GRAPH_NODE = "item or rule"
+
+
+def rule_texts(data: Transactions, rules: Rules, chosen: Ints) -> list[str]:
+    """ "I1, I5 ⇒ I2" for each."""
+    left, right = (rules.side(chosen, right=side).texts(data.written) for side in (False, True))
+    return [f"{a} ⇒ {b}" for a, b in zip(left, right, strict=True)]
+
+
+@stored("rule-scatter")
+class RuleScatter(Switchable):
+    data: Transactions
+    rules: Rules
+
+    title = "Rule scatter"
+
+    def pickers(self) -> tuple[Picker, ...]:
+        return Picker("Across", AXES, 0), Picker("Up", AXES, 1)
+
+    def draw(self, picked: tuple[int, ...]) -> Plot:
+        across, up = (AXES[i] for i in picked)
+        bands, legend = self._lift_bands()
+        named = np.arange(len(self.rules) if len(self.rules) <= NAMED_POINTS else 0)
+        points = Points(
+            self.rules.measure(across),
+            self.rules.measure(up),
+            colour=bands,
+            subject=RULE,
+            tips=tuple(rule_texts(self.data, self.rules, named)),
+        )
+        return Plot(f"Rules by {across} and {up}", Axis(across), Axis(up), (points,), legend)
+
+    def _lift_bands(self) -> tuple[Ints, tuple[str, ...]]:
+        """Up to four bands, with 1 as an edge wherever rules lie on both sides of it."""
+        lift = self.rules.measure("lift")
+        thirds = np.quantile(lift[lift > 1], [1 / 3, 2 / 3]) if lift.max() > 1 else np.empty(0)
+        edges = np.unique([1.0, *(float(f"{edge:.3g}") for edge in thirds)])
+        edges = edges[(edges >= lift.min()) & (edges < lift.max())]
+        tops = [f"lift up to {number(edge)}" for edge in edges]
+        last = f"lift above {number(edges[-1])}" if len(edges) else "rules"
+        return np.searchsorted(edges, lift), (*tops, last)
+
+
+@stored("rule-graph")
+class RuleGraph(Switchable):
+    """A dot for each rule, with arrows from its left side's items and to its right side's."""
+
+    data: Transactions
+    rules: Rules
+
+    title = "Rule graph"
+
+    def pickers(self) -> tuple[Picker, ...]:
+        return Picker("Best", tuple(f"{size} rules" for size in GRAPH_SIZES)), Picker(
+            "By", RANKINGS
+        )
+
+    def draw(self, picked: tuple[int, ...]) -> Graph:
+        ranking = RANKINGS[picked[1]]
+        best = np.argsort(-self.rules.measure(ranking), stable=True)[: GRAPH_SIZES[picked[0]]]
+        left, right = (self.rules.side(best, right=side) for side in (False, True))
+        items = np.union1d(left.codes, right.codes)
+        dots = np.arange(len(best)) + len(items)
+        into = np.column_stack([np.searchsorted(items, left.codes), np.repeat(dots, left.sizes)])
+        out = np.column_stack([np.repeat(dots, right.sizes), np.searchsorted(items, right.codes)])
+        confidences, lifts = (self.rules.measure(name, best) for name in ("confidence", "lift"))
+        tips = [
+            f"{text}\nconfidence {percent(confidences[i])}, lift {number(lifts[i])}"
+            for i, text in enumerate(rule_texts(self.data, self.rules, best))
+        ]
+        names = self.data.names(items)
+        colours: list[Colour] = [*[0] * len(items), *[1] * len(best)]
+        return Graph(
+            f"The {len(best)} best of {len(self.rules):,} rules, by {ranking}",
+            (*names, *[""] * len(best)),
+            np.concatenate([into, out]),
+            colours=tuple(colours),
+            tips=(*names, *tips),
+            legend=((0, "item"), (1, "rule")),
+            subject=GRAPH_NODE,
+            keys=np.concatenate([items, best + len(self.data.items)]),
+        )

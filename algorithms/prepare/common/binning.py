@@ -1,0 +1,40 @@
+"""What discretising and smoothing say about their bins in the same words."""
+
+import numpy as np
+
+from algorithms.core.contract.parameters import Choice
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import number
+from algorithms.core.show.working import Equation
+from algorithms.shared.columns import Tally
+
+MEMBERS_LISTED = 12
+
+
+def closed_setting(when: tuple[str, ...] = ()) -> Choice:
+    return Choice(
+        "closed",
+        "Closed on",
+        "left",
+        options={"left": "the left: [a, b)", "right": "the right: (a, b]"},
+        when=when,
+        advanced=True,
+        help="Which end belongs to an interval, and so where a value that equals a cut goes.",
+        convention=True,
+    )
+
+
+def width_equation(of: Tally, bins: int) -> Equation:
+    low, high = of.values[[0, -1]]
+    width = (quantity("max", high) - quantity("min", low)) / quantity("k", bins)
+    return Equation(written("w"), width, (high - low) / bins)
+
+
+def members(of: Tally) -> str:
+    """ "21, 21, 24", or the two ends of a long list."""
+    if of.n > MEMBERS_LISTED:
+        return " … ".join(map(number, np.unique(of.values[[0, -1]])))
+    return ", ".join(
+        map(number, np.repeat(of.values, np.ceil(of.counts).astype(int))[:MEMBERS_LISTED])
+    )

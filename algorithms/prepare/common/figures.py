@@ -1,0 +1,56 @@
+"""The parts that the steps' figures share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Bars, Lines
+from algorithms.shared.columns import counting
+
+POINTS_DRAWN = 2_000
+HISTOGRAM_BARS = 40
+
+
+def in_order(data: Table, name: str) -> tuple[Ints, Ints]:
+    """Positions by ascending value and their ranks from 1, thinned evenly to what can be drawn."""
+    positions = np.flatnonzero(counting(data, name))
+    order = positions[np.argsort(data.column(name)[positions], kind="stable")]
+    ranks = np.linspace(0, len(order) - 1, min(len(order), POINTS_DRAWN)).round().astype(int)
+    return order[ranks], ranks + 1
+
+
+def histogram_edges(values: Floats) -> Floats:
+    """Each bar spans a whole number of the data's steps, or rounded values would look jagged."""
+    distinct = np.unique(values) if len(values) else np.zeros(1)
+    span, step = np.ptp(distinct), np.diff(distinct).min() if len(distinct) > 1 else 1.0
+    if span > 1_000 * step:
+        return np.linspace(distinct[0], distinct[-1], HISTOGRAM_BARS + 1)
+    steps = round(span / step) + 1
+    per_bar = math.ceil(steps / HISTOGRAM_BARS)
+    return distinct[0] + step * (np.arange(0, steps + per_bar, per_bar) - 0.5)
+
+
+def bar_of(edges: Floats, values: Floats) -> Ints:
+    return edges[1:-1].searchsorted(values, "right")
+
+
+def stacked(
+    left: Floats, right: Floats, heights: Floats, layers: Sequence[dict[str, Any]]
+) -> list[Bars]:
+    """`heights[layer, bar]`, each layer standing on the one before, with its own details."""
+    tops = heights.cumsum(axis=0)
+    return [
+        Bars(left[h > 0], right[h > 0], (top - h)[h > 0], top[h > 0], **details)
+        for h, top, details in zip(heights, tops, layers, strict=True)
+    ]
+
+
+def uprights(x: Floats, bottom: float, top: float, **details: Any) -> Lines:
+    ends = np.tile(np.array([bottom, top], float), len(x))
+    return Lines(np.repeat(x, 2), ends, dashed=True, pairs=True, **details)

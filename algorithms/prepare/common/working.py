@@ -1,0 +1,117 @@
+"""What every step that rewrites columns shows: a figure and a working for each attribute."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.named_rows import clicked_row
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Drawing, Picker, Switchable
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, listed
+from algorithms.core.show.working import GRID_ROWS, Block, Hinted, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.shared.columns import chosen
+
+ATTRIBUTE = "attribute"
+FIGURE = "figure"
+ATTRIBUTES_WORKED = 12
+VALUES_WORKED = 5
+VALUES_REVISITED = 600_000
+
+
+def attributes_worked(data: Table) -> int:
+    """How many to work through unasked. Each means another pass over the rows."""
+    return max(1, min(ATTRIBUTES_WORKED, VALUES_REVISITED // len(data)))
+
+
+class ColumnWorking(Working):
+    """The working of a step that treats each attribute by itself. Attribute j is `names[j]`."""
+
+    before: Table
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def learning(self, j: int) -> Iterable[Step]:
+        """How what the step needs was found from the attribute's values."""
+        raise NotImplementedError
+
+    def value(self, j: int, position: int) -> Sequence[Block]:
+        """What becomes of one value."""
+        raise NotImplementedError
+
+    def draw(self, j: int) -> Drawing:
+        raise NotImplementedError
+
+    def steps(self) -> Iterator[Step]:
+        worked = attributes_worked(self.before)
+        for j in range(min(len(self.names), worked)):
+            yield from self._attribute_steps(j)
+        if len(self.names) > worked:
+            rest = counted(len(self.names) - worked, "more attribute")
+            yield Step(rest, [Hinted("They are worked in the same way.", "Click one in a table.")])
+
+    def explain(self, subject: Subject) -> Iterator[Step]:
+        if subject.kind == ATTRIBUTE:
+            yield from self._attribute_steps(subject.key)
+        elif (position := clicked_row(self.before, subject)) is not None:
+            yield self._row_step(position)
+
+    def _attribute_steps(self, j: int) -> Iterator[Step]:
+        figure = partial(self.draw, j) if len(self.names) > 1 else None
+        for step in self.learning(j):
+            yield replace(step, view=FIGURE, figure=step.figure or figure)
+
+    def _row_step(self, position: int) -> Step:
+        worked = (blocks for j in range(len(self.names)) if (blocks := self.value(j, position)))
+        blocks = [
+            block for _, each in zip(range(GRID_ROWS), worked, strict=False) for block in each
+        ]
+        if next(worked, None):
+            blocks.append(f"Only the first {GRID_ROWS} attributes are worked here.")
+        return Step(
+            f"The values of {self.before.row_name(position)}", blocks or ["The row stays as it is."]
+        )
+
+    def first_values(self, j: int, verb: str) -> Step:
+        positions = np.flatnonzero(~self.before.missing(self.names[j]))
+        blocks = [block for i in positions[:VALUES_WORKED] for block in self.value(j, int(i))]
+        if len(positions) > VALUES_WORKED:
+            rest = counted(len(positions) - VALUES_WORKED, "more value")
+            blocks.append(Hinted(f"And {rest}.", "Click a row to see its own."))
+        return Step(f"{verb} each value of {self.names[j]}", blocks or ["It has no values."])
+
+
+@stored("by-attribute")
+class ByAttribute(Switchable):
+    title: str
+    working: ColumnWorking
+
+    def pickers(self) -> tuple[Picker, ...]:
+        return (Picker("Attribute", self.working.names),)
+
+    def draw(self, picked: tuple[int, ...]) -> Drawing:
+        return self.working.draw(picked[0])
+
+
+def attributes_table(names: Sequence[str], columns: dict[str, Any]) -> ColumnTable:
+    """One clickable line for each attribute of a `ColumnWorking`."""
+    return ColumnTable("Attributes", {"attribute": tuple(names), **columns}, subject=ATTRIBUTE)
+
+
+def valueless_notes(data: Table, params: Params, done: Sequence[str]) -> list[str]:
+    """Names the chosen numeric attributes that the step had to pass over."""
+    if not done:
+        raise Refusal("Every value of the chosen attributes is missing. Choose others.")
+    fitted = set(done)
+    passed = [a.name for a in chosen(data, params) if a.name not in fitted]
+    return [f"Left as they are, having no values: {listed(passed)}."] if passed else []

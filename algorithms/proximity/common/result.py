@@ -1,0 +1,108 @@
+"""What comparing rows shows, whatever they are compared by."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.parameters import Integer, Params, Text
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.named_rows import find_row
+from algorithms.core.show.figures import Figure
+from algorithms.core.show.result_table import ResultTable
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.proximity.common.pairs import (
+    MAX_MATRIX_ROWS,
+    PAIR,
+    VIEW,
+    PairMatrix,
+    Pairs,
+    PairTable,
+    extremes,
+)
+
+ALL_PAIRS_NARRATED = 4
+ROW_SETTINGS = (
+    Text(
+        "row",
+        "Row",
+        auto="none: all pairs",
+        help="The row, by id or number, whose nearest rows are listed. Left alone, every "
+        "pair is compared, and the first row's nearest are listed.",
+    ),
+    Text(
+        "other",
+        "Other row",
+        auto="automatic",
+        told="other",
+        help="The row that it is compared with in the working. Left alone, this is the nearest "
+        "to a named row, and otherwise the second row.",
+    ),
+    Integer("nearest", "Nearest", 10, minimum=1, advanced=True, help="How many rows to list."),
+)
+
+
+@stored("comparison-working")
+class ComparisonWorking(Working):
+    """Rows `i` and `j` in full, every pair of a tiny table, and the rows nearest to `i`."""
+
+    pairs: Pairs
+    i: int
+    j: int
+    nearest: Ints
+    values: Floats
+
+    def steps(self) -> Iterator[Step]:
+        n, chosen = len(self.pairs.data), (self.i, self.j)
+        others = combinations(range(n if n <= ALL_PAIRS_NARRATED else 0), 2)
+        for i, j in (chosen, *(pair for pair in others if set(pair) != set(chosen))):
+            lit = [Subject(PAIR, i * n + j)]
+            view = VIEW if n <= self.pairs.page else ""
+            yield from (replace(s, view=view, highlight=lit) for s in self.pairs.pair_steps(i, j))
+        if n > 2:
+            yield self.pairs.nearest_step(self.i, self.nearest, self.values, "nearest")
+
+
+def compare(pairs: Pairs, params: Params, title: str, ctx: Context) -> Result:
+    """For two rows or more. `params` holds the `ROW_SETTINGS`. There is a matrix if it fits."""
+    data = pairs.data
+    i = find_row(data, params["row"], "row") if params["row"] else 0
+    ctx.progress(0.0, "finding the nearest rows")
+    nearest, near = pairs.nearest(i, params["nearest"], ctx)
+    if params["other"]:
+        j = find_row(data, params["other"], "other")
+    else:
+        j = int(nearest[0]) if params["row"] and len(nearest) else int(i == 0)
+
+    value = pairs.of_pair(i, j)
+    symbol = "sim" if pairs.is_similarity else "d"
+    headline = {f"{symbol}({data.row_name(i)}, {data.row_name(j)})": number(value)}
+    values: dict[str, Scalar] = {"row": data.row_name(i), "other": data.row_name(j)}
+    values |= {"distance": 1 - value, pairs.noun: value}
+    figures: dict[str, Figure] = {}
+    tables: dict[str, ResultTable] = {"nearest": pairs.nearest_table(i, nearest, near)}
+    notes = []
+    if len(data) <= MAX_MATRIX_ROWS:
+        figures[VIEW], tables[VIEW] = PairMatrix(title, pairs), PairTable(title, pairs)
+    if 2 < len(data) <= MAX_MATRIX_ROWS and not params["row"]:
+        found = extremes(pairs, ctx)
+        for name, pair in {"closest": found.closest, "furthest": found.furthest}.items():
+            names, extreme = " and ".join(map(data.row_name, pair)), pairs.of_pair(*pair)
+            values |= {name: extreme, f"{name}_pair": names}
+            headline[name.capitalize()] = number(extreme)
+            notes.append(f"The {name} pair is {names}.")
+        values["mean"] = found.mean
+        if found.undefined:
+            notes.append(f"The {pairs.noun} is undefined for {counted(found.undefined, 'pair')}.")
+    return Result(
+        headline=headline,
+        values=values,
+        figures=figures,
+        tables=tables,
+        notes=(" ".join(notes),) if notes else (),
+        working=(ComparisonWorking(pairs, i, j, nearest, near), pairs),
+        front="nearest" if params["row"] and len(data) > 30 else "",
+    )

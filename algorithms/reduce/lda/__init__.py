@@ -1,0 +1,182 @@
+"""The `lda` method: its settings and views."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Example, Transformer, always
+from algorithms.core.contract.parameters import Choice, Params, Real
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Floats, by_rows
+from algorithms.core.data.encoder import scale_setting
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Figure, Matrix
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.text import number, percent
+from algorithms.reduce.common.figures import (
+    MATRIX_SHOWN,
+    ORIGINAL,
+    SCORES,
+    RowScatter,
+    by_attribute,
+    matrix_table,
+    named_columns,
+    reduced,
+)
+from algorithms.reduce.common.model import components_setting
+from algorithms.reduce.lda.algorithm import (
+    Discriminant,
+    Fisher,
+    between_classes,
+    check_discriminant,
+    fit_lda,
+    labelled_part,
+)
+from algorithms.reduce.lda.working import BETWEEN, WITHIN, LdaWorking
+from algorithms.shared.eigen import column_lengths, cross_products, deviations, scatter
+
+WITHIN_FORMS = {"scatters": "sums of squares", "covariances": "covariances"}
+
+
+def direction_view(fitted: Discriminant, data: Table) -> dict[str, RowScatter]:
+    """For two numeric attributes: the rows, with the direction drawn among them."""
+    if not fitted.in_a_plane:
+        return {}
+    encoder, middle = fitted.encoder, fitted.centre + fitted.means.mean(axis=0)
+    centred = encoder.encode(data) - middle
+    reach, sizes = np.abs(centred @ fitted.kept).max(axis=0), np.abs(centred).max(axis=0)
+    comparable = encoder.scale == "none" and bool(sizes.max() < 10 * sizes.min())
+    figure = RowScatter(
+        "Direction",
+        data,
+        encoder.names,
+        arrows=1.3 * (fitted.kept * reach).T * encoder.spread,
+        arrow_names=fitted.names,
+        origin=encoder.original_units(middle),
+        equal_aspect=comparable,
+    )
+    return {ORIGINAL: figure}
+
+
+def discriminant_tables(
+    fitted: Discriminant, data: Table, after: Table, ctx: Context
+) -> dict[str, ResultTable]:
+    classes = tuple(data.classes[code] for code in fitted.classes)
+    weights = named_columns(fitted.names, fitted.kept)
+    _, centred = deviations(fitted.encoder.encode(data, ctx), data.weights, ctx)
+    _, spread = deviations(np.column_stack([after.column(n) for n in fitted.names]), data.weights)
+    lengths = np.outer(column_lengths(centred), column_lengths(spread))
+    correlations = cross_products(centred, spread, ctx) / np.where(lengths > 0, lengths, np.nan)
+    shares = fitted.eigenvalues / fitted.eigenvalues.sum()
+    centres = named_columns([f"mean of {c}" for c in classes], (fitted.means @ fitted.directions).T)
+    return {
+        "directions": by_attribute(
+            "Weights", fitted.encoder, weights | named_columns(fitted.names, correlations, " r")
+        ),
+        "eigenvalues": ColumnTable(
+            "Separation",
+            {
+                "direction": np.arange(1, len(shares) + 1),
+                "eigenvalue": fitted.eigenvalues,
+                "share": shares,
+                **centres,
+            },
+            shares=("share",),
+        ),
+    }
+
+
+def _scatters(fitted: Fisher, labelled: Table, ctx: Context) -> tuple[Floats, Floats]:
+    """The top left of Sᴡ, and what the ridge adds along each direction."""
+    weights, points = labelled.weights, fitted.encoder.encode(labelled, ctx)
+    own = fitted.classes.searchsorted(labelled.y)
+    centre, means = fitted.centre[:MATRIX_SHOWN], fitted.means[:, :MATRIX_SHOWN]
+    roots = np.sqrt(weights / fitted.divisors[own])[:, None]
+    within = by_rows(
+        lambda x, i, root: (x - centre - means[i]) * root, points[:, :MATRIX_SHOWN], own, roots
+    )
+    _, centred = deviations(points, weights, ctx)
+    totals = np.einsum("ij,ij->j", centred, centred)
+    penalties = fitted.ridge / fitted.divisors.mean() * totals @ fitted.directions**2
+    return scatter(within, ctx), penalties
+
+
+def _present(fitted: Fisher, before: Table, after: Table, params: Params, ctx: Context) -> Result:
+    within, penalties = _scatters(fitted, labelled_part(before), ctx)
+    ctx.progress(0.8, "correlations")
+    shown, two = fitted.encoder.names[: len(within)], len(fitted.classes) == 2
+    factor = between_classes(fitted.means, fitted.sizes)[:, : len(within)]
+    matrices = {
+        kind: Matrix(title, matrix, shown, shown, shading="diverging", subject=kind)
+        for kind, title, matrix in (
+            (WITHIN, "Within", within),
+            (BETWEEN, "Between", factor.T @ factor),
+        )
+    }
+    shares = fitted.eigenvalues / fitted.eigenvalues.sum()
+    titles = (
+        f"{n} ({percent(s)} of the separation)" for n, s in zip(fitted.names, shares, strict=False)
+    )
+    projection = RowScatter("Projection", after, fitted.names, tuple(titles))
+    values: dict[str, Scalar] = {
+        "j": float(fitted.eigenvalues[0]),
+        "separation_kept": float(shares[: len(fitted.names)].sum()),
+        "ridge": fitted.ridge,
+    }
+    headline = {"J(a)": number(fitted.eigenvalues[0]), "Directions": f"{len(fitted.names):,}"}
+    if two:
+        projection = replace(projection, axis_titles=(), cut=fitted.midpoint)
+        values["midpoint"], headline["Midpoint"] = fitted.midpoint, number(fitted.midpoint)
+    else:
+        headline["Separation kept"] = percent(shares[: len(fitted.names)].sum())
+    notes = [*fitted.encoder.notes, f"Sᴡ adds up the classes' {WITHIN_FORMS[params['within']]}."]
+    if unlabelled := int((before.y < 0).sum()):
+        notes.insert(0, f"Rows with no class are projected, but not fitted: {unlabelled:,}.")
+    if fitted.ridge and params["ridge"] is None:
+        notes.insert(0, f"Sᴡ is singular, so a ridge of {number(fitted.ridge)} was added.")
+    if len(shown) < len(fitted.encoder.names):
+        notes.append(f"The scatter matrices are shown for the first {len(shown)} columns.")
+    figures: dict[str, Figure] = {SCORES: projection, **direction_view(fitted, before), **matrices}
+    tables = discriminant_tables(fitted, before, after, ctx)
+    tables |= {kind: matrix_table(matrix) for kind, matrix in matrices.items()}
+    working = LdaWorking(before, after, fitted, within, penalties)
+    own = Result(headline, values, figures, tables, tuple(notes), (working,))
+    return reduced(own, fitted.names, after, params)
+
+
+LDA = Transformer(
+    id="lda",
+    title="Fisher's discriminant (LDA)",
+    summary="Projects onto the directions that best separate the classes.",
+    citation="Fisher (1936); Rao (1948) for more than two classes",
+    parameters=(
+        components_setting(None, "classes − 1"),
+        Choice(
+            "within",
+            "Sᴡ from",
+            "scatters",
+            options=WITHIN_FORMS,
+            help="The course adds up the classes' sums of squares. Some books first divide each "
+            "by the size of its class.",
+            convention=True,
+        ),
+        replace(scale_setting("none"), advanced=True),
+        Real(
+            "ridge",
+            "Ridge",
+            minimum=0,
+            maximum=1e6,
+            auto="if singular",
+            advanced=True,
+            help="This multiple of each attribute's total scatter is added to the diagonal of "
+            "Sᴡ. It steadies the directions when the rows are few.",
+        ),
+    ),
+    abilities=(Ability.WEIGHTS,),
+    example=Example("lda", {}, {"j": 3.13137, "midpoint": 7.44201}),
+    needs_class=always,
+    check=check_discriminant,
+    fit=fit_lda,
+    present=_present,
+)

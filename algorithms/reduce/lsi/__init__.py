@@ -1,0 +1,214 @@
+"""The `lsi` method: its settings and views, and the ranking of documents for a query."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.method import Example, Transformer
+from algorithms.core.contract.parameters import Choice, Params, Switch, Text
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.table import NUMERIC, Attribute, Kind, Role, Table
+from algorithms.core.show.figures import Figure
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.row_tables import rows_table
+from algorithms.core.show.text import listed, number, percent
+from algorithms.reduce.common.figures import (
+    COMPONENT,
+    SCORES,
+    RowScatter,
+    component_bars,
+    named_columns,
+    reduced,
+)
+from algorithms.reduce.common.model import components_setting
+from algorithms.reduce.lsi.algorithm import (
+    MOST_TERMS,
+    USUAL_TOPICS,
+    Topics,
+    check_topics,
+    fit_topics,
+    lengths,
+)
+from algorithms.reduce.lsi.working import (
+    RANKING,
+    SINGULAR_VALUES,
+    TOPICS,
+    LsiWorking,
+    heaviest_terms,
+)
+from algorithms.shared.measures import cosines
+from algorithms.shared.terms import TEXT_COLUMN, term_settings, tokens
+
+# Less than this share of a vector's length in the topics is rounding error, with no direction.
+OUTSIDE = 1e-8
+
+
+def _compare(
+    fitted: Topics, data: Table, query: str, ctx: Context
+) -> tuple[Floats, Floats, Floats]:
+    """The query's topics, and its cosine with each document by topics and by terms."""
+    wanted, documents = (
+        fitted.vectors(c) for c in (fitted.query_counts(query), fitted.counts(data, ctx))
+    )
+    if not wanted.nnz:
+        known = listed(fitted.vocabulary.terms[:4], last="or")
+        raise SettingError(
+            "query", f"No word of the query is a term that counts here. Try {known}."
+        )
+    if np.linalg.norm(wanted @ fitted.directions) < OUTSIDE * lengths(wanted)[0]:
+        raise SettingError(
+            "query", "The query's words are in none of the kept topics. Keep more topics."
+        )
+    q, scores = fitted.place(wanted), fitted.place(documents)
+    inside = np.linalg.norm(documents @ fitted.directions, axis=1) > OUTSIDE * lengths(documents)
+    by_topics = cosines(
+        scores @ q.T, inside * np.linalg.norm(scores, axis=1), np.linalg.norm(q, axis=1)
+    )
+    by_terms = cosines((documents @ wanted.T).toarray(), lengths(documents), lengths(wanted))
+    return q, by_topics[:, 0], by_terms[:, 0]
+
+
+def _ranking(fitted: Topics, data: Table, by_topics: Floats, by_terms: Floats) -> ResultTable:
+    shown = [
+        a for a in data.attributes if a.role in (Role.ID, Role.TARGET) and a.name != fitted.text
+    ]
+    shown += [data.attribute(fitted.text)] if fitted.text else []
+    measures = {"cosine": by_topics, "by terms alone": by_terms}
+    columns = [(Attribute(data.unused_name(name), Kind.NUMERIC), c) for name, c in measures.items()]
+    columns += [(attribute, data.column(attribute.name)) for attribute in shown]
+    listing = replace(Table.of(columns), row_ids=data.row_ids)
+    return rows_table("Ranking", listing, np.argsort(-by_topics.round(12), kind="stable"))
+
+
+def _notes(fitted: Topics, data: Table, query: str) -> list[str]:
+    vocabulary = fitted.vocabulary
+    weights = "TF-IDF" + ", scaled to length 1" * fitted.unit_length if vocabulary.idf else "counts"
+    source = f"the words of “{fitted.text}”" if fitted.text else "the numeric columns"
+    notes = [f"The terms are {source}, as {weights}."]
+    known = (
+        {word for term in vocabulary.terms for word in tokens(term, vocabulary.chinese)}
+        if query
+        else ()
+    )
+    if unknown := [w for w in dict.fromkeys(tokens(query, vocabulary.chinese)) if w not in known]:
+        notes.insert(0, f"Not among the terms, and so ignored: {listed(unknown)}.")
+    if not query:
+        notes.append("Type a query to rank the documents.")
+    if fitted.text and len(vocabulary.terms) == MOST_TERMS:
+        notes.append(f"Only the {MOST_TERMS:,} most widespread terms are used.")
+    if not fitted.text and any(data.missing(a.name).any() for a in data.features(NUMERIC)):
+        notes.append("A missing count is taken as 0.")
+    return notes
+
+
+def _present(fitted: Topics, before: Table, after: Table, params: Params, ctx: Context) -> Result:
+    names, terms, sigma = fitted.names, fitted.vocabulary.terms, fitted.singular_values
+    query, shares = (params["query"] or "").strip(), sigma**2 / fitted.total
+    headline = {
+        "Topics": f"{len(names):,}",
+        "Terms": f"{len(terms):,}",
+        "Share kept": percent(shares.sum()),
+    }
+    values: dict[str, Scalar] = {
+        "terms": len(terms),
+        "share_kept": float(shares.sum()),
+        **{f"singular_value_{k + 1}": float(value) for k, value in enumerate(sigma[:2])},
+    }
+    described = tuple(
+        ", ".join("−" * (weight < 0) + term for term, weight in heaviest_terms(fitted, k).items())
+        for k in range(len(names))
+    )
+    topics: dict[str, Any] = {
+        "topic": names,
+        "σ": sigma,
+        "share": shares,
+        "heaviest terms": described,
+    }
+    tables: dict[str, ResultTable] = {
+        TOPICS: ColumnTable("Topics", topics, COMPONENT, shares=("share",)),
+        "terms": ColumnTable("Terms", {"term": terms, **named_columns(names, fitted.directions)}),
+    }
+    documents = RowScatter("Documents", after, names, arrows=fitted.directions, arrow_names=terms)
+    by_topics: Floats = np.empty(0)
+    if query:
+        q, by_topics, by_terms = _compare(fitted, before, query, ctx.child(0.8, 1.0))
+        best = int(np.nanargmax(by_topics.round(12)))
+        values |= {"best_document": before.row_name(best), "best_cosine": float(by_topics[best])}
+        headline = {
+            "Best match": f"{before.row_name(best)} ({number(by_topics[best])})",
+            **headline,
+        }
+        tables = {RANKING: _ranking(fitted, before, by_topics, by_terms), **tables}
+        documents = replace(documents, arrows=q, arrow_names=("query",))
+    numbers = [str(k + 1) for k in range(len(names))]
+    figures: dict[str, Figure] = {
+        SCORES: documents,
+        SINGULAR_VALUES: component_bars(
+            "Strengths", "singular value σ", numbers, sigma, len(names)
+        ),
+    }
+    working = LsiWorking(before, after, fitted, query, by_topics)
+    notes = tuple(_notes(fitted, before, query))
+    own = Result(headline, values, figures, tables, notes, (working,), RANKING if query else TOPICS)
+    return reduced(own, names, after, params)
+
+
+_WEIGHTING, _IDF, _STOP_WORDS, _CHINESE = term_settings("tf-idf", stop_words=True)
+_TF_IDF = ("weighting", "tf-idf", None)
+
+LSI = Transformer(
+    id="lsi",
+    title="Latent semantic indexing (LSI)",
+    summary="Finds the topics of documents, and ranks them for a query by topic, not by word.",
+    citation="Deerwester, Dumais, Furnas, Landauer and Harshman, Indexing by Latent Semantic "
+    "Analysis (1990)",
+    parameters=(
+        Text("query", "Query", auto="words to look for", help="The documents are ranked for it."),
+        replace(components_setting(None, f"up to {USUAL_TOPICS}"), label="Topics"),
+        replace(
+            TEXT_COLUMN,
+            auto="automatic",
+            help="The column that holds each row's document. Without text, each numeric feature "
+            "is taken as a term's counts.",
+        ),
+        replace(
+            _WEIGHTING,
+            default=None,
+            help="Left alone, text is weighted by TF-IDF and columns of counts stay as they are.",
+        ),
+        replace(_STOP_WORDS, advanced=True),
+        replace(_IDF, when=_TF_IDF),
+        Switch(
+            "unit_length",
+            "Length 1",
+            True,
+            when=_TF_IDF,
+            advanced=True,
+            help="Scale each TF-IDF vector to length 1, so that long documents do not dominate.",
+            convention=True,
+        ),
+        Choice(
+            "coordinates",
+            "Coordinates",
+            "weighted",
+            options={"weighted": "UΣ", "unweighted": "U"},
+            advanced=True,
+            help="With UΣ a strong topic counts for more. Some textbooks use U, dividing each "
+            "coordinate by its singular value.",
+            convention=True,
+        ),
+        replace(_CHINESE, advanced=True),
+    ),
+    example=Example(
+        "headlines",
+        {"query": "automobile", "components": 2, "weighting": "counts", "stop_words": False},
+        {"singular_value_1": 2.971837, "singular_value_2": 2.666584, "best_cosine": 0.999954},
+    ),
+    check=check_topics,
+    fit=fit_topics,
+    present=_present,
+)

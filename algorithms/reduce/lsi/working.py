@@ -1,0 +1,145 @@
+"""The working of LSI: the matrix, its SVD, a document's topics and a query's ranking."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.table import Table
+from algorithms.core.show.formula import quantity, series
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
+from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.figures import SCORES
+from algorithms.reduce.common.working import SHOWN, WORKED, RowWorking, dot, grid, vector
+from algorithms.reduce.lsi.algorithm import Topics
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+RANKING, TOPICS, SINGULAR_VALUES = "ranking", "topics", "singular_values"
+TERMS_NAMED = 8
+
+
+def heaviest_terms(fitted: Topics, k: int) -> dict[str, float]:
+    weights = fitted.directions[:, k]
+    order = np.argsort(-np.abs(weights).round(12), kind="stable")[:TERMS_NAMED]
+    return {fitted.vocabulary.terms[j]: float(weights[j]) for j in order if abs(weights[j]) > 1e-9}
+
+
+@stored("lsi-working")
+class LsiWorking(RowWorking):
+    """`cosines` has each document's with the query, or is empty if there is none."""
+
+    before: Table
+    after: Table
+    fitted: Topics
+    query: str
+    cosines: Floats
+
+    def steps(self) -> Iterator[Step]:
+        yield self._matrix()
+        yield self._decomposition()
+        for k in range(min(len(self.fitted.names), WORKED)):
+            yield from self.component_steps(k)
+        if not len(self.cosines):
+            yield from self.row_steps(0)
+            return
+        yield self._query()
+        yield from self.row_steps(int(np.nanargmax(self.cosines.round(12))))
+
+    def _vectors(self, positions: range) -> csr_array:
+        return self.fitted.vectors(self.fitted.counts(self.before.take(np.array(positions))))
+
+    def _matrix(self) -> Step:
+        fitted, vocabulary = self.fitted, self.fitted.vocabulary
+        first = range(min(len(self.before), SHOWN))
+        word = next((j for j, term in enumerate(vocabulary.terms) if term.isalpha()), 0)
+        entry = "count × idf" if vocabulary.idf else "count"
+        scaled = " Each row is then scaled to length 1." if fitted.unit_length else ""
+        blocks: list[Block] = [
+            f"A has a row for each of the {counted(len(self.before), 'document')} and a column for "
+            f"each of the {counted(len(vocabulary.terms), 'term')}. An entry is the term's "
+            f"{entry}.{scaled} Unlike PCA, LSI does not centre it.",
+            *([vocabulary.idf_equation(word)] if vocabulary.idf else []),
+        ]
+        names, corner = list(map(self.before.row_name, first)), self._vectors(first)[:, :SHOWN]
+        top = grid("A", names, vocabulary.terms, corner.toarray())
+        blocks.append(Grid(top.columns, top.rows, left_out=len(self.before) - len(first)))
+        return Step("The matrix of documents and terms", blocks)
+
+    def _decomposition(self) -> Step:
+        values, total = self.fitted.singular_values, self.fitted.total
+        held = series(lambda k: quantity("σ_k", values[k]) ** 2, values**2, "k")
+        blocks: list[Block] = [
+            f"A = UΣVᵀ. Each column of V is a topic, a blend of terms, and σ = {vector(values)} "
+            "gives their strengths.",
+            Equation(
+                written("share kept"),
+                held / quantity("‖A‖^2", total),
+                float(values @ values) / total,
+            ),
+            Decision(
+                f"Keep {counted(len(values), 'topic')}: no matrix of that rank is closer to A."
+            ),
+        ]
+        return Step("The truncated SVD", blocks, SINGULAR_VALUES)
+
+    def component_steps(self, k: int) -> Iterator[Step]:
+        fitted, terms = self.fitted, heaviest_terms(self.fitted, k)
+        sigma = fitted.singular_values[k]
+        share = quantity("σ", sigma) ** 2 / quantity("‖A‖^2", fitted.total)
+        blocks: list[Block] = [
+            Equation(written("share"), share, sigma**2 / fitted.total),
+            Grid(("Term", *terms), [("Weight in v", *terms.values())]),
+            Decision("Terms of the same sign tend to occur in the same documents."),
+        ]
+        yield Step(f"Topic {k + 1}", blocks, TOPICS)
+
+    def _folding(self, symbol: str, weights: csr_array, scores: Floats) -> list[Block]:
+        fitted, used = self.fitted, weights.indices
+        if not len(used):
+            return ["It has none of the terms, so it lies at the origin."]
+        entries = (
+            f"{number(w)} for “{fitted.vocabulary.terms[j]}”"
+            for j, w in zip(used, weights.data, strict=True)
+        )
+        blocks: list[Block] = [f"Its term weights {symbol} are {listed(entries)}."]
+        for k, name in enumerate(fitted.names[: WORKED - 1]):
+            formula = dot(f"{symbol}_t", weights.data, "v_t", fitted.directions[used, k], "t")
+            if not fitted.weighted:
+                formula /= quantity("σ", fitted.singular_values[k])
+            blocks.append(Equation(written("@", name), formula, scores[k]))
+        return blocks
+
+    def _query_vector(self) -> csr_array:
+        return self.fitted.vectors(self.fitted.query_counts(self.query))
+
+    def _query(self) -> Step:
+        weights = self._query_vector()
+        scores = self.fitted.place(weights)[0]
+        decision = Decision(f"The query is placed as a document would be, at {vector(scores)}.")
+        return Step("Fold the query in", [*self._folding("q", weights, scores), decision], SCORES)
+
+    def row_steps(self, position: int) -> Iterator[Step]:
+        names = self.fitted.names
+        z = self.scores(names, position)
+        blocks = self._folding("d", self._vectors(range(position, position + 1)), z)
+        view = RANKING if len(self.cosines) else SCORES
+        yield self.row_step(
+            "The topics of {}", position, [*blocks, self.becomes(names, position)], view
+        )
+        if len(self.cosines) and not np.isnan(cosine := self.cosines[position]):
+            q = self.fitted.place(self._query_vector())[0]
+            sizes = quantity("‖q‖", math.hypot(*q)) * quantity("‖d‖", math.hypot(*z))
+            rank = 1 + int((self.cosines.round(12) > cosine.round(12)).sum())
+            blocks = [
+                Equation(written("cos(q, d)"), dot("q_k", q, "d_k", z, "k") / sizes, cosine),
+                Decision(f"It ranks {rank:,} of {len(self.cosines):,} for “{self.query}”."),
+            ]
+            yield self.row_step("The query against {}", position, blocks, RANKING)

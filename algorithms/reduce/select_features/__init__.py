@@ -1,0 +1,123 @@
+"""The `select-features` method: its settings and views."""
+
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.method import Ability, Example, Transformer, always
+from algorithms.core.contract.parameters import Choice, Integer, Params
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Figure
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.text import listed, number
+from algorithms.prepare.common.working import ATTRIBUTE
+from algorithms.reduce.select_features.algorithm import (
+    MOST_BY_DEFAULT,
+    Selection,
+    check_selection,
+    fit_selection,
+)
+from algorithms.reduce.select_features.working import ROUND, SelectionWorking
+from algorithms.shared.contingency import p_value
+
+KINDS = {
+    "gain": "information gain",
+    "chi-square": "χ²",
+    "correlation": "correlation",
+    "forward": "forward selection",
+    "backward": "backward elimination",
+    "exhaustive": "exhaustive search",
+}
+CONVENTIONS = {
+    "gain": "A numeric attribute is scored at its best threshold.",
+    "chi-square": "Attributes are ranked by p-value, as χ² itself grows with the number of values. "
+    "A numeric attribute is cut into quarters.",
+    "correlation": "Correlation is |r| for numbers, η for a number and a label, and Cramér's V "
+    "for two labels.",
+}
+MERIT = "Subsets are judged by Hall's merit: correlation with the class, against that among them."
+
+
+def _scores(fitted: Selection, heading: str) -> ColumnTable:
+    order = fitted.order
+    columns: dict[str, Any] = {
+        "rank": np.arange(1, len(order) + 1),
+        "attribute": tuple(fitted.names[j] for j in order),
+        heading.lower(): fitted.scores[order],
+    }
+    if fitted.freedom is not None:
+        columns["df"] = fitted.freedom[order]
+        columns["p"] = p_value(fitted.scores, fitted.freedom)[order]
+    columns["kept"] = np.isin(order, fitted.kept)
+    return ColumnTable("Scores", columns, ATTRIBUTE, order)
+
+
+def _present(
+    fitted: Selection, before: Table, after: Table, params: Params, ctx: Context
+) -> Result:
+    method, kept = params["method"], len(fitted.kept)
+    working = SelectionWorking(before, fitted, method)
+    headline = {"Kept": f"{kept:,} of {len(fitted.names):,}", "By": KINDS[method]}
+    best = fitted.order[0]
+    values: dict[str, Scalar] = {"kept": kept, "best_score": float(fitted.scores[best])}
+    figures: dict[str, Figure] = {"ranking": working.ranking_figure()}
+    tables: dict[str, ResultTable] = {"scores": _scores(fitted, working.score_name)}
+    if fitted.path:
+        values["merit"] = merit = next(r.merit for r in fitted.path if len(r.members) == kept)
+        headline["Merit"] = number(merit)
+        figures = {"path": working.path_figure(len(fitted.path)), **figures}
+        lines = (
+            (
+                working.move(i),
+                len(r.members),
+                r.merit,
+                listed((fitted.names[j] for j in r.members), 20),
+            )
+            for i, r in enumerate(fitted.path)
+        )
+        headings = ("move", "size", "merit", "subset")
+        tables["path"] = ColumnTable.of_rows("Search path", headings, lines, subject=ROUND)
+    else:
+        headline["Best"] = f"{fitted.names[best]} ({number(fitted.scores[best])})"
+    notes = [CONVENTIONS.get(method, MERIT)]
+    if fitted.chance is not None and fitted.chance.any():
+        many = listed(fitted.names[j] for j in np.flatnonzero(fitted.chance))
+        notes.insert(0, f"Scored by what they say beyond chance, having many values: {many}.")
+    if (params["k"] or 0) > kept:
+        notes.append(f"There are fewer than {params['k']:,} features, so all are kept.")
+    return Result(headline, values, figures, tables, tuple(notes), (working,))
+
+
+SELECT_FEATURES = Transformer(
+    id="select-features",
+    title="Select features",
+    summary="Keeps the attributes that say most about the class.",
+    citation="Han, Kamber and Pei, Data Mining: Concepts and Techniques, 3rd ed., §3.4.4; "
+    "Hall (1999)",
+    parameters=(
+        Choice(
+            "method",
+            "Choose by",
+            "gain",
+            options=KINDS,
+            help="The first three score each attribute alone. The searches score whole subsets, "
+            "and so avoid attributes that repeat each other.",
+        ),
+        Integer(
+            "k",
+            "Keep",
+            minimum=1,
+            told="kept",
+            help="How many features to keep. Left to itself, a ranking keeps the better half, at "
+            f"most {MOST_BY_DEFAULT}, and a search keeps the best subset that it finds.",
+        ),
+    ),
+    abilities=(Ability.WEIGHTS,),
+    example=Example("buys_computer", {"method": "gain", "k": 2}, {"best_score": 0.246750}),
+    needs_class=always,
+    check=check_selection,
+    fit=fit_selection,
+    present=_present,
+)

@@ -1,0 +1,247 @@
+"""The working and figures of attribute selection."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.table import Attribute, Table
+from algorithms.core.show.figures import Axis, Bars, Labels, Layer, Lines, Plot, Points
+from algorithms.core.show.formula import Formula, function, quantity, series, sqrt
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import (
+    Block,
+    Decision,
+    Equation,
+    Grid,
+    Hinted,
+    Step,
+    Subject,
+    Working,
+)
+from algorithms.core.storage.stored import stored
+from algorithms.prepare.common.working import ATTRIBUTE, attributes_worked
+from algorithms.reduce.select_features.algorithm import Selection, labelled_rows
+from algorithms.reduce.select_features.scores import Partitions, partitions
+from algorithms.shared.association import correlation_parts
+from algorithms.shared.contingency import chi_square_formula, p_value
+from algorithms.shared.cuts import interval_labels, midpoint
+from algorithms.shared.entropy import expected_info, expected_info_formula, info, info_formula
+
+ROUND = "round"
+BARS_DRAWN = 20
+ROUNDS_WORKED = 60
+CLASSES_LISTED = 10
+CHANCE = (
+    "So many values would fit any class in part. “chance” is what they reach on average when the "
+    "class is shuffled, with a margin of three standard deviations. It is taken off."
+)
+SCORES = {"gain": "Gain", "chi-square": "χ²"}
+
+
+@stored("selection-working")
+class SelectionWorking(Working):
+    before: Table
+    fitted: Selection
+    method: str
+
+    @property
+    def score_name(self) -> str:
+        return SCORES.get(self.method, "Correlation")
+
+    def steps(self) -> Iterator[Step]:
+        fitted = self.fitted
+        data = labelled_rows(self.before)
+        if self.method == "gain":
+            counts = np.bincount(data.y, data.weights)
+            entropy = Equation(written("Info(D)"), info_formula(counts), float(info(counts)))
+            yield Step("The information in the class", [entropy], "ranking")
+        if not fitted.path:
+            worked = np.sort(fitted.order[: attributes_worked(self.before)])
+            yield from (self._score(data, j) for j in worked)
+        yield self._ranking()
+        yield from (self._round(i) for i in range(min(len(fitted.path), ROUNDS_WORKED)))
+        if fitted.path:
+            blocks: list[Block] = [
+                Decision(f"Keep {listed(fitted.names[j] for j in fitted.kept)}.")
+            ]
+            if len(fitted.path) > ROUNDS_WORKED:
+                later = "The later rounds go the same way."
+                blocks.insert(0, Hinted(later, "Click a point of the search path for one."))
+            yield Step("The chosen subset", blocks, "path")
+
+    def explain(self, subject: Subject) -> Iterator[Step]:
+        if subject.kind == ATTRIBUTE:
+            yield self._score(labelled_rows(self.before), subject.key)
+        elif subject.kind == ROUND:
+            yield self._round(subject.key)
+
+    def _ranking(self) -> Step:
+        fitted = self.fitted
+        grid = Grid.of(
+            ("Rank", "Attribute", self.score_name),
+            len(fitted.names),
+            lambda i: (i + 1, fitted.names[fitted.order[i]], fitted.scores[fitted.order[i]]),
+            marked=() if fitted.path else range(min(len(fitted.kept), 30)),
+        )
+        if fitted.path:
+            rule = (
+                "A good subset correlates with the class, and its members little with each other."
+            )
+            return Step("Correlate each attribute with the class", [rule, grid], "ranking")
+        kept = listed(fitted.names[j] for j in fitted.kept)
+        blocks: list[Block] = [grid, Decision(f"Keep the best {len(fitted.kept):,}: {kept}.")]
+        if len(fitted.names) > attributes_worked(self.before):
+            blocks.append(Hinted("Only the best were worked.", "Click another for its score."))
+        return Step("Rank the attributes", blocks, "ranking")
+
+    def _score(self, data: Table, j: int) -> Step:
+        attribute, score = data.attribute(self.fitted.names[j]), self.fitted.scores[j]
+        chance = 0.0 if self.fitted.chance is None else float(self.fitted.chance[j])
+        if self.method not in SCORES:
+            blocks = _correlation(data, attribute, score, chance)
+        else:
+            part = next(partitions(data, [attribute], self.method, Context()))
+            counts = part.counts[0]
+            blocks = [_counts_grid(attribute, part, data.classes, self.method == "gain")]
+            if not counts.any():
+                blocks = ["It has no values, so its score is 0."]
+            elif self.fitted.freedom is None:
+                blocks += _gain(attribute.name, counts, data.weights.sum(), score, chance)
+            else:
+                freedom = self.fitted.freedom[j]
+                p = number(float(p_value(score, freedom)))
+                blocks.append(Equation(written("χ^2"), chi_square_formula(counts), score))
+                blocks.append(f"With {counted(freedom, 'degree')} of freedom, p = {p}.")
+        if chance:
+            blocks.insert(0, CHANCE)
+        rank = int(np.flatnonzero(self.fitted.order == j)[0]) + 1
+        fate = "kept" if j in self.fitted.kept else "dropped"
+        blocks.append(Decision(f"It ranks {rank:,} of {len(self.fitted.names):,}, and is {fate}."))
+        title = f"{self.score_name} of {attribute.name}"
+        return Step(title, blocks, "ranking", highlight=[Subject(ATTRIBUTE, int(j))])
+
+    def move(self, i: int) -> str:
+        """What round i of the search did: "+ age"."""
+        reached = self.fitted.path[i]
+        if not len(reached.rivals):
+            return "all" if self.method == "backward" else f"best {len(reached.members)}"
+        return f"{'+' if self.method == 'forward' else '−'} {self.fitted.names[reached.rivals[0]]}"
+
+    def _round(self, i: int) -> Step:
+        fitted, reached = self.fitted, self.fitted.path[i]
+        size, scores = len(reached.members), fitted.scores[reached.members]
+        members = listed(fitted.names[j] for j in reached.members)
+        relevance = series(lambda m: quantity("r_cf", scores[m]), scores, "f")
+        formula = relevance / sqrt(quantity("k", size) + 2 * quantity("∑ r_ff", reached.redundancy))
+        blocks: list[Block] = [Equation(written("merit"), formula, reached.merit, members)]
+        verb = "Add" if self.method == "forward" else "Remove"
+        if len(reached.rivals):
+            lines = [
+                (fitted.names[j], m)
+                for j, m in zip(reached.rivals, reached.rival_merits, strict=True)
+            ]
+            blocks.insert(0, Grid((verb, "Merit"), lines, marked=(0,)))
+            title, verdict = f"Try {counted(size, 'attribute')}", f"{verb} {lines[0][0]}."
+            if i == len(fitted.path) - 1 and size != len(fitted.kept):
+                verdict = f"Even the best does not beat {number(fitted.path[i - 1].merit)}: stop."
+        elif self.method == "backward":
+            title, verdict = "Start with every attribute", "Now try removing each in turn."
+        else:
+            subsets = counted(math.comb(len(fitted.names), size), "subset")
+            title, verdict = f"The best subset of {size}", f"Of {subsets}, this has most merit."
+        figure = partial(self.path_figure, i + 1)
+        return Step(title, [*blocks, Decision(verdict)], "path", figure, [Subject(ROUND, i)])
+
+    def ranking_figure(self) -> Plot:
+        fitted = self.fitted
+        drawn = fitted.order[:BARS_DRAWN]
+        y, scores = np.arange(len(drawn), dtype=float)[::-1], fitted.scores[drawn]
+        kept = np.isin(drawn, fitted.kept)
+        layers: list[Layer] = [
+            Bars(
+                *(np.zeros(rows.sum()), scores[rows], y[rows] - 0.38, y[rows] + 0.38),
+                colour="accent" if name == "kept" else "muted",
+                name=name,
+                subject=ATTRIBUTE,
+                keys=drawn[rows],
+            )
+            for name, rows in (("kept", kept), ("dropped", ~kept))
+            if rows.any()
+        ]
+        layers.append(Labels(scores, y, tuple(map(number, scores)), "right", colour="ink"))
+        measure = f"{self.score_name} (bits)" if self.method == "gain" else self.score_name
+        if len(drawn) < len(fitted.names):
+            measure += f", the best {len(drawn)} of {len(fitted.names):,} attributes"
+        x = Axis(measure, span=(0, 1.12 * scores.max() or 1))
+        names = tuple(fitted.names[j] for j in drawn[::-1])
+        return Plot("Ranking", x, Axis(categories=names), tuple(layers))
+
+    def path_figure(self, rounds: int) -> Plot:
+        path = self.fitted.path[:rounds]
+        x = np.array([len(each.members) for each in path], float)
+        y = np.array([each.merit for each in path])
+        chosen, moves = x == len(self.fitted.kept), tuple(map(self.move, range(len(path))))
+        labelled = slice(len(path) if len(path) <= 10 else 0)
+        layers = (
+            Lines(x, y, colour="muted"),
+            Points(x, y, subject=ROUND, tips=moves),
+            Points(x[chosen], y[chosen], "ring", 18, colour="ink", name="chosen"),
+            Labels(x[labelled], y[labelled], moves[labelled], colour="ink"),
+        )
+        return Plot("Search path", Axis("attributes in the subset"), Axis("merit"), layers)
+
+
+def _counts_grid(
+    attribute: Attribute, part: Partitions, classes: tuple[str, ...], with_info: bool
+) -> Grid:
+    counts = part.counts[0]
+    present = np.flatnonzero(counts.sum(axis=1))
+    if part.tops is None or part.bottoms is None:
+        labels = tuple(attribute.values[p] for p in present)
+    else:
+        cuts = [midpoint(part.tops[0, p], part.bottoms[0, p]) for p in present[:-1]]
+        labels = interval_labels(np.array(cuts), "right")
+    headings, cells = classes[:CLASSES_LISTED], counts[present, :CLASSES_LISTED]
+    if with_info:
+        headings, cells = (*headings, "Info"), np.column_stack([cells, info(counts[present])])
+    return Grid.of((attribute.name, *headings), len(present), lambda i: (labels[i], *cells[i]))
+
+
+def _less(formula: Formula, chance: float) -> Formula:
+    if not chance:
+        return formula
+    rest = formula - quantity("chance", chance)
+    return rest if rest.value >= 0 else function("max", max, 0, rest)
+
+
+def _gain(name: str, counts: Floats, tuples: float, score: float, chance: float) -> list[Block]:
+    before, after = float(info(counts.sum(axis=0))), float(expected_info(counts))
+    formula = quantity("Info(D)", before) - quantity("Info_@(D)", after, name)
+    formula = _less(formula, chance)
+    remark = ""
+    if not math.isclose(counts.sum(), tuples):
+        formula = quantity("known", counts.sum()) / quantity("n", tuples) * formula
+        remark = "D is the tuples whose value is known"
+    return [
+        Equation(written("Info_@(D)", name), expected_info_formula(counts), after),
+        Equation(written("Gain(@)", name), formula, score, remark),
+    ]
+
+
+def _correlation(data: Table, attribute: Attribute, score: float, chance: float) -> list[Block]:
+    assert data.target is not None
+    above, below = correlation_parts(data, data.target, [attribute], Context())[:, 0]
+    if below <= 0:
+        return ["It or the class does not vary, so the correlation is taken as 0."]
+    symbol, top, bottom, meaning = {
+        0: ("|r|", "SS_line", "SS_total", "The squared deviations that a straight line explains"),
+        1: ("η", "SS_between", "SS_total", "The squared deviations that the groups' means explain"),
+        2: ("V", "χ^2", "n(min(r, c) − 1)", "Cramér's V: the table's χ²"),
+    }[attribute.is_categorical + data.target.is_categorical]
+    formula = sqrt(_less(quantity(top, above), chance) / quantity(bottom, below))
+    return [f"{meaning}, over the most there can be.", Equation(written(symbol), formula, score)]

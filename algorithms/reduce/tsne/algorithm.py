@@ -1,0 +1,138 @@
+"""t-SNE's affinities, and the gradient descent that matches them in the plane."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.data.arrays import Array, Floats, Ints
+from algorithms.reduce.common.neighbours import sparse_rows
+from algorithms.shared.entropy import info
+
+EXAGGERATION, EXAGGERATED_ROUNDS = 12.0, 250
+EXACT_ROWS = 1000
+GRID_SPACING, GRID_STEP, GRID_CELLS = 1 / 3, 32, 1024
+
+Repulsion = Callable[[Floats], tuple[Floats, float]]
+
+
+def conditional(squares: Floats, precisions: Floats) -> Floats:
+    """p(j | i), from row i's squared distances, nearest first, and its 1 / 2σᵢ²."""
+    closeness = np.exp(-(squares - squares[..., :1]) * precisions[..., None])
+    return closeness / closeness.sum(axis=-1, keepdims=True)
+
+
+def calibrate(squares: Floats, perplexity: float, ctx: Context) -> Floats:
+    """Each row's 1 / 2σ² that gives it this perplexity, by bisection of the logarithm."""
+    reach = squares[:, -1] - squares[:, 0]
+    unit = 1 / np.where(reach > 0, reach, 1)
+    low, high = np.full(len(squares), -20.0), np.full(len(squares), 60.0)
+    for _ in range(36):
+        ctx.check()
+        middle = (low + high) / 2
+        wide = info(conditional(squares, unit * np.exp(middle))) > np.log2(perplexity)
+        low, high = np.where(wide, middle, low), np.where(wide, high, middle)
+    return unit * np.exp((low + high) / 2)
+
+
+def joint(found: Ints, probabilities: Floats) -> tuple[Ints, Floats]:
+    """The pairs i < j, as two rows, with pᵢⱼ = (p(j | i) + p(i | j)) / 2n where it is not 0."""
+    from scipy.sparse import triu
+
+    matrix = sparse_rows(found, probabilities / (2 * len(found)), len(found))
+    upper = triu(matrix + matrix.T, 1)
+    some = upper.data > 0
+    return np.array([upper.row[some], upper.col[some]], int), upper.data[some]
+
+
+def exact_repulsion(y: Floats) -> tuple[Floats, float]:
+    """Σⱼ wᵢⱼ²(yᵢ − yⱼ) for each i, and Z = Σ wᵢⱼ, where wᵢⱼ = 1 / (1 + ‖yᵢ − yⱼ‖²)."""
+    squares, ones = (y**2).sum(axis=1), np.ones(len(y))
+    w = np.column_stack([y, squares + 1, ones]) @ np.column_stack([-2 * y, ones, squares]).T
+    np.reciprocal(w, out=w)
+    total = w.sum() - len(y)
+    w *= w
+    sums = w @ np.column_stack([y, ones])
+    return y * sums[:, 2:] - sums[:, :2], float(total)
+
+
+def _kernel_spectra(cells: int, spacing: float) -> tuple[Array, ...]:
+    from scipy.fft import rfft2
+
+    offsets = (spacing * np.fft.fftfreq(2 * cells, 1 / (2 * cells))).astype(np.float32)
+    w = 1 / (1 + offsets[:, None] ** 2 + offsets**2)
+    return rfft2(w), rfft2(w**2 * offsets[:, None]), rfft2(w**2 * offsets)
+
+
+def grid_repulsion() -> Repulsion:
+    """`exact_repulsion` in about linear time: the points are spread onto a grid, on which the
+    sums over all pairs are convolutions."""
+    from scipy.fft import irfft2, rfft2
+
+    spectra = lru_cache(1)(_kernel_spectra)
+
+    def repulsion(y: Floats) -> tuple[Floats, float]:
+        y = y - y.min(axis=0)
+        span = y.max() or 1.0
+        coarsest = GRID_SPACING * np.ceil(span / (GRID_SPACING * GRID_CELLS))
+        spacing = min(coarsest, 2 ** np.floor(np.log2(span / GRID_STEP)))
+        cells = GRID_STEP * int((span / spacing + 2) // GRID_STEP + 1)
+        size = (2 * cells, 2 * cells)
+        corner, part = np.divmod(y / spacing, 1)
+        corners = np.add.outer([0, 1, size[1], size[1] + 1], corner.astype(int) @ [size[1], 1])
+        (left, right), (below, above) = ((1 - f, f) for f in part.T)
+        shares = np.array([left * below, left * above, right * below, right * above])
+        density = np.bincount(corners.ravel(), shares.ravel(), size[0] * size[1])
+        spectrum = rfft2(density.astype(np.float32).reshape(size))
+        w, across, up = (
+            (irfft2(spectrum * kernel, size).ravel()[corners] * shares).sum(axis=0)
+            for kernel in spectra(cells, spacing)
+        )
+        # What each point adds to Z with itself, given how it was spread over its four corners.
+        p, q = 2 * left * right, 2 * below * above
+        itself = (
+            (1 - p) * (1 - q)
+            + (p + q - 2 * p * q) / (1 + spacing**2)
+            + p * q / (1 + 2 * spacing**2)
+        )
+        return np.column_stack([across, up]), float((w - itself).sum())
+
+    return repulsion
+
+
+def attraction(y: Floats, pairs: Ints, p: Floats) -> Floats:
+    """Σⱼ pᵢⱼ wᵢⱼ (yᵢ − yⱼ) for each i."""
+    across, up = (axis[pairs[0]] - axis[pairs[1]] for axis in y.T.copy())
+    pull = p / (1 + across**2 + up**2)
+    return np.column_stack(
+        [
+            np.bincount(pairs[0], force, len(y)) - np.bincount(pairs[1], force, len(y))
+            for force in (pull * across, pull * up)
+        ]
+    )
+
+
+def divergence_terms(y: Floats, pairs: Ints, p: Floats, total: float) -> tuple[Floats, Floats]:
+    """Each pair's qᵢⱼ, and its share of KL(P ‖ Q), which counts it in both orders."""
+    q = 1 / (1 + ((y[pairs[0]] - y[pairs[1]]) ** 2).sum(axis=1)) / total
+    return q, 2 * p * np.log(p / q)
+
+
+def descend(
+    y: Floats, pairs: Ints, p: Floats, rounds: int, ctx: Context
+) -> Iterator[tuple[Floats, float]]:
+    """The layout and its Z at the start and after each round."""
+    repulsion = exact_repulsion if len(y) <= EXACT_ROWS else grid_repulsion()
+    rate = max(len(y) / EXAGGERATION / 4, min(50, len(y) / 4))
+    velocity, gains = np.zeros_like(y), np.ones_like(y)
+    for done in range(rounds + 1):
+        ctx.progress(done / rounds, f"round {done} of {rounds}")
+        push, total = repulsion(y)
+        yield y, total
+        early = done < EXAGGERATED_ROUNDS
+        gradient = 4 * ((EXAGGERATION if early else 1) * attraction(y, pairs, p) - push / total)
+        gains = np.where(velocity * gradient < 0, gains + 0.2, gains * 0.8).clip(0.01)
+        velocity = (0.5 if early else 0.8) * velocity - rate * gains * gradient
+        y = y + velocity
+        y -= y.mean(axis=0)

@@ -1,0 +1,68 @@
+"""Two classifiers on disjoint features, whose probabilities are multiplied."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core.contract.model import Model
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.table import Table
+from algorithms.core.show.formula import quantity, series
+from algorithms.core.show.notation import written
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
+from algorithms.core.storage.stored import stored
+
+NAMES = ("f₁", "f₂")
+
+
+def seen_through(data: Table, view: tuple[str, ...]) -> Table:
+    return data.without({attribute.name for attribute in data.features()} - set(view))
+
+
+@stored("two-views")
+class TwoViews(Model):
+    views: tuple[tuple[str, ...], ...]
+    models: tuple[Model, ...]
+
+    def _each(self, data: Table) -> list[Floats]:
+        both = zip(self.models, self.views, strict=True)
+        return [model.probabilities(seen_through(data, view)) for model, view in both]
+
+    @property
+    def work_per_row(self) -> int:
+        return sum(model.work_per_row for model in self.models)
+
+    def probabilities(self, data: Table) -> Floats:
+        one, other = self._each(data)
+        product = one * other
+        product = np.where(product.any(axis=1, keepdims=True), product, one + other)
+        return product / product.sum(axis=1, keepdims=True)
+
+    def explain(self, data: Table, position: int) -> Iterable[Step]:
+        row, classes = data.row(position), data.classes
+        (one,), (other,) = self._each(row)
+        combined, product = self.probabilities(row)[0], one * other
+        best = int(combined.argmax())
+        how: Block = "Between them they rule out every class, so their probabilities are averaged."
+        if product.any():
+            top = quantity("P_1(@)", one[best], classes[best]) * quantity(
+                "P_2(@)", other[best], classes[best]
+            )
+            every = series(
+                lambda c: quantity("P_1(c)", one[c]) * quantity("P_2(c)", other[c]), product, "c"
+            )
+            how = Equation(written("P(@)", classes[best]), top / every, combined[best])
+        grid = Grid.of(
+            ("Class", *NAMES, "Together"),
+            len(classes),
+            lambda c: (classes[c], one[c], other[c], combined[c]),
+            [best],
+        )
+        decision = Decision(f"“{classes[best]}” is the most probable, so it is predicted.")
+        yield Step("Multiply the two views' probabilities", [grid, how, decision])
+        for name, model, view in zip(NAMES, self.models, self.views, strict=True):
+            for step in model.explain(seen_through(row, view), 0):
+                yield replace(
+                    step, title=f"{name}: {step.title}", view="", figure=None, highlight=()
+                )

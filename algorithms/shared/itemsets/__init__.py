@@ -1,0 +1,1 @@
+"""Transactions, and the searches for their frequent itemsets."""

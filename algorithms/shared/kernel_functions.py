@@ -1,0 +1,128 @@
+"""The course's four kernels."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.parameters import Choice, Integer, Params, Real
+from algorithms.core.data.arrays import Floats, by_rows
+from algorithms.core.show.formula import Formula, function, quantity
+from algorithms.core.show.text import number
+from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.working import dot, squared_distance
+
+KERNELS = {"linear": "linear", "polynomial": "polynomial", "rbf": "RBF", "sigmoid": "sigmoid"}
+KERNEL_SETTINGS = (
+    Choice("kernel", "Kernel", "rbf", options=KERNELS, help="How alike two rows are, K(x, y)."),
+    Real(
+        "sigma",
+        "σ",
+        minimum=1e-100,
+        maximum=1e100,
+        auto="from the data",
+        when=("kernel", "rbf"),
+        told="sigma",
+        help="The width in exp(−‖x − y‖² / 2σ²). Left empty, 2σ² is the data's total variance.",
+    ),
+    Integer(
+        "h",
+        "Degree h",
+        2,
+        minimum=1,
+        maximum=10,
+        when=("kernel", "polynomial"),
+        help="In (x·y + 1)ʰ.",
+    ),
+    Real(
+        "kappa",
+        "κ",
+        auto="from the data",
+        when=("kernel", "sigmoid"),
+        told="kappa",
+        help="In tanh(κ x·y − δ). Left empty, it is 1 / the mean of x·x.",
+    ),
+    Real("delta", "δ", 0.0, when=("kernel", "sigmoid"), help="In tanh(κ x·y − δ)."),
+)
+
+
+@stored("reduction-kernel")
+class Kernel:
+    kind: str
+    sigma: float
+    h: int
+    kappa: float
+    delta: float
+
+    def matrix(self, rows: Floats, points: Floats) -> Floats:
+        """K(rows[i], points[j])."""
+        return self.against(points)(rows)
+
+    def against(self, points: Floats) -> Callable[[Floats], Floats]:
+        """`matrix`, for one block of rows after another."""
+        if self.kind != "rbf":
+            return partial(self._of_products, points)
+
+        def right(some: Floats) -> Floats:
+            y = some - points[0]
+            return np.column_stack([2 * y, -np.einsum("ij,ij->i", y, y), -np.ones(len(y))])
+
+        return partial(self._gaussian, points[0], by_rows(right, points))
+
+    def _gaussian(self, origin: Floats, right: Floats, rows: Floats) -> Floats:
+        """−‖x − y‖² = 2 x·y − ‖y‖² − ‖x‖² comes from one matrix product."""
+        x = rows - origin
+        with np.errstate(over="ignore"):
+            values = np.column_stack([x, np.ones(len(x)), np.einsum("ij,ij->i", x, x)]) @ right.T
+            values *= 0.5 / self.sigma**2
+            values[values > 0] = 0
+            return np.exp(values, out=values)
+
+    def _of_products(self, points: Floats, rows: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            values = rows @ points.T
+            if self.kind == "polynomial":
+                values = (values + 1) ** self.h
+            elif self.kind == "sigmoid":
+                values = np.tanh(self.kappa * values - self.delta)
+        if not -1e150 < values.min(initial=0) <= values.max(initial=0) < 1e150:
+            raise Refusal("The kernel's values are too large to compute with. Scale by z-score.")
+        return values
+
+    def formula(self, x: Floats, y: Floats) -> Formula:
+        if self.kind == "rbf":
+            width = 2 * quantity("σ", self.sigma) ** 2
+            return function("exp", np.exp, -(squared_distance("x_f", x, "y_f", y) / width))
+        product = dot("x_f", x, "y_f", y, "f")
+        if self.kind == "polynomial":
+            return (product + 1) ** quantity("h", self.h)
+        if self.kind == "sigmoid":
+            return function(
+                "tanh", np.tanh, quantity("κ", self.kappa) * product - quantity("δ", self.delta)
+            )
+        return product
+
+    @property
+    def words(self) -> str:
+        settings = {
+            "linear": "",
+            "polynomial": f", h = {self.h}",
+            "rbf": f", σ = {number(self.sigma)}",
+            "sigmoid": f", κ = {number(self.kappa)}",
+        }
+        return KERNELS[self.kind] + settings[self.kind]
+
+
+def fit_kernel(points: Floats, params: Params, weights: Floats | None = None) -> Kernel:
+    def mean_square(vectors: Floats) -> float:
+        return float(np.average(np.einsum("ij,ij->i", vectors, vectors), weights=weights))
+
+    shifted = by_rows(lambda some: some - points[0], points)
+    shifted -= shifted.mean(axis=0) if weights is None else weights @ shifted / weights.sum()
+    variance = mean_square(shifted)
+    sigma = params["sigma"] or float(np.sqrt(variance / 2)) or 1.0
+    kappa = params["kappa"]
+    if kappa is None:
+        kappa = 1 / (mean_square(points) or 1.0)
+    return Kernel(params["kernel"], sigma, params["h"], kappa, params["delta"])

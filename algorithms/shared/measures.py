@@ -1,0 +1,332 @@
+"""The nine measures of how far apart two rows are (Han, Kamber and Pei, §2.4).
+
+A measure is fitted to one table, turns rows into points, and compares points:
+
+    measure, notes = fit_measure(data, params)
+    points = measure.points(data)
+    measure.distances(points[:1], points)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from algorithms.core.contract.cancelling import cancellable
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.parameters import Choice, Params, Real
+from algorithms.core.data.arrays import Bools, Floats, by_rows
+from algorithms.core.data.encoder import Encoder, check_encodable, finite, fit_encoder
+from algorithms.core.data.rounding import held_at, rounded_constant, rounding_notes
+from algorithms.core.data.table import BINARY, MISSING, Attribute, Kind, Table
+from algorithms.core.show.text import exact, listed
+from algorithms.core.storage.stored import stored
+
+MINKOWSKI = ("manhattan", "euclidean", "minkowski", "supremum")
+ON_BINARY = ("symmetric-binary", "asymmetric-binary", "jaccard")
+SIMILARITIES = ("jaccard", "cosine")
+TITLES = {
+    "manhattan": "Manhattan",
+    "euclidean": "Euclidean",
+    "minkowski": "Minkowski",
+    "supremum": "supremum",
+    "symmetric-binary": "symmetric binary",
+    "asymmetric-binary": "asymmetric binary",
+    "jaccard": "Jaccard",
+    "cosine": "cosine",
+    "mixed": "mixed types",
+}
+MEASURE = Choice(
+    "measure",
+    "Measure",
+    options=TITLES,
+    auto="to suit the attributes",
+    told="measure",
+    help="Left alone, it is Euclidean for complete numeric data, a binary measure for binary "
+    "data, and the mixed-type measure otherwise.",
+)
+H = Real(
+    "h",
+    "Order h",
+    3,
+    minimum=0.1,
+    maximum=1000,
+    when=("measure", "minkowski"),
+    help="The power of the Minkowski distance: 1 is Manhattan and 2 is Euclidean.",
+)
+_SCIPY_NAMES = {"manhattan": "cityblock", "euclidean": "euclidean", "supremum": "chebyshev"}
+_PRESENT = frozenset(("1", "y", "yes", "t", "true", "p", "pos", "positive", "present", "是", "有"))
+
+
+class Measure:
+    """Subclasses are `stored`. `name` is one of `TITLES`; a point's coordinates are `names`."""
+
+    name: str
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def points(self, data: Table) -> Floats:
+        raise NotImplementedError
+
+    def between(self, points: Floats, others: Floats) -> Floats:
+        """Points × others, as the book gives it: Jaccard and cosine are similarities. NaN where
+        the measure is undefined."""
+        raise NotImplementedError
+
+    @property
+    def title(self) -> str:
+        """With its order and its scaling, if it has them."""
+        return TITLES[self.name]
+
+    @property
+    def is_similarity(self) -> bool:
+        return self.name in SIMILARITIES
+
+    def distances(self, points: Floats, others: Floats) -> Floats:
+        """As `between`, with 1 − similarity for a similarity."""
+        values = self.between(points, others)
+        return 1 - values if self.is_similarity else values
+
+
+@stored("vector-measure")
+class VectorMeasure(Measure):
+    """The Minkowski distances and the cosine."""
+
+    name: str
+    encoder: Encoder
+    h: float
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.encoder.names
+
+    @property
+    def scales(self) -> bool:
+        numeric = any(attribute.kind is Kind.NUMERIC for attribute in self.encoder.attributes)
+        return numeric and self.encoder.scale != "none"
+
+    @property
+    def title(self) -> str:
+        order = f", h = {exact(self.h)}" if self.name == "minkowski" else ""
+        return TITLES[self.name] + order + (f", {self.encoder.scale}" if self.scales else "")
+
+    def points(self, data: Table) -> Floats:
+        return self.encoder.encode(data, order="C")
+
+    def between(self, points: Floats, others: Floats) -> Floats:
+        from scipy.spatial.distance import cdist
+
+        if self.name == "cosine":
+            return cosines(points @ others.T, lengths(points), lengths(others))
+        if self.name != "minkowski":
+            return cdist(points, others, _SCIPY_NAMES[self.name])
+        # In units of the largest difference, no power overflows.
+        largest = cdist(points, others, "chebyshev")
+        unit, total = np.where(largest > 0, largest, 1.0), np.zeros(largest.shape)
+        for mine, theirs in cancellable(zip(points.T, others.T, strict=True)):
+            total += (np.abs(mine[:, None] - theirs) / unit) ** self.h
+        return largest * total ** (1 / self.h)
+
+
+def lengths(vectors: Floats) -> Floats:
+    return by_rows(lambda some: np.linalg.norm(some, axis=1), vectors)
+
+
+def cosines(dots: Floats, mine: Floats, theirs: Floats) -> Floats:
+    """From the dot products and each side's lengths. Undefined for a vector of zeros."""
+    values = _ratio(dots, mine[:, None] * theirs)
+    return np.where(np.abs(values) > 1 - 1e-14, np.sign(values), values)
+
+
+def _ratio(above: Floats, below: Floats) -> Floats:
+    return above / np.where(below > 0, below, np.nan)
+
+
+@stored("binary-measure")
+class BinaryMeasure(Measure):
+    """Attribute f counts as 1 where it has the value, or label code, `ones[f]`."""
+
+    name: str
+    attributes: tuple[Attribute, ...]
+    ones: Floats
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(attribute.name for attribute in self.attributes)
+
+    def points(self, data: Table) -> Floats:
+        codes = _codes(data, self.attributes)
+        return by_rows(lambda some: np.where(np.isnan(some), np.nan, some == self.ones), codes)
+
+    def contingency(self, points: Floats, others: Floats) -> tuple[Floats, ...]:
+        """q, r, s and t: the attributes on which a pair is 1 and 1, 1 and 0, 0 and 1, 0 and 0."""
+        mine, theirs = ([1.0 * (side == state) for state in (1, 0)] for side in (points, others))
+        return tuple(left @ right.T for left in mine for right in theirs)
+
+    def between(self, points: Floats, others: Floats) -> Floats:
+        q, r, s, t = self.contingency(points, others)
+        if self.name == "symmetric-binary":
+            return _ratio(r + s, q + r + s + t)
+        # Two rows with nothing but zeros are the same.
+        nothing = (q + r + s == 0) & (t > 0)
+        if self.name == "jaccard":
+            return np.where(nothing, 1.0, _ratio(q, q + r + s))
+        return np.where(nothing, 0.0, _ratio(r + s, q + r + s))
+
+
+@stored("mixed-measure")
+class MixedMeasure(Measure):
+    """A numeric attribute runs from `low` to `high`; an ordinal one's codes from 0 to M − 1.
+    The attributes at the places `flat` varied by rounding alone, and are held at `low`."""
+
+    name: str
+    attributes: tuple[Attribute, ...]
+    low: Floats
+    high: Floats
+    flat: tuple[int, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(attribute.name for attribute in self.attributes)
+
+    def points(self, data: Table) -> Floats:
+        codes = _codes(data, self.attributes)
+        for f in self.flat:
+            codes[:, f] = held_at(codes[:, f], self.low[f])
+        return codes
+
+    def contributions(self, points: Floats, others: Floats) -> Iterator[tuple[Bools, Floats]]:
+        """For each attribute: δ, whether it counts for a pair, and d, the pair's difference."""
+        for f, attribute in enumerate(cancellable(self.attributes)):
+            mine, theirs = points[:, f, None], others[:, f]
+            d = np.abs(mine - theirs)
+            delta = d == d
+            if attribute.kind in (Kind.NUMERIC, Kind.ORDINAL):
+                d /= (self.high[f] - self.low[f]) or 1.0
+            else:
+                np.minimum(d, 1, out=d)
+            if attribute.kind is Kind.ASYMMETRIC_BINARY:
+                delta &= (mine > 0) | (theirs > 0)
+            yield delta, np.fmax(d, 0, out=d)
+
+    def between(self, points: Floats, others: Floats) -> Floats:
+        total, counted = np.zeros((2, len(points), len(others)))
+        for delta, d in self.contributions(points, others):
+            total += d  # d is 0 wherever δ is
+            counted += delta
+        return _ratio(total, counted)
+
+
+def _codes(data: Table, attributes: Sequence[Attribute]) -> Floats:
+    """Numbers and label codes as they are, NaN where missing."""
+    matrix = np.empty((len(data), len(attributes)), order="F")
+    for f, attribute in enumerate(attributes):
+        if not attribute.is_categorical:
+            matrix[:, f] = finite(data, attribute.name)
+            continue
+        codes = data.column(attribute.name)
+        lone_one = attribute.kind in BINARY and _is_present(attribute.values[0])
+        shift = lone_one and len(attribute.values) == 1
+        matrix[:, f] = np.where(codes == MISSING, np.nan, codes + shift)
+    return matrix
+
+
+def _is_present(label: str) -> bool:
+    return label.strip().casefold() in _PRESENT
+
+
+def check_measurable(data: Table, name: str | None, attributes: Sequence[Attribute]) -> None:
+    """For a method's `check`."""
+    if not attributes or name in (*MINKOWSKI, "cosine"):
+        check_encodable(data, attributes)
+    if name in ON_BINARY and not any(len(a.values) <= 2 for a in attributes):
+        raise _no_binary()
+
+
+def _no_binary() -> Refusal:
+    return SettingError(
+        "measure", "This measure needs attributes with two values. Choose the mixed-type measure."
+    )
+
+
+def suitable_measure(data: Table, attributes: Sequence[Attribute]) -> str:
+    kinds = {attribute.kind for attribute in attributes}
+    if kinds == {Kind.NUMERIC} and not any(data.missing(a.name).any() for a in attributes):
+        return "euclidean"
+    if kinds == {Kind.ASYMMETRIC_BINARY}:
+        return "asymmetric-binary"
+    return "symmetric-binary" if kinds == {Kind.BINARY} else "mixed"
+
+
+def fit_measure(data: Table, params: Params) -> tuple[Measure, tuple[str, ...]]:
+    """The measure, and notes on how it reads the data. `params` holds `measure`, `h`, `scale`
+    and, if some are chosen, `attributes`."""
+    chosen = params.get("attributes")
+    attributes = tuple(map(data.attribute, chosen)) if chosen else data.features()
+    name = params["measure"] or suitable_measure(data, attributes)
+    if name in ON_BINARY:
+        return _fit_binary(data, name, attributes, bool(chosen))
+    if name == "mixed":
+        mixed = _fit_mixed(data, attributes)
+        return mixed, tuple(rounding_notes([mixed.names[f] for f in mixed.flat]))
+    encoder = fit_encoder(data, params["scale"], attributes)
+    h = {"manhattan": 1.0, "minkowski": params["h"]}.get(name, 2.0)
+    return VectorMeasure(name, encoder, float(h)), encoder.notes
+
+
+def _fit_mixed(data: Table, attributes: tuple[Attribute, ...]) -> MixedMeasure:
+    def span(attribute: Attribute) -> tuple[float, float]:
+        if attribute.is_categorical:
+            return 0, max(len(attribute.values) - 1, 0)
+        known = finite(data, attribute.name)[~data.missing(attribute.name)]
+        return (known.min(), known.max()) if len(known) else (0, 0)
+
+    low, high = np.array(list(map(span, attributes)), float).T
+    flat = []
+    for f in range(len(attributes)):
+        if (constant := rounded_constant(low[f], high[f])) is not None:
+            low[f] = high[f] = constant
+            flat.append(f)
+    return MixedMeasure("mixed", attributes, low, high, tuple(flat))
+
+
+def _fit_binary(
+    data: Table, name: str, attributes: tuple[Attribute, ...], chosen: bool
+) -> tuple[Measure, tuple[str, ...]]:
+    def two_valued(attribute: Attribute) -> bool:
+        if attribute.is_categorical:
+            return 0 < len(attribute.values) <= 2
+        column = data.column(attribute.name)
+        return bool(((column == 0) | (column == 1) | np.isnan(column)).all())
+
+    def one(attribute: Attribute) -> int:
+        if attribute.kind in BINARY:
+            return 1
+        return next((i for i, label in enumerate(attribute.values) if _is_present(label)), 1)
+
+    def marks_presence(attribute: Attribute) -> bool:
+        declared = attribute.kind in (Kind.NUMERIC, Kind.ASYMMETRIC_BINARY)
+        return declared or any(map(_is_present, attribute.values))
+
+    used = tuple(filter(two_valued, attributes))
+    unfit = [a.name for a in attributes if not two_valued(a)]
+    if not used:
+        raise _no_binary()
+    if chosen and unfit:
+        raise SettingError("attributes", f"Leave out what is not binary: {listed(unfit)}.")
+    symmetric = []
+    if name != "symmetric-binary" and not chosen and any(map(marks_presence, used)):
+        symmetric = [a.name for a in used if not marks_presence(a)]
+        used = tuple(filter(marks_presence, used))
+    said = {
+        "Left out, not being binary": unfit,
+        "Left out, as neither value marks a presence": symmetric,
+        "Counted as 1": [
+            f"{a.name} = {a.values[one(a)]}" for a in used if a.values[1:] and a.values[1] != "1"
+        ],
+    }
+    notes = tuple(f"{what}: {listed(names)}." for what, names in said.items() if names)
+    return BinaryMeasure(name, used, np.array([one(a) for a in used], float)), notes

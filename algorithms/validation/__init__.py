@@ -1,0 +1,1 @@
+"""Training, testing and applying any learner."""

@@ -1,0 +1,100 @@
+"""Taking raw rows through a predictor: its recipe, and then its model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.model import Model, Predictor
+from algorithms.core.data.arrays import Array, Floats, Ints, chunks
+from algorithms.core.data.table import Attribute, Role, Table, unknown_column
+from algorithms.core.show.text import percent, shown
+from algorithms.core.show.working import Grid, Step
+from algorithms.validation.batches import rows_at_once
+
+
+def class_name(predictor: Predictor) -> str:
+    assert predictor.prepared.target is not None
+    return predictor.prepared.target.name
+
+
+def raw_features(predictor: Predictor) -> tuple[Attribute, ...]:
+    """The raw attributes that a prediction rests on."""
+    used = {attribute.name for attribute in predictor.prepared.features()}
+    for step in reversed(predictor.steps):
+        used = step.reads(used)
+    used = used - {class_name(predictor)}
+    return tuple(attribute for attribute in predictor.raw.attributes if attribute.name in used)
+
+
+def prepared_rows(predictor: Predictor, raw: Table, ctx: Context) -> Table:
+    """The rows as the model takes them. Neither the recipe nor the model is shown their class."""
+    name = class_name(predictor)
+
+    def unlabelled(table: Table) -> Table:
+        if name not in table:
+            return table
+        attribute = table.attribute(name)
+        return table.with_columns([(attribute, unknown_column(attribute, len(table)))])
+
+    table = unlabelled(raw)
+    for step in predictor.steps:
+        table = unlabelled(step.apply(table, ctx.quiet()))
+
+    def column(attribute: Attribute) -> Array:
+        if attribute.role is Role.WEIGHT:
+            return np.ones(len(table))
+        if attribute.role is Role.TARGET or attribute.name not in table:
+            return unknown_column(attribute, len(table))
+        return table.column(attribute.name)
+
+    columns = tuple(map(column, predictor.prepared.attributes))
+    return replace(predictor.prepared, columns=columns, row_ids=table.row_ids)
+
+
+def classify(model: Model, rows: Table, ctx: Context) -> tuple[Ints, Floats]:
+    """The predicted classes, and the probabilities of every class."""
+    predicted, probabilities = [], []
+    for span in chunks(len(rows), rows_at_once(model, rows)):
+        ctx.progress(span.start / len(rows), "classifying")
+        some = rows.take(span)
+        probabilities.append(model.probabilities(some))
+        most_probable = type(model).predict is Model.predict
+        predicted.append(probabilities[-1].argmax(axis=1) if most_probable else model.predict(some))
+    return np.concatenate(predicted), np.concatenate(probabilities)
+
+
+def strength(value: float, probable: bool) -> str:
+    """A class's probability, or its score, as it is shown after the class."""
+    return percent(value) if probable else f"score {value:.3f}"
+
+
+def prediction_steps(
+    model: Model, row: Table, prepared: Table, name: str, opening: str
+) -> Iterator[Step]:
+    """The working for one raw row: what the recipe makes of it, and what the model does then."""
+    steps = list(model.explain(prepared, 0))
+    if effect := _recipe_effect(row, prepared):
+        steps.insert(0, effect)
+    first = steps[0]
+    title = f"{name}: {first.title[:1].lower()}{first.title[1:]}"
+    yield replace(first, title=title, blocks=[opening, *first.blocks])
+    yield from steps[1:]
+
+
+def _recipe_effect(raw: Table, prepared: Table) -> Step | None:
+    def value(table: Table, name: str) -> str:
+        if name not in table:
+            return ""
+        cell = table.cells(name)[0]
+        return "missing" if cell is None else shown(cell)
+
+    values = [(a.name, value(raw, a.name), value(prepared, a.name)) for a in prepared.features()]
+    changed = [row for row in values if row[1] != row[2]]
+    if not changed:
+        return None
+    grid = Grid.first(("Attribute", "As given", "Prepared"), changed)
+    return Step("Prepare the tuple as the training tuples were", [grid])

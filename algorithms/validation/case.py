@@ -1,0 +1,153 @@
+"""One typed tuple, from a form or from the `case` setting."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.model import Model, Predictor
+from algorithms.core.contract.parameters import Real
+from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Array, Floats
+from algorithms.core.data.table import MISSING, Attribute, Kind, Table
+from algorithms.core.data.units import POWERS, shifted
+from algorithms.core.show.figures import Axis, Bars, Figure, Labels, Picker, Plot, Switchable
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import listed, number, percent
+from algorithms.core.show.working import Step, Working
+from algorithms.core.storage.stored import stored
+from algorithms.validation.applying import (
+    classify,
+    prediction_steps,
+    prepared_rows,
+    raw_features,
+    strength,
+)
+from algorithms.validation.labels import pairs, positions
+from algorithms.validation.new_rows import line_up
+
+VIEW = "case"
+CLASSES_DRAWN = 12
+
+
+@runtime_checkable
+class HasFactors(Protocol):
+    """A model whose probabilities come from other numbers of note, each rows × classes."""
+
+    def factors(self, data: Table) -> dict[str, Floats]: ...
+
+
+@runtime_checkable
+class ShowsCase(Protocol):
+    """A figure in which one prepared tuple has a place."""
+
+    def with_case(self, row: Table) -> Figure: ...
+
+
+@stored("figure-of-a-case")
+class OfOneCase(Switchable):
+    """A figure of the one tuple in `row`, which a typed case replaces."""
+
+    model: Model
+    row: Table
+
+    def with_case(self, row: Table) -> Figure:
+        return replace(self, row=row)
+
+    def pickers(self) -> tuple[Picker, ...]:
+        return ()
+
+
+def case_table(predictor: Predictor, answers: Mapping[str, str]) -> Table:
+    """One row from typed answers, by attribute name. A blank or absent answer is missing."""
+    columns = [_answer(a, answers.get(a.name, "").strip()) for a in raw_features(predictor)]
+    attributes, values = tuple(a for a, _ in columns), tuple(v for _, v in columns)
+    return Table(attributes, values, np.arange(1), name="case")
+
+
+def _answer(attribute: Attribute, typed: str) -> tuple[Attribute, Array]:
+    name, blank = attribute.name, typed in ("", "?") and typed not in attribute.values
+    if attribute.kind is not Kind.NUMERIC:
+        labels = () if blank else (typed,)
+        return Attribute(name, Kind.NOMINAL, values=labels), np.array([len(labels) - 1], np.int32)
+    unit = typed[-1:].upper() if typed.endswith(("k", *POWERS)) else ""
+    try:
+        value = np.nan if blank else Real(name, name).parse(typed[: len(typed) - len(unit)], None)
+    except ValueError:
+        raise SettingError(name, f"{name} must be a number, not “{typed}”.") from None
+    return Attribute(name, Kind.NUMERIC, unit=unit), shifted(np.array([value]), POWERS.get(unit, 0))
+
+
+def typed_case(predictor: Predictor, text: str) -> Table:
+    """The row that "age=youth, income=medium" describes."""
+    asked = {attribute.name: attribute for attribute in raw_features(predictor)}
+    answers = pairs(text, [attribute.name for attribute in predictor.raw.attributes])
+    if answers is None:
+        raise SettingError("case", f"case must be name=value pairs for {listed(asked, 12)}.")
+    for name, typed in answers.items():
+        labels = asked[name].values if name in asked else ()
+        if labels and typed not in ("", "?") and positions([typed], labels) == [MISSING]:
+            allowed = listed(labels, 12, "or")
+            raise SettingError("case", f"In the case, {name} must be {allowed}, not “{typed}”.")
+    try:
+        return case_table(predictor, answers)
+    except SettingError as problem:
+        raise SettingError("case", f"In the case, {problem}") from None
+
+
+def class_bars(title: str, classes: tuple[str, ...], probabilities: Floats, probable: bool) -> Plot:
+    drawn = np.sort(np.argsort(-probabilities, kind="stable")[:CLASSES_DRAWN])
+    x, heights = np.arange(len(drawn), dtype=float), probabilities[drawn]
+    layers = (
+        Bars(x - 0.3, x + 0.3, np.zeros(len(x)), heights, colour=drawn),
+        Labels(x, heights, tuple(map(percent if probable else number, heights)), colour="ink"),
+    )
+    across = Axis("class", tuple(classes[c] for c in drawn))
+    return Plot(
+        title, across, Axis("probability" if probable else "score", span=(0.0, 1.1)), layers
+    )
+
+
+@stored("case-working")
+class CaseWorking(Working):
+    predictor: Predictor
+    row: Table
+    text: str
+
+    def steps(self) -> list[Step]:
+        rows = self.row, prepared_rows(self.predictor, self.row, UNWATCHED)
+        return list(
+            prediction_steps(self.predictor.model, *rows, "The case", f"X = ({self.text}).")
+        )
+
+
+def worked_case(
+    predictor: Predictor, text: str, views: Mapping[str, object], ctx: Context
+) -> Result:
+    """Those of the model's `views` that can show the case come back with it drawn in."""
+    case = line_up(predictor, typed_case(predictor, text), None, ctx, may_ignore=True)
+    (predicted,), (probabilities,) = classify(predictor.model, case.prepared, ctx)
+    model, classes = predictor.model, predictor.prepared.classes
+    factors = model.factors(case.prepared) if isinstance(model, HasFactors) else {}
+    drawn = {
+        name: view.with_case(case.prepared)
+        for name, view in views.items()
+        if isinstance(view, ShowsCase)
+    }
+    probable = predictor.probable
+    numbers = {name: each[0] for name, each in factors.items()}
+    numbers["posterior" if probable else "score"] = probabilities
+    return Result(
+        headline={"Case": f"{classes[predicted]} ({strength(probabilities[predicted], probable)})"},
+        values={"case": classes[predicted]}
+        | {name: float(each[predicted]) for name, each in numbers.items()},
+        figures=drawn | {VIEW: class_bars("Case", classes, probabilities, probable)},
+        tables={VIEW: ColumnTable("Case", {"class": classes, **numbers})},
+        notes=case.notes,
+        working=(CaseWorking(predictor, case.raw, text),),
+    )

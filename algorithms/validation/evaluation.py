@@ -1,0 +1,279 @@
+"""Running a learner: fit it on the whole table to show it, and test it as the settings ask."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.method import Ability, Behaviour, Configured, Learner
+from algorithms.core.contract.model import Model, Predictor
+from algorithms.core.contract.parameters import Params
+from algorithms.core.contract.result import Caution, Result, Scalar
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.copies import TrainingRows
+from algorithms.core.data.recipe import recipe, root
+from algorithms.core.data.seen_classes import check_unseen_classes
+from algorithms.core.data.table import MINEABLE, MISSING, Kind, Role, Table
+from algorithms.core.data.units import typical_sizes
+from algorithms.core.show.text import counted, listed, quoted
+from algorithms.validation.applying import class_name, classify, prepared_rows, raw_features
+from algorithms.validation.case import worked_case
+from algorithms.validation.confusion_matrix import accuracy_of, confusion_counts
+from algorithms.validation.date_features import date_notes, unused_date, with_dates_as_numbers
+from algorithms.validation.division import Division, divide
+from algorithms.validation.fitting import Task, in_root, training_rows
+from algorithms.validation.headline import headline
+from algorithms.validation.new_rows import NewRows, line_up
+from algorithms.validation.predictions import OneModel, Predictions, PredictionsWorking
+from algorithms.validation.regions import decision_regions
+from algorithms.validation.scoring import (
+    TOO_FEW_TUPLES,
+    is_about_a_rare_class,
+    scored,
+    with_default_positive,
+)
+from algorithms.validation.splits import MAX_LEFT_OUT, SCHEMES
+from algorithms.validation.trial import Tested, Trial, rivals_of, run_trial
+
+MAX_CLASSES = 500
+MAX_PROBABILITIES = 100_000_000
+
+
+def check_learnable(data: Table, params: Params) -> None:
+    _check_class(data)
+    _check_features(data)
+    if params["evaluation"] in SCHEMES:
+        check_unseen_classes(data)
+    for step in recipe(data):
+        if step.behaviour is Behaviour.NO_NEW_ROWS:
+            raise Refusal(
+                f"{step.transformer.title} cannot place a row that it was not fitted on, so a "
+                "model built on it could never be tested or used. Choose the dataset before it."
+            )
+    if params["evaluation"] == "test" and params["test"] is None:
+        raise SettingError("test", "Choose the table to test on.")
+    if params["evaluation"] == "leave-one-out" and len(data) > MAX_LEFT_OUT:
+        raise SettingError(
+            "evaluation",
+            f"Leave-one-out would train {len(data):,} models, past the limit of "
+            f"{MAX_LEFT_OUT:,}. Use cross-validation.",
+        )
+
+
+def _check_features(data: Table) -> None:
+    if data.features((*MINEABLE, Kind.DATE)):
+        return
+    if texts := [a.name for a in data.attributes if a.kind is Kind.TEXT and a.role is not Role.ID]:
+        problem = f"“{texts[0]}” is text, and a classifier needs numbers or labels."
+        raise Refusal(f"{problem} Turn it into term vectors first.", "term-vectors", text=texts[0])
+    raise Refusal("This needs a numeric or nominal feature. Give a column the role “feature”.")
+
+
+def _check_class(data: Table) -> None:
+    target, count = data.target, len(data.classes)
+    if target is None:
+        raise Refusal("This needs a class to predict. Choose one of the columns as the class.")
+    if not target.is_categorical:
+        numeric = target.kind is Kind.NUMERIC
+        raise Refusal(
+            f"The class “{target.name}” is {target.kind}, and a classifier predicts labels. Make "
+            f"it nominal{', or discretise it' if numeric else ''}.",
+            remedy="discretize" if numeric else "",
+            attributes=target.name,
+        )
+    if count > MAX_CLASSES or count * len(data) > MAX_PROBABILITIES:
+        raise Refusal(
+            f"“{target.name}” has {count:,} classes, past the limit of "
+            f"{min(MAX_CLASSES, MAX_PROBABILITIES // len(data))} for this many rows. Choose "
+            "another class column."
+        )
+
+
+def evaluate(learner: Learner, data: Table, params: Params, ctx: Context) -> Result:
+    if learner.is_exercise(params) and (len(data.classes) == 1 or (data.y == MISSING).all()):
+        return _unscored(learner, with_dates_as_numbers(data), params, ctx)
+    task, scheme = Task(data, ctx), params["evaluation"]
+    division = divide(task, params) if scheme in SCHEMES else Division()
+    unused = unused_date(data, division, params)
+    dates = list(date_notes(data, unused))
+    if dates:
+        data = with_dates_as_numbers(data, but=unused)
+        task = Task(data, ctx)
+    sizes = class_sizes(task.asked)
+    parts = {"cross-validation": params["folds"], "leave-one-out": len(data)}
+    share = 0.8 / (1 + (parts | {"holdout": 1, "bootstrap": params["resamples"]}).get(scheme, 0))
+
+    training = training_rows(learner, data)
+    fitting = ctx.child(0, share, "training on all the rows", recording=True)
+    untrained = task.predictor(Model())
+    prepared = Configured(learner, dict(learner.prepare_inputs(params, untrained, ctx)))
+    model = learner.fit(training, prepared.params, fitting)
+    own = learner.present(model, training, prepared.params, fitting)
+    ctx.check()
+    predictor = replace(
+        task.predictor(model),
+        probable=learner.probable,
+        learner=learner.title,
+        sizes=typical_sizes(root(data)),
+        prepared_sizes=typical_sizes(data) if data.origin else {},
+    )
+    read = [attribute.name for attribute in raw_features(predictor)]
+    predictor = replace(predictor, trained_on=TrainingRows.of(task.raw, read))
+    configured = Configured(learner, dict(params))
+    own = replace(own, figures=own.figures | decision_regions(prepared, model, training, ctx))
+    case = None
+    if params["case"]:
+        case = worked_case(predictor, params["case"], own.figures, ctx.child(share, share))
+
+    testing, new = ctx.child(share, 0.98), None
+    if scheme in SCHEMES:
+        tested = run_trial(task, configured, division, testing)
+    elif scheme == "training":
+        tested = _tested_on(_own_rows(data, predictor, ctx), testing, own_rows=True)
+    else:
+        new = _test_rows(predictor, params, ctx)
+        tested = _tested_on(new, testing, own_rows=False)
+    ctx.progress(0.98, "scoring")
+    scoring = with_default_positive(params, data.target, sizes)
+    scores = scored(tested.predictions, scoring, counts=tested.counts, class_sizes=sizes)
+
+    trial = tested.maker if isinstance(tested.maker, Trial) else None
+    fold = {trial.noun: trial.parts + 1} if trial and len(trial.sizes) > 1 else None
+    pieces = (own, *([case] if case else []), scores)
+    explained = PredictionsWorking(tested.predictions, tested.maker, tuple(own.views()))
+    rivals: dict[str, Scalar] = {
+        f"{name.lower().replace(' ', '_')}_accuracy": value for name, value in tested.rivals.items()
+    }
+    return Result(
+        headline=headline(
+            scores,
+            {**(case.headline if case else {}), **own.headline},
+            rivals=tested.rivals,
+            on_training_rows=scheme == "training" or bool(new and new.are_training_rows),
+            rare=is_about_a_rare_class(scores, data.classes, sizes),
+            split=division.in_short,
+        ),
+        values={name: value for piece in pieces[::-1] for name, value in piece.values.items()}
+        | rivals
+        | (division.values if trial else {})
+        | (new.affected if new else {}),
+        figures={name: figure for piece in pieces for name, figure in piece.figures.items()},
+        tables={name: table for piece in pieces for name, table in piece.tables.items()}
+        | {"predictions": tested.predictions.table(fold)},
+        notes=(
+            *(new.notes if new else ()),
+            *(case.notes if case else ()),
+            *_scheme_notes(task, params, tested, sizes),
+            *_recipe_notes(task, trial),
+            *dates,
+            *own.notes,
+            *scores.notes,
+            *(
+                [f"{trial.description()} The model shown is trained on all the rows."]
+                if trial
+                else []
+            ),
+        ),
+        working=(
+            *own.working,
+            *(case.working if case else ()),
+            *([trial] if trial else []),
+            *scores.working,
+            explained,
+        ),
+        front=own.front,
+        model=predictor,
+        dataset=own.dataset,
+    )
+
+
+def _unscored(learner: Learner, data: Table, params: Params, ctx: Context) -> Result:
+    hidden = Ability.UNLABELLED in learner.abilities and (data.y == MISSING).all()
+    training = data if hidden else training_rows(learner, data)
+    own = learner.present(learner.fit(training, params, ctx), training, params, ctx)
+    why = "With the class hidden" if hidden else "With one class"
+    return replace(own, notes=(f"{why} there is no accuracy to measure.", *own.notes))
+
+
+def class_sizes(data: Table) -> Floats:
+    known = data.y != MISSING
+    sizes = np.bincount(data.y[known], data.weights[known], len(data.classes)).astype(float)
+    if np.count_nonzero(sizes) < 2:
+        found = f"only “{data.classes[sizes.argmax()]}”" if sizes.any() else "none"
+        raise Refusal(
+            f"A classifier needs rows of two classes or more, and these have {found}. Choose "
+            "another class column, or keep more rows."
+        )
+    return sizes
+
+
+def _own_rows(data: Table, predictor: Predictor, ctx: Context) -> NewRows:
+    raw = in_root(data, root(data))
+    prepared = prepared_rows(predictor, raw, ctx)
+    return NewRows(predictor, raw, prepared, data.classes, data.y, data.weights, {}, ())
+
+
+def _test_rows(predictor: Predictor, params: Params, ctx: Context) -> NewRows:
+    new = line_up(
+        predictor, params["test"], params["labels"], ctx, may_ignore=False, absent=params["absent"]
+    )
+    if not new.weights[new.actual != MISSING].any():
+        raise SettingError(
+            "test",
+            f"No row of {params['test'].name} has a class in “{class_name(predictor)}”, so there "
+            "is nothing to score. To classify such rows, train first and then use Predict.",
+        )
+    return new
+
+
+def _tested_on(new: NewRows, ctx: Context, *, own_rows: bool) -> Tested:
+    predictions, known = Predictions.of(new, ctx, own_rows=own_rows), new.actual != MISSING
+    rivals = {}
+    for name, model in rivals_of(new.predictor.model).items():
+        predicted = classify(model, new.prepared, ctx.child(1, 1))[0][known]
+        counts = confusion_counts(
+            new.actual[known], predicted, new.weights[known], len(new.classes)
+        )
+        rivals[name] = accuracy_of(counts)
+    return Tested(predictions, predictions.counts(), rivals, OneModel(new.predictor, "The model"))
+
+
+def _scheme_notes(task: Task, params: Params, tested: Tested, sizes: Floats) -> Iterator[str]:
+    scheme, total = params["evaluation"], round(float(tested.counts.sum()), 6)
+    if scheme == "training":
+        yield Caution(
+            "Tested on its own training data, which flatters a model: this is not its accuracy."
+        )
+    elif total < TOO_FEW_TUPLES:
+        yield Caution(f"So few rows ({counted(total, 'tuple')} tested) cannot estimate accuracy.")
+    rare = np.flatnonzero((sizes > 0) & (sizes < params["folds"]))
+    if scheme == "cross-validation" and len(rare) and total >= TOO_FEW_TUPLES:
+        names = listed((quoted(task.asked.classes[c]) for c in rare), 5)
+        yield f"There are fewer tuples of {names} than folds, so some folds test none."
+    if scheme != "test":
+        yield from row_notes(task.asked, divided=scheme in SCHEMES)
+
+
+def row_notes(asked: Table, *, divided: bool) -> Iterator[str]:
+    weights = asked.weights
+    if divided and (weights > 1).any() and not (weights % 1).any():
+        yield (
+            "A row's weight is taken as a count, and its tuples are divided between training and "
+            "testing. If the weights are not counts, that flatters the model."
+        )
+    if unlabelled := (asked.y == MISSING).sum():
+        yield f"Not scored, having no class: {counted(unlabelled, 'row')}."
+
+
+def _recipe_notes(task: Task, trial: Trial | None) -> Iterator[str]:
+    def titles(behaviour: Behaviour) -> str:
+        return listed(step.transformer.title for step in task.steps if step.behaviour is behaviour)
+
+    if trial and titles(Behaviour.FITTED):
+        yield f"Fitted again on each training part: {titles(Behaviour.FITTED)}."
+    if titles(Behaviour.TRAINING_ONLY):
+        yield f"Done to the training rows only: {titles(Behaviour.TRAINING_ONLY)}."

@@ -1,0 +1,196 @@
+"""Fitting a recipe and a learner together, so that no held-out row can reach either."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Ability, Behaviour, Configured, Learner
+from algorithms.core.contract.model import Fitted, Model, Predictor
+from algorithms.core.data.arrays import Array, Floats, read_only
+from algorithms.core.data.recipe import Derivation, recipe, root
+from algorithms.core.data.schema_edits import with_role
+from algorithms.core.data.table import MISSING, Attribute, Role, Table
+from algorithms.core.storage.stored import stored
+
+
+def training_rows(learner: Learner, data: Table) -> Table:
+    """The rows that the learner is handed."""
+    counts = data.weights > 0
+    labelled = counts & (data.y != MISSING)
+    if not labelled.any():
+        raise Refusal("No row with a class is left to train on. Check the preparation steps.")
+    return data.only(counts if Ability.UNLABELLED in learner.abilities else labelled)
+
+
+def without_rows(data: Table) -> Table:
+    empty = {column.dtype: read_only(np.empty(0, column.dtype)) for column in data.columns}
+    columns = tuple(empty[column.dtype] for column in data.columns)
+    return replace(data, columns=columns, row_ids=np.arange(0), notes=(), warnings=(), origin=None)
+
+
+def in_root(data: Table, source: Table) -> Table:
+    """The rows of a derived table as they are in its root."""
+    same = np.array_equal(source.row_ids, data.row_ids)
+    return source if same else source.take(source.locate(data.row_ids))
+
+
+def _with_column(data: Table, attribute: Attribute, values: Array) -> Table:
+    """Another column that had its role loses it."""
+    added = data.with_columns([(replace(attribute, role=Role.FEATURE), values)])
+    return with_role(added, attribute.name, attribute.role)
+
+
+@stored("unknown-class")
+class UnknownClass(Fitted):
+    """Gives held-out rows the class column that their training part has from here on, empty."""
+
+    target: Attribute
+
+    def apply(self, data: Table, ctx: Context) -> Table:
+        return _with_column(data, self.target, np.full(len(data), MISSING, np.int32))
+
+
+@dataclass(frozen=True)
+class Task:
+    """A table as the question that it asks: which rows, with which classes and weights."""
+
+    data: Table
+    ctx: Context = UNWATCHED
+
+    @cached_property
+    def steps(self) -> list[Derivation]:
+        return recipe(self.data)
+
+    @cached_property
+    def _stages(self) -> list[Table]:
+        """The root and what each step makes of it, had no training-only step touched the rows."""
+        given = [*(step.parent for step in self.steps), self.data]
+        stages = given[:1]
+        for step, result in zip(self.steps, given[1:], strict=True):
+            if step.behaviour is Behaviour.TRAINING_ONLY:
+                stages.append(stages[-1])
+            elif stages[-1] is step.parent:
+                stages.append(result)
+            else:
+                stages.append(step.fitted.apply(stages[-1], self.ctx.quiet()))
+        return stages
+
+    @property
+    def asked(self) -> Table:
+        """The rows to be split, with the classes that hold in every fold."""
+        return self._stages[-1]
+
+    @cached_property
+    def raw(self) -> Table:
+        """The same rows as they are in the root."""
+        return in_root(self.asked, root(self.data))
+
+    @cached_property
+    def _reaches_new_rows(self) -> list[bool]:
+        results = [*(step.parent for step in self.steps[1:]), self.data]
+        return [
+            step.behaviour is not Behaviour.TRAINING_ONLY and not _chooses_rows(step, result)
+            for step, result in zip(self.steps, results, strict=False)
+        ]
+
+    @cached_property
+    def _schema(self) -> Table:
+        return without_rows(self.raw)
+
+    def predictor(self, model: Model) -> Predictor:
+        """For a model that was fitted on the whole table."""
+        reaching = zip(self.steps, self._reaches_new_rows, strict=True)
+        steps = tuple(step.fitted for step, reaches in reaching if reaches)
+        return self._predictor(steps, self.data, model)
+
+    def fit_part(self, configured: Configured, tuples: Floats, ctx: Context) -> Predictor:
+        """Fit the recipe and then the learner on so many tuples of each row, and on no others."""
+        learner, weighted = configured.method, self.asked.with_role(Role.WEIGHT) is not None
+        assert isinstance(learner, Learner) and self.asked.target is not None
+        times = (tuples > 0) if weighted else tuples
+        table = self.raw.take(np.repeat(np.arange(len(tuples)), times.astype(np.int64)))
+        table, kept = self._settled(0, table, tuples), []
+        for stage, step in enumerate(self.steps, 1):
+            reaches = self._reaches_new_rows[stage - 1]
+            # Filters and samples chose their rows once, before the split.
+            runs = reaches or step.behaviour is Behaviour.TRAINING_ONLY
+            if runs and (fitted := _for_this_part(step, table, ctx.child(0, 0))):
+                table = fitted.apply(table, ctx.quiet())
+                kept += [fitted] * reaches
+            table = self._settled(stage, table, tuples)
+            if stage == self._settled_from[Role.TARGET]:
+                kept.append(UnknownClass(self.asked.target))
+        untrained = self._predictor(tuple(kept), table, Model())
+        params = learner.prepare_inputs(configured.params, untrained, ctx)
+        model = learner.fit(training_rows(learner, table), params, ctx.child())
+        return replace(untrained, model=model, probable=learner.probable)
+
+    def _predictor(self, steps: tuple[Fitted, ...], prepared: Table, model: Model) -> Predictor:
+        schema = without_rows(prepared) if self.steps else self._schema
+        return Predictor(self._schema, steps, schema, model)
+
+    def _settled(self, stage: int, table: Table, tuples: Floats) -> Table:
+        """A training part gets the question's classes, and its own weights, at the stage from
+        which the recipe leaves them alone. Until then the class may be a feature that a fold
+        bins in its own way, or drops."""
+        for role, values in ((Role.TARGET, self.asked.y), (Role.WEIGHT, tuples)):
+            attribute = self.asked.with_role(role)
+            if attribute and stage == self._settled_from[role]:
+                table = _with_column(table, attribute, values[self.asked.locate(table.row_ids)])
+        return table
+
+    @cached_property
+    def _settled_from(self) -> dict[Role, int]:
+        def first_stage(role: Role) -> int:
+            last = self.asked.with_role(role)
+            differing = [
+                i for i, t in enumerate(self._stages) if not _same(t.with_role(role), last)
+            ]
+            return max(differing, default=-1) + 1
+
+        return {role: first_stage(role) for role in (Role.TARGET, Role.WEIGHT)}
+
+
+def _same(one: Attribute | None, other: Attribute | None) -> bool:
+    return one is other or bool(one and other and vars(one) == vars(other))
+
+
+def _chooses_rows(step: Derivation, result: Table) -> bool:
+    """A filter or a sample, even one that happened to keep every row."""
+    parent = step.parent
+    if step.behaviour is not Behaviour.QUESTION:
+        return False
+    if not np.array_equal(parent.row_ids, result.row_ids):
+        return True
+    return len(parent.columns) == len(result.columns) and all(
+        _same(attribute, after)
+        and (attribute.role is Role.WEIGHT or _same_values(column, result.column(after.name)))
+        for attribute, after, column in zip(
+            parent.attributes, result.attributes, parent.columns, strict=True
+        )
+    )
+
+
+def _same_values(one: Array, other: Array) -> bool:
+    return np.array_equal(one, other, equal_nan=one.dtype != object)
+
+
+def _for_this_part(step: Derivation, table: Table, ctx: Context) -> Fitted | None:
+    """None if earlier steps have left this part nothing for the step to work on."""
+    params, row_wise = step.step.params, step.behaviour is Behaviour.ROW_WISE
+    refitted = any(earlier.behaviour is Behaviour.FITTED for earlier in recipe(step.parent))
+    if step.behaviour is Behaviour.QUESTION or (row_wise and not refitted):
+        return step.fitted
+    try:
+        step.transformer.check(table, params)
+        if row_wise:
+            # Its stored labels could name values that this part's earlier steps do not make.
+            return step.transformer.fit(table, params, ctx)
+    except Refusal:
+        return None
+    return step.transformer.fit(table, params, replace(ctx, seed=params.get("seed", ctx.seed)))

@@ -1,0 +1,174 @@
+"""What was predicted for each row, as a table whose rows explain themselves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.model import Predictor
+from algorithms.core.data.arrays import Array, Floats, Ints
+from algorithms.core.data.grouping import distinct_ids
+from algorithms.core.data.table import MISSING, Role, Table
+from algorithms.core.show.coded_table import CodedTable
+from algorithms.core.show.figures import Figure
+from algorithms.core.show.working import ROW, Step, Subject, Working
+from algorithms.core.storage.stored import stored
+from algorithms.validation.applying import classify, prediction_steps, prepared_rows, strength
+from algorithms.validation.confusion_matrix import confusion_counts
+from algorithms.validation.new_rows import NewRows
+
+PREDICTION = "prediction"
+
+
+@stored("predictions")
+class Predictions:
+    """Entry i is `weights[i]` tuples of the raw row `positions[i]` of `data`. With `own_rows`
+    those are rows of the dataset that was run on, and not of a separate test file."""
+
+    data: Table
+    positions: Ints
+    own_rows: bool
+    classes: tuple[str, ...]
+    actual: Ints
+    predicted: Ints
+    probabilities: Floats
+    weights: Floats
+    probable: bool = True
+
+    @classmethod
+    def of(cls, new: NewRows, ctx: Context, *, own_rows: bool) -> Predictions:
+        found = classify(new.predictor.model, new.prepared, ctx)
+        rows = np.arange(len(new.raw))
+        known = (new.raw, rows, own_rows, new.classes, new.actual)
+        return cls(*known, *found, new.weights, new.predictor.probable)
+
+    def take(self, entries: Ints) -> Predictions:
+        per_entry = ("positions", "actual", "predicted", "probabilities", "weights")
+        return replace(self, **{name: getattr(self, name)[entries] for name in per_entry})
+
+    def counts(self) -> Floats:
+        known = self.actual != MISSING
+        found = self.actual[known], self.predicted[known], self.weights[known]
+        return confusion_counts(*found, len(self.classes))
+
+    def row_ids(self, entries: Ints) -> Ints | None:
+        return distinct_ids(self.data.row_ids[self.positions[entries]]) if self.own_rows else None
+
+    @cached_property
+    def ids(self) -> Ints:
+        return self.data.row_ids[self.positions]
+
+    def table(self, parts: dict[str, Ints] | None = None) -> CodedTable:
+        """`parts` is a further column: the fold that tested each entry."""
+        columns: dict[str, Array | tuple[object, ...]] = {"row": self.ids + 1}
+        labels = {"predicted": self.classes}
+        identifier = self.data.with_role(Role.ID)
+        if identifier and not self.data.missing(identifier.name).all():
+            columns["id"] = self.data.column(identifier.name)[self.positions]
+            labels |= {"id": identifier.values} if identifier.is_categorical else {}
+        columns |= parts or {}
+        if (self.weights != 1).any():
+            columns["tuples"] = self.weights
+        known = self.actual != MISSING
+        if known.any():
+            correct = np.where(known, self.actual == self.predicted, MISSING).astype(np.int8)
+            columns |= {"actual": self.actual, "predicted": self.predicted, "outcome": correct}
+            labels |= {"actual": self.classes, "outcome": ("wrong", "right")}
+        columns["predicted"] = self.predicted
+        names = (f"{'P' if self.probable else 'score'}({c})" for c in self.classes)
+        chances = dict(zip(names, self.probabilities.T, strict=False))
+        as_rows = self.own_rows and np.diff(np.sort(self.ids)).all()
+        return CodedTable(
+            "Predictions",
+            columns | chances,
+            subject=ROW if as_rows else PREDICTION,
+            keys=self.ids if as_rows else None,
+            shares=tuple(chances) if self.probable else (),
+            labels=labels,
+            filtered=tuple(name for name in ("outcome", "actual", "predicted") if name in columns),
+        )
+
+
+class Maker:
+    """Knows which model made each prediction. Subclasses are `stored`."""
+
+    def made(self, entry: int) -> tuple[Predictor, str]:
+        """The predictor, and the start of a sentence about it: "The model of fold 3"."""
+        raise NotImplementedError
+
+
+@stored("one-maker")
+class OneModel(Maker):
+    predictor: Predictor
+    called: str
+
+    def made(self, entry: int) -> tuple[Predictor, str]:
+        return self.predictor, self.called
+
+
+@stored("predictions-working")
+class PredictionsWorking(Working):
+    """A step moves a figure only if the result has that view among `views`."""
+
+    predictions: Predictions
+    maker: Maker
+    views: tuple[str, ...] = ()
+    narrated: tuple[int, ...] = ()
+
+    def steps(self) -> Iterable[Step]:
+        return [step for entry in self.narrated for step in self._steps(entry)]
+
+    def explain(self, subject: Subject) -> Iterable[Step]:
+        if subject.kind == PREDICTION:
+            return self._steps(subject.key)
+        if subject.kind == ROW and self.predictions.own_rows:
+            entries = np.flatnonzero(self.predictions.ids == subject.key)
+            return self._steps(int(entries[0])) if len(entries) else ()
+        return ()
+
+    def rows(self, subject: Subject) -> Ints | None:
+        is_mine = subject.kind == PREDICTION
+        return self.predictions.row_ids(np.array([subject.key])) if is_mine else None
+
+    def figures(self, entry: int) -> dict[str, Figure]:
+        """What the model draws to explain one prediction, by view."""
+        return {step.view: step.figure() for step in self._worked(entry) if step.figure}
+
+    def _steps(self, entry: int) -> list[Step]:
+        return [
+            step if step.view in self.views else Step(step.title, step.blocks)
+            for step in self._worked(entry)
+        ]
+
+    def _prepared(self, entry: int, predictor: Predictor, row: Table) -> Table:
+        if isinstance(self.maker, OneModel):
+            return self._prepared_together.take(self.predictions.positions[[entry]])
+        return prepared_rows(predictor, row, UNWATCHED)
+
+    @cached_property
+    def _prepared_together(self) -> Table:
+        """As they were when predicted: smoothing counts off its own training column by position."""
+        return prepared_rows(self.maker.made(0)[0], self.predictions.data, UNWATCHED)
+
+    def _worked(self, entry: int) -> Iterable[Step]:
+        found = self.predictions
+        row, (predictor, called) = found.data.take(found.positions[[entry]]), self.maker.made(entry)
+        predicted, actual = found.predicted[entry], found.actual[entry]
+        name = row.row_name(0) if len(found.data) > 1 else "The case"
+        name = name.capitalize() if name.startswith("row ") else name
+        opening = f"{called} predicts “{found.classes[predicted]}”"
+        opening += f" ({strength(found.probabilities[entry, predicted], found.probable)})"
+        if actual != MISSING:
+            opening += (
+                ", rightly" if actual == predicted else f", but it is “{found.classes[actual]}”"
+            )
+        prepared = self._prepared(entry, predictor, row)
+        # A model that is fitted again under other versions of the libraries could differ.
+        if classify(predictor.model, prepared, Context())[0][0] != predicted:
+            again = "That model was not kept and cannot be rebuilt here. Run the method again."
+            return [Step(name, [f"{opening}.", again])]
+        return prediction_steps(predictor.model, row, prepared, name, f"{opening}.")

@@ -1,0 +1,114 @@
+"""Decision regions: the class that any learner gives each spot on the plane of two attributes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Configured, Learner
+from algorithms.core.contract.model import Model
+from algorithms.core.data.table import MISSING, Attribute, Table
+from algorithms.core.show.figures import Figure, Picker, Plot, Switchable
+from algorithms.core.show.marks import row_marks
+from algorithms.core.show.text import counted, listed, shown
+from algorithms.core.storage.stored import stored
+from algorithms.validation.applying import classify
+from algorithms.validation.batches import rows_at_once
+from algorithms.validation.class_plane import Plane, drawable, most_telling, spread_out, typical_row
+
+VIEW = "regions"
+ROWS_RETRAINED = 1000
+HELD_NAMED = 3
+ATTRIBUTES_TRIED, PROBES = 8, 7
+
+
+@stored("decision-regions")
+class Regions(Switchable):
+    """`model` is `learner` fitted on `data`. The figure opens on `names[x]` and `names[y]`."""
+
+    learner: Configured
+    model: Model
+    data: Table
+    names: tuple[str, ...]
+    x: int
+    y: int
+    case: Table | None = None
+
+    title = "Regions"
+
+    def with_case(self, row: Table) -> Regions:
+        return replace(self, case=row)
+
+    def pickers(self) -> tuple[Picker, ...]:
+        sides = Picker("x", self.names, self.x), Picker("y", self.names, self.y)
+        held = "at median or mode" if self.case is None else "as in the case"
+        others = Picker("Others", (held, "left out, retrained"))
+        return (*sides, others) if len(self.data.features()) > 2 else sides
+
+    def draw(self, picked: tuple[int, ...]) -> Plot:
+        pair = self.names[picked[0]], self.names[picked[1]]
+        if pair[0] == pair[1]:
+            raise Refusal(f"Both axes are “{pair[0]}”. Choose two different attributes.")
+        plane = Plane.of(self.data, *map(self.data.attribute, pair), case=self.case)
+        others = [a.name for a in self.data.features() if a.name not in pair]
+        if others and picked[2]:
+            model, title = self._trained_without(others)
+        else:
+            model, title = self.model, _held(plane.held, others) if others else self.title
+        x, y = plane.places(self.data)
+        if gaps := int(np.isnan(x + y).sum()):
+            title += f" · {counted(gaps, 'row')} with a gap not drawn"
+        rows = row_marks(self.data, x, y, self.data.y)
+        return plane.plot(title, [plane.regions(model), *rows, plane.case_mark()])
+
+    def _trained_without(self, others: list[str]) -> tuple[Model, str]:
+        learner, params, data = self.learner.method, self.learner.params, self.data
+        assert isinstance(learner, Learner)
+        kinds = (np.flatnonzero(data.y != MISSING), np.flatnonzero(data.y == MISSING))
+        rows = np.sort(np.concatenate([spread_out(kind, ROWS_RETRAINED) for kind in kinds]))
+        few = data.without(others).take(rows)
+        learner.check(few, params)
+        some = f", from {len(few):,} of the {len(data):,} rows" if len(few) < len(data) else ""
+        model = learner.fit(few, params, Context(params["seed"], recording=False))
+        return model, f"Another model, trained on these two alone{some}"
+
+
+def _held(row: Table, others: list[str]) -> str:
+    def held(name: str) -> str:
+        value = row.cells(name)[0]
+        return f"{name} = {'?' if value is None else shown(value)}"
+
+    return f"Where {listed(map(held, others), HELD_NAMED)}"
+
+
+def _opening(model: Model, data: Table, attributes: list[Attribute], ctx: Context) -> list[int]:
+    """The most telling pair whose plane the model divides; rules may test none of the best two."""
+    ranked = most_telling(data, attributes)[:ATTRIBUTES_TRIED]
+    pairs = [sorted((ranked[i], ranked[j])) for j in range(len(ranked)) for i in range(j)]
+    affordable = rows_at_once(model, data) // PROBES**2
+    if len(pairs) == 1 or affordable < 2:
+        return pairs[0]
+    # A sample is enough to find a typical row.
+    some = data.take(spread_out(np.arange(len(data)), ROWS_RETRAINED))
+    held, along = typical_row(some), np.linspace(0, 1, PROBES)
+    for x, y in pairs[:affordable]:
+        plane = Plane.of(data, attributes[x], attributes[y], case=held)
+        probes = plane.rows_at(np.tile(along, PROBES), along.repeat(PROBES))
+        if np.ptp(classify(model, probes, ctx)[0]):
+            return [x, y]
+    return pairs[0]
+
+
+def decision_regions(
+    learner: Configured, model: Model, data: Table, ctx: Context
+) -> dict[str, Figure]:
+    """The view, if two of the features can be axes."""
+    attributes = drawable(data)
+    if len(attributes) < 2:
+        return {}
+    names = tuple(attribute.name for attribute in attributes)
+    x, y = _opening(model, data, attributes, ctx.quiet())
+    return {VIEW: Regions(learner, model, data, names, x, y)}

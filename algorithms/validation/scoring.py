@@ -1,0 +1,224 @@
+"""From actual and predicted classes to a result: the matrix, its measures and the ROC curves."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.parameters import Params
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.table import BINARY, MISSING, Attribute, Kind, Table
+from algorithms.core.show.coded_table import CodedTable
+from algorithms.core.show.figures import Figure, Matrix
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.text import exact, listed, percent, quoted
+from algorithms.core.show.working import Working
+from algorithms.validation import roc
+from algorithms.validation.confusion_matrix import Confusion, average, default_positive
+from algorithms.validation.confusion_working import CELL, CLASS, VIEW, ScoresWorking
+from algorithms.validation.labels import positions
+from algorithms.validation.predictions import Predictions
+
+TOO_FEW_TUPLES = 30
+RARE = 0.2
+CURVES_DRAWN = 20
+
+
+def scored(
+    predictions: Predictions,
+    params: Params,
+    *,
+    counts: Floats | None = None,
+    class_sizes: Floats | None = None,
+    curves: dict[int, roc.Curve] | None = None,
+) -> Result:
+    """`params` holds `positive`, `beta` and `interval`. `counts` is the matrix where it is not
+    simply that of the predictions. `class_sizes` are the training table's, which settle the
+    majority class and the positive one. `curves` are by class, if they are already at hand."""
+    classes = predictions.classes
+    confusion = Confusion(classes, predictions.counts() if counts is None else counts)
+    sizes = confusion.sizes if class_sizes is None else class_sizes
+    positive = positive_class(classes[: len(sizes)], sizes, params["positive"])
+    curves = class_curves(predictions) if curves is None else curves
+    areas = np.array([curves[c].auc if c in curves else np.nan for c in range(len(classes))])
+    working = ScoresWorking(
+        confusion,
+        predictions,
+        areas,
+        positive,
+        int(sizes.argmax()),
+        params["beta"],
+        params["interval"],
+    )
+    figures: dict[str, Figure] = {VIEW: _matrix(working)}
+    tables: dict[str, ResultTable] = {VIEW: _matrix_table(working)}
+    chapters: list[Working] = [working]
+    by_size = sorted(curves, key=lambda c: -confusion.sizes[c])
+    drawn = [positive] if positive in curves else by_size[:CURVES_DRAWN]
+    if drawn:
+        shown = [curves[c] for c in sorted(drawn)]
+        figures[roc.VIEW], tables[roc.VIEW] = roc.roc_plot(shown), _roc_table(shown)
+        chapters.append(roc.RocWorking(curves[drawn[0]]))
+    low, high = confusion.interval(working.level)
+    headline = {
+        "Accuracy": percent(confusion.accuracy),
+        "Baseline": percent(working.baseline),
+        f"{percent(working.level)} interval": f"{100 * low:.1f}–{high:.1%}",
+    }
+    return Result(headline, _values(working), figures, tables, _notes(working), tuple(chapters))
+
+
+def label_sizes(data: Table, attribute: Attribute) -> Floats:
+    """The tuples of each label."""
+    if not attribute.is_categorical:
+        return np.zeros(0)
+    codes = data.column(attribute.name)
+    return np.bincount(codes + 1, data.weights, len(attribute.values) + 1)[1:].astype(float)
+
+
+def rare_class(sizes: Floats) -> int | None:
+    """Of two classes, one with so few tuples that accuracy says little about it."""
+    present = np.flatnonzero(sizes)
+    rare = len(present) == 2 and sizes.sum() >= TOO_FEW_TUPLES
+    least = int(present[sizes[present].argmin()]) if rare else None
+    return least if least is not None and sizes[least] < RARE * sizes.sum() else None
+
+
+def with_default_positive(params: Params, target: Attribute | None, sizes: Floats) -> Params:
+    """The value that the user made positive; else a rare class; else a binary column's second."""
+    if params["positive"] or target is None:
+        return params
+    chosen = target.positive_chosen or target.kind is Kind.ASYMMETRIC_BINARY
+    rare = None if chosen else rare_class(sizes[: len(target.values)])
+    if rare is not None:
+        return {**params, "positive": target.values[rare]}
+    return {**params, "positive": target.values[-1]} if target.kind in BINARY else params
+
+
+def is_about_a_rare_class(scores: Result, classes: tuple[str, ...], sizes: Floats) -> bool:
+    rare = rare_class(sizes)
+    return rare is not None and classes[rare] == scores.values["positive"]
+
+
+def positive_class(classes: tuple[str, ...], sizes: Floats, chosen: str | None) -> int | None:
+    if not chosen:
+        return default_positive(classes, sizes)
+    (positive,) = positions([chosen], classes)
+    if positive == MISSING:
+        allowed = listed(classes, 12, "or")
+        raise SettingError("positive", f"positive must be {allowed}, not “{chosen}”.")
+    return positive
+
+
+def class_curves(predictions: Predictions) -> dict[int, roc.Curve]:
+    known = predictions.actual != MISSING
+    actual, weights = predictions.actual[known], predictions.weights[known]
+    curves = {
+        c: roc.roc_curve(predictions.classes[c], c, scores[known], actual == c, weights)
+        for c, scores in enumerate(predictions.probabilities.T)
+    }
+    return {c: curve for c, curve in curves.items() if curve}
+
+
+def _values(scores: ScoresWorking) -> dict[str, Scalar]:
+    confusion, positive = scores.confusion, scores.positive
+    low, high = confusion.interval(scores.level)
+    values: dict[str, Scalar] = {
+        "accuracy": confusion.accuracy,
+        "error_rate": confusion.error_rate,
+        "accuracy_low": low,
+        "accuracy_high": high,
+        "baseline": scores.baseline,
+        "tested": confusion.total,
+        "positive": None if positive is None else confusion.classes[positive],
+        "averaging": "macro" if positive is None else "none",
+    }
+    for name, each in scores.per_class.items():
+        lead = average(each, confusion.occurring) if positive is None else each[positive]
+        values[name] = float(lead)
+    return values
+
+
+def _notes(scores: ScoresWorking) -> tuple[str, ...]:
+    confusion = scores.confusion
+    about = "Sensitivity, precision, F and AUC are macro averages: every class counts alike."
+    if scores.positive is not None:
+        about = f"The positive class is “{confusion.classes[scores.positive]}”."
+    notes = [about, f"The baseline always answers “{confusion.classes[scores.majority]}”."]
+    never = np.flatnonzero((confusion.sizes > 0) & (confusion.tp + confusion.fp == 0))
+    if len(never):
+        names = listed((quoted(confusion.classes[c]) for c in never), last="or")
+        notes.append(
+            f"No tuple is predicted to be {names}, so that precision is undefined, and is left "
+            "out of the averages."
+        )
+    return tuple(notes)
+
+
+def _matrix(scores: ScoresWorking) -> Matrix:
+    confusion, order = scores.confusion, scores.order
+    labels = tuple(confusion.classes[c] for c in order)
+    counts = confusion.counts[np.ix_(order, order)]
+    titles = {
+        "recall": "sensitivity (recall)",
+        "specificity": "specificity",
+        "precision": "precision",
+        "f1": "F1",
+        "f_beta": f"F{exact(scores.beta)}",
+        "auc": "AUC",
+    }
+    columns = {
+        title: np.append(each[order], [average(each, by) for by in scores.weightings.values()])
+        for name, title in titles.items()
+        for each in [scores.per_class[name]]
+        if name != "auc" or not np.isnan(each).all()
+    }
+    names = tuple(
+        f"{confusion.classes[c]} (positive)" if c == scores.positive else confusion.classes[c]
+        for c in order
+    )
+    measures = ColumnTable(
+        f"Accuracy {percent(confusion.accuracy)} · error rate {percent(confusion.error_rate)}",
+        {"class": (*names, *scores.weightings), **columns},
+        subject=CLASS,
+        keys=np.append(order, len(order) + np.arange(len(scores.weightings))),
+        shares=tuple(titles[name] for name in ("recall", "specificity", "precision")),
+    )
+    return Matrix(
+        "Confusion matrix",
+        counts if (counts % 1).any() else counts.astype(np.int64),
+        labels,
+        labels,
+        row_title="actual",
+        column_title="predicted",
+        shading="agreement",
+        totals=True,
+        subject=CELL,
+        measures=measures,
+    )
+
+
+def _matrix_table(scores: ScoresWorking) -> ColumnTable:
+    confusion, order = scores.confusion, scores.order
+    counts = {f"predicted {confusion.classes[c]}": confusion.counts[order, c] for c in order}
+    wrong = (confusion.fp + confusion.fn) / confusion.total
+    measures = {
+        name: each[order] for name, each in {"error_rate": wrong, **scores.per_class}.items()
+    }
+    actual = tuple(confusion.classes[c] for c in order)
+    return ColumnTable("Confusion matrix", {"actual": actual, **counts, **measures})
+
+
+def _roc_table(curves: list[roc.Curve]) -> CodedTable:
+    lengths = [len(curve.thresholds) for curve in curves]
+    return CodedTable(
+        "ROC",
+        {
+            "class": np.repeat(np.arange(len(curves), dtype=np.int32), lengths),
+            "threshold": np.concatenate([curve.thresholds for curve in curves]),
+            "fpr": np.concatenate([curve.fpr for curve in curves]),
+            "tpr": np.concatenate([curve.tpr for curve in curves]),
+        },
+        labels={"class": tuple(curve.name for curve in curves)},
+    )

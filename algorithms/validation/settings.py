@@ -1,0 +1,183 @@
+"""The settings that every learner shares: how it is tested, and how it is scored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from algorithms.core.contract.parameters import (
+    SEED,
+    Choice,
+    ClassLabel,
+    Column,
+    Input,
+    Integer,
+    Parameter,
+    Real,
+    Share,
+    Text,
+)
+from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.table import Kind
+
+
+@dataclass(frozen=True)
+class Pairs(Text):
+    """ "a=b, c=d", or a dict. Labels may hold = and commas, so the text is taken apart later,
+    when the labels are known."""
+
+    @property
+    def allowed(self) -> str:
+        return "pairs such as a=b, c=d"
+
+    def parse(self, given: Any, data: Dataset | None) -> str:
+        if isinstance(given, Mapping):
+            return ", ".join(f"{a}={'?' if b is None else b}" for a, b in given.items())
+        return str(given).strip()
+
+
+def labels_setting(*when: str) -> Parameter:
+    return Pairs(
+        "labels",
+        "Class map",
+        auto="by value",
+        advanced=True,
+        when=when,
+        help="What the new rows' classes are called in the model, such as Y=yes, N=no.",
+    )
+
+
+POSITIVE = ClassLabel(
+    "positive",
+    "Positive",
+    advanced=True,
+    help="The class that sensitivity, precision and the ROC curve are about. Of two classes "
+    "it is a rare one, else the column's positive value; more than two are averaged.",
+)
+BETA = Real(
+    "beta",
+    "F-beta's β",
+    2.0,
+    minimum=0,
+    maximum=100,
+    advanced=True,
+    help="F-beta counts recall β times as much as precision.",
+)
+INTERVAL = Share(
+    "interval",
+    "Interval",
+    0.95,
+    minimum=0.5,
+    maximum=0.9999,
+    advanced=True,
+    help="The confidence level of the interval around the accuracy.",
+)
+FOLDS = Integer(
+    "folds",
+    "Folds",
+    10,
+    minimum=2,
+    maximum=1000,
+    help="The number of parts. Each has the classes in the same proportions as the whole.",
+)
+SIGNIFICANCE = Share(
+    "significance",
+    "Significance",
+    0.05,
+    minimum=0.0001,
+    maximum=0.5,
+    help="The risk that you accept of calling a difference real when it is chance. Two-sided.",
+)
+
+SPLITTING = (
+    Column(
+        "group",
+        "Group by",
+        kinds=tuple(Kind),
+        none="nothing",
+        formerly="",
+        advanced=True,
+        help="Rows with the same value here stay on one side of every split. Automatic takes an "
+        "id that repeats, such as a patient's.",
+    ),
+    Column(
+        "time",
+        "Time",
+        kinds=(Kind.DATE, Kind.NUMERIC, Kind.ORDINAL),
+        none="nothing",
+        formerly="",
+        advanced=True,
+        help="The parts are runs of this column. Automatic takes a date with alike neighbours.",
+    ),
+    Choice(
+        "copies",
+        "Equal rows",
+        options={"together": "stay together", "apart": "may be parted"},
+        formerly="apart",
+        advanced=True,
+        help="Automatic keeps copies on one side of every split, unless the table is so coarse "
+        "that equal rows are natural.",
+    ),
+)
+ABSENT = Choice(
+    "absent",
+    "Absent columns",
+    options={"missing": "are missing values"},
+    auto="are asked about",
+    formerly="missing",
+    advanced=True,
+    help="What to do if the new rows lack a column that the model uses.",
+)
+_SPLITS = ("evaluation", "cross-validation", "holdout", "leave-one-out", "bootstrap")
+
+EVALUATION = (
+    Choice(
+        "evaluation",
+        "Test with",
+        "cross-validation",
+        options={
+            "cross-validation": "cross-validation",
+            "holdout": "holdout",
+            "leave-one-out": "leave-one-out",
+            "bootstrap": ".632 bootstrap",
+            "training": "the training data",
+            "test": "a test file",
+        },
+        help="Which rows the accuracy is measured on. Preparation steps are fitted again on each "
+        "training part.",
+    ),
+    replace(FOLDS, when=("evaluation", "cross-validation")),
+    Share(
+        "training_share",
+        "Train on",
+        2 / 3,
+        minimum=0.01,
+        maximum=0.99,
+        when=("evaluation", "holdout"),
+        help="The share of each class that trains the model. The rest tests it.",
+    ),
+    Integer(
+        "resamples",
+        "Samples",
+        200,
+        minimum=1,
+        maximum=10_000,
+        when=("evaluation", "bootstrap"),
+        help="How many bootstrap samples are drawn.",
+    ),
+    Input("test", "Test file", when=("evaluation", "test"), help="The table to test the model on."),
+    labels_setting("evaluation", "test"),
+    replace(ABSENT, when=("evaluation", "test")),
+    *(replace(setting, when=_SPLITS) for setting in SPLITTING),
+    Pairs(
+        "case",
+        "Case",
+        auto="none",
+        advanced=True,
+        help="One tuple to classify with its working, such as age=youth, income=medium. An "
+        "attribute that is not named is missing.",
+    ),
+    POSITIVE,
+    BETA,
+    INTERVAL,
+    SEED,
+)

@@ -1,0 +1,226 @@
+"""Dividing tuples into training and test parts (Han, Kamber and Pei, §8.5.2 to §8.5.4).
+
+A row with a whole-number weight is that many tuples, which may fall into different parts. Rows
+that share a row id are copies of one tuple, and stay together, as do the blocks of a `Division`.
+Unlabelled rows always train.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.parameters import Params, exact_share
+from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.table import MISSING, Table
+from algorithms.core.show.text import counted
+from algorithms.validation.division import Division
+
+# Larger counts are dealt in bundles.
+MOST_PIECES = 2_000_000
+MAX_LEFT_OUT = 5_000
+# The runs of time that leave-one-out leaves out, and that the bootstrap draws.
+RUNS = 10
+# The gap on either side of a tested run is at most one in so many of the units.
+LONGEST_GAP = 5
+
+
+@dataclass(frozen=True)
+class Part:
+    """How many tuples of each row train the model, and how many test it."""
+
+    training: Floats
+    testing: Floats
+
+
+@dataclass(frozen=True)
+class Units:
+    """What is dealt out. Piece i is `weights[i]` tuples of row `rows[i]`, in unit `owner[i]`."""
+
+    data: Table
+    rows: Ints
+    weights: Floats
+    owner: Ints
+
+    @classmethod
+    def of(cls, data: Table, blocks: Ints | None = None) -> Units:
+        if blocks is not None:
+            rows = np.flatnonzero((data.y != MISSING) & (data.weights > 0))
+            return cls(
+                data, rows, data.weights[rows], np.unique(blocks[rows], return_inverse=True)[1]
+            )
+        _, first, copy_of, copies = np.unique(data.row_ids, True, True, True)
+        weights = np.where(data.y == MISSING, 0, data.weights)
+        pieces = (weights > 0).astype(np.int64)
+        if not (weights % 1).any():
+            alone, bundle = copies[copy_of] == 1, max(1, math.ceil(weights.sum() / MOST_PIECES))
+            pieces[alone] = np.ceil(weights[alone] / bundle)
+        rows = np.repeat(np.arange(len(data)), pieces)
+        start = np.cumsum(pieces) - pieces
+        leader = np.where(
+            copies[copy_of[rows]] == 1, np.arange(len(rows)), start[first[copy_of[rows]]]
+        )
+        owner = np.unique(leader, return_inverse=True)[1]
+        return cls(data, rows, weights[rows] / pieces[rows], owner)
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.owner.max(initial=-1)) + 1
+
+    @cached_property
+    def sizes(self) -> Floats:
+        return np.bincount(self.owner, self.weights).astype(float)
+
+    def dealing_order(self, seed: int, by_size: bool) -> Ints:
+        """Each unit's place when they are shuffled and then sorted by class. Groups go `by_size`
+        within a class, so that the parts come out about as large."""
+        classes = np.empty(self.count, np.int64)
+        classes[self.owner] = self.data.y[self.rows]
+        shuffled = np.random.default_rng(seed).permutation(self.count)
+        if by_size:
+            shuffled = shuffled[np.argsort(-self.sizes[shuffled], kind="stable")]
+        places = np.empty(self.count, np.int64)
+        places[shuffled[np.argsort(classes[shuffled], kind="stable")]] = np.arange(self.count)
+        return places
+
+    def part(self, times_drawn: Ints | Bools, set_aside: Bools | bool = False) -> Part:
+        """The units that are not drawn for training are tested. Those `set_aside` do not train."""
+
+        def per_row(times: Ints | Bools) -> Floats:
+            tuples = self.weights * times[self.owner]
+            return np.bincount(self.rows, tuples, len(self.data)).astype(float)
+
+        unlabelled = np.where(self.data.y == MISSING, self.data.weights, 0)
+        return Part(
+            per_row(np.where(set_aside, 0, times_drawn)) + unlabelled, per_row(times_drawn == 0)
+        )
+
+
+class Splits:
+    """The parts of one scheme. Each can be made again from the settings alone."""
+
+    noun: str
+
+    def __init__(self, data: Table, params: Params, division: Division) -> None:
+        self.units, self.division = Units.of(data, division.blocks), division
+        self.params, self.seed = params, params["seed"]
+        if self.units.count < 2 and division.in_short:
+            raise Refusal(
+                f"Split {division.in_short}, the rows are all one part. Change that setting."
+            )
+        if self.units.count < 2:
+            raise Refusal("At least two different labelled rows are needed, to train and to test.")
+
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def __getitem__(self, index: int) -> Part:
+        raise NotImplementedError
+
+    @cached_property
+    def _places(self) -> Ints:
+        return self.units.dealing_order(self.seed, bool(self.division.group))
+
+    @cached_property
+    def _elapsed(self) -> Floats:
+        """With units in the order of time, the share of the tuples before each one's middle."""
+        sizes = self.units.sizes
+        return (np.cumsum(sizes) - sizes / 2) / sizes.sum()
+
+    def _runs(self, count: int) -> Ints:
+        """Each unit's run of time, of at most so many that are about as large."""
+        return np.unique((self._elapsed * count).astype(np.int64), return_inverse=True)[1]
+
+    def _with_gap(self, times_drawn: Ints | Bools) -> Part:
+        """The units next to a tested run are too like it to train on."""
+        tested, count = np.flatnonzero(times_drawn == 0), self.units.count
+        reach = min(self.division.reach, count // LONGEST_GAP)
+        near = np.zeros(count + 1, np.int64)
+        np.add.at(near, (tested - reach).clip(min=0), 1)
+        np.add.at(near, (tested + reach + 1).clip(max=count), -1)
+        gap = near.cumsum()[:-1] > 0
+        return self.units.part(times_drawn, gap & bool(times_drawn[~gap].any()))
+
+
+class CrossValidation(Splits):
+    noun = "fold"
+
+    @cached_property
+    def _count(self) -> int:
+        folds = min(self.params["folds"], self.units.count)
+        return int(self._runs(folds).max()) + 1 if self.division.time else folds
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: int) -> Part:
+        if self.division.time:
+            return self._with_gap(self._runs(min(self.params["folds"], self.units.count)) != index)
+        return self.units.part(self._places % len(self) != index)
+
+
+class Holdout(Splits):
+    noun = "holdout"
+
+    def __len__(self) -> int:
+        return 1
+
+    def __getitem__(self, index: int) -> Part:
+        tested = 1 - exact_share(self.params["training_share"])
+        top, bottom = tested.numerator, tested.denominator
+        # A unit is tested whenever the running share of test units falls a whole one behind.
+        trains = (self._places + 1) * top // bottom == self._places * top // bottom
+        if self.division.time:
+            trains = (self._elapsed < 1 - float(tested)) | (np.arange(self.units.count) == 0)
+        if trains.all():
+            rows = counted(self.units.count, "row")
+            raise SettingError("training_share", f"None of {rows} is left to test. Train on less.")
+        return self._with_gap(trains) if self.division.time else self.units.part(trains)
+
+
+class LeaveOneOut(Splits):
+    """The tuples of a counted row are alike, so one model without one of them tests them all."""
+
+    noun = "round"
+
+    @cached_property
+    def _first_pieces(self) -> Ints:
+        units = self.units
+        alike = units.data.row_ids[units.rows] if self.division.blocks is None else units.owner
+        return np.sort(np.unique(alike, return_index=True)[1])
+
+    def __len__(self) -> int:
+        return int(self._runs(RUNS).max()) + 1 if self.division.time else len(self._first_pieces)
+
+    def __getitem__(self, index: int) -> Part:
+        if self.division.time:
+            return self._with_gap(self._runs(RUNS) != index)
+        units = self.units
+        part = units.part(np.arange(units.count) != units.owner[self._first_pieces[index]])
+        return Part(part.training, np.where(part.testing > 0, units.data.weights, 0))
+
+
+class Bootstrap(Splits):
+    noun = "sample"
+
+    def __len__(self) -> int:
+        return self.params["resamples"]
+
+    def __getitem__(self, index: int) -> Part:
+        runs = self._runs(RUNS) if self.division.time else np.arange(self.units.count)
+        rng, count = np.random.default_rng([self.seed, index]), int(runs.max()) + 1
+        while (drawn := np.bincount(rng.integers(count, size=count), minlength=count)).all():
+            pass  # nothing was left out to test on, so draw again
+        return self._with_gap(drawn[runs]) if self.division.time else self.units.part(drawn)
+
+
+SCHEMES: dict[str, type[Splits]] = {
+    "cross-validation": CrossValidation,
+    "holdout": Holdout,
+    "leave-one-out": LeaveOneOut,
+    "bootstrap": Bootstrap,
+}

@@ -15,8 +15,9 @@ from algorithms import (
 )
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Method
-from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE, SELECTED_ROWS
+from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE
 from algorithms.edits.edit_cells import EDIT_CELLS
+from algorithms.edits.selected_rows import SELECTED_ROWS
 from algorithms.evaluate.predict import PREDICT
 
 FAMILIES: dict[str, tuple[Method, ...]] = {

@@ -10,8 +10,9 @@ from algorithms.core.data.arrays import Ints
 from algorithms.core.data.recipe import derive
 from algorithms.core.data.schema_edits import kind_as_class
 from algorithms.core.data.table import Role, Table
-from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE, SELECTED_ROWS
+from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE
 from algorithms.edits.edit_cells import EDIT_CELLS, CellEdits, TypedCells
+from algorithms.edits.selected_rows import SELECTED_ROWS
 from algorithms.settings import configure
 
 

@@ -10,8 +10,8 @@ from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.recipe import derive, recipe, root
 from algorithms.core.data.table import Table
-from algorithms.edits.edit_attribute import SELECTED_ROWS
 from algorithms.edits.edit_cells import EDIT_CELLS
+from algorithms.edits.selected_rows import SELECTED_ROWS
 from algorithms.settings import as_given, configure
 from orebench.workspace import Entry, State
 

@@ -11,7 +11,7 @@ from algorithms.core.data.belief_network import Network
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.recipe import derive
 from algorithms.core.data.table import Role, Table
-from algorithms.edits.edit_attribute import SELECTED_ROWS
+from algorithms.edits.selected_rows import SELECTED_ROWS
 from algorithms.hand_edits import edit_attribute
 from algorithms.settings import configure
 

@@ -1,23 +1,196 @@
 """CBA (Liu, Hsu and Ma, 1998): a decision list chosen from the class association rules."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
 import numpy as np
 
 from algorithms.classify.common import rule_mining as mining
-from algorithms.classify.common.decision_list import VIEW, DecisionList, ListWorking
 from algorithms.classify.common.items import BINS, Tuples
 from algorithms.classify.common.rule_mining import Candidates, Database
 from algorithms.classify.common.rule_mining_working import Mined, all_but
-from algorithms.classify.common.rules import TABLE, RuleTable
+from algorithms.classify.common.rules import RULE, TABLE, Rules, RuleTable, RuleWorking, rule_blocks
 from algorithms.classify.decision_tree.pruning import z_for
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner
+from algorithms.core.contract.model import Model
 from algorithms.core.contract.parameters import Params, Switch
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Bools
-from algorithms.core.data.table import Table
+from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.table import MISSING, Table
+from algorithms.core.show.figures import Axis, Lines, Plot, Points
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import Block, Decision, Equation, Hinted, Step, Subject
+from algorithms.core.storage.stored import stored
 from algorithms.shared.wilson_interval import score_limit
 
+VIEW = "errors"
+RULES_WORKED = 20
+
 PRUNING_CONFIDENCE = 0.25
+
+
+@stored("decision-list")
+class DecisionList(Model):
+    """`walk` is the rules that database coverage kept, of which the list is the start. Rule r
+    removed `taken[r]` tuples of each class, and the first k rules left `left[k]`."""
+
+    walk: Rules
+    taken: Floats
+    left: Floats
+    mined: Mined
+
+    @cached_property
+    def rule_errors(self) -> Floats:
+        """Made by the first 0, 1, 2, … rules."""
+        right = self.taken[np.arange(len(self.walk)), self.walk.consequents]
+        return np.cumsum([0.0, *(self.taken.sum(axis=1) - right)])
+
+    @cached_property
+    def default_errors(self) -> Floats:
+        return self.left.sum(axis=1) - self.left.max(axis=1)
+
+    @cached_property
+    def errors(self) -> Floats:
+        return self.rule_errors + self.default_errors
+
+    @cached_property
+    def cut(self) -> int:
+        """How many rules stay in the list."""
+        return int(np.round(self.errors, 9).argmin())
+
+    def default_after(self, count: int) -> int:
+        return int((self.left[count] if self.left[count].any() else self.left[0]).argmax())
+
+    @cached_property
+    def rules(self) -> Rules:
+        """The list. Its last rule is the default, counted on the tuples that reach it."""
+        walk, cut = self.walk, self.cut
+        return replace(
+            walk,
+            antecedents=np.pad(walk.antecedents[:cut], ((0, 1), (0, 0)), constant_values=MISSING),
+            consequents=np.append(walk.consequents[:cut], self.default_after(cut)),
+            counts=np.vstack([walk.counts[:cut], self.left[cut]]),
+        )
+
+    @property
+    def decided(self) -> Floats:
+        """The training tuples of each class that each rule of the list is the first to match."""
+        return np.vstack([self.taken[: self.cut], self.left[self.cut]])
+
+    @property
+    def work_per_row(self) -> int:
+        return self.rules.work_per_row
+
+    def first_matches(self, data: Table) -> Ints:
+        first, backwards = np.zeros(len(data), int), range(self.cut, -1, -1)
+        for r, rows in zip(backwards, self.rules.matches(data, backwards), strict=True):
+            first[rows] = r
+        return first
+
+    def probabilities(self, data: Table) -> Floats:
+        counts = self.rules.counts
+        smoothed = np.where(counts.any(axis=1, keepdims=True), counts + 1, 0)
+        return self.rules.shares(smoothed)[self.first_matches(data)]
+
+    def explain(self, data: Table, position: int) -> Iterator[Step]:
+        rules, row = self.rules, data.row(position)
+        yield from rules.intervals_of(row)
+        matching = rules.matching(row)
+        first = int(matching[0])
+        if first == self.cut:
+            ending = (
+                f"No rule matches X, so predict the default class, “{rules.consequent(first)}”."
+            )
+        else:
+            ending = f"R{first + 1} is the first that matches: predict “{rules.consequent(first)}”."
+        blocks: list[Block] = ["The rules that X satisfies, in the order of the list:"]
+        blocks += [rules.listing(matching, {}, [0]), Decision(ending)]
+        yield Step("Find the first matching rule", blocks)
+
+
+@stored("decision-list-working")
+class ListWorking(RuleWorking):
+    model: DecisionList
+    data: Table
+
+    @property
+    def rules(self) -> Rules:
+        return self.model.rules
+
+    def rows(self, subject: Subject) -> Ints | None:
+        if subject == (RULE, self.model.cut):
+            return self.data.row_ids[self.model.first_matches(self.data) == self.model.cut]
+        return super().rows(subject)
+
+    def figure(self) -> Plot:
+        model, cut = self.model, self.model.cut
+        x, kept = np.arange(len(model.errors), dtype=float), slice(1, cut + 1)
+        layers = (
+            Lines(x[[cut, cut]], np.array([0, model.errors.max()]), colour="warning", name="cut"),
+            Lines(x, model.errors, colour="ink", name="with the default"),
+            Lines(x, model.rule_errors, dashed=True, colour="muted", name="the rules alone"),
+            Points(
+                x[kept],
+                model.errors[kept],
+                colour=model.walk.consequents[:cut],
+                subject=RULE,
+                tips=tuple(f"R{r + 1}: {model.walk.text(r)}" for r in range(cut)),
+            ),
+        )
+        axes = Axis("rules in the list"), Axis("training errors")
+        return Plot("Errors", *axes, layers, model.walk.classes)
+
+    def steps(self) -> Iterator[Step]:
+        model, cut = self.model, self.model.cut
+        yield from model.mined.steps()
+        for r in range(min(len(model.walk), RULES_WORKED)):
+            lit = [Subject(RULE, r)] if r < cut else []
+            title = f"Cover with R{r + 1}: {model.walk.text(r)}"
+            yield Step(title, self._covering(r), VIEW, highlight=lit)
+        blocks: list[Block] = [model.mined.funnel()]
+        if len(model.walk) > RULES_WORKED:
+            blocks.append(
+                Hinted(f"Only the first {RULES_WORKED} were worked here.", "Click any other.")
+            )
+        ending = (
+            f"The errors are fewest, {number(model.errors[cut])}, after {counted(cut, 'rule')}. "
+            f"Cut the list there, with the default class “{model.rules.consequent(cut)}”."
+        )
+        yield Step("Cut the list", [Decision(ending), *blocks], VIEW)
+        yield Step("The classifier", [model.rules.listing(np.arange(cut + 1), {})], TABLE)
+
+    def _spread(self, counts: Floats) -> str:
+        present = np.flatnonzero(counts)
+        each = listed(f"{number(counts[c])} “{self.rules.classes[c]}”" for c in present)
+        return counted(counts.sum(), "tuple") + (f" ({each})" if each else "")
+
+    def _covering(self, r: int) -> list[Block]:
+        model, after = self.model, r + 1
+        by_rules = quantity("errors_rules", model.rule_errors[after])
+        total = by_rules + quantity("errors_default", model.default_errors[after])
+        return [
+            f"Of the remaining tuples it matches {self._spread(model.taken[r])}. It is right "
+            "about at least one, so keep the rule and remove them all.",
+            f"That leaves {self._spread(model.left[after])}, and the default class would be "
+            f"“{model.walk.classes[model.default_after(after)]}”.",
+            Equation(written("errors"), total, model.errors[after]),
+        ]
+
+    def rule_steps(self, r: int) -> Iterator[Step]:
+        model = self.model
+        if r < model.cut:
+            yield Step(f"Rule R{r + 1}", [*rule_blocks(model.rules, r), *self._covering(r)])
+            return
+        source = "their commonest" if model.left[r].any() else "the whole table's commonest"
+        opening = f"The rules leave {self._spread(model.left[r])} unmatched."
+        ending = Decision(f"The default is {source} class, “{model.rules.consequent(r)}”.")
+        yield Step("The default rule", [opening, ending])
 
 
 def fit(data: Table, params: Params, ctx: Context) -> DecisionList:

@@ -15,8 +15,9 @@ from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number
 from algorithms.core.show.working import Hinted, Step, Working
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import BY, described, grouping, groups, missing_notes
+from algorithms.describe.common.attributes import BY, grouping, groups, missing_notes
 from algorithms.describe.common.boxes import BOX, VIEW, Boxplots
+from algorithms.shared.columns import described
 from algorithms.shared.quartiles import QUARTILES, FiveNumbers, five_numbers, ordered
 from algorithms.shared.quartiles_working import RULE_NOTES
 

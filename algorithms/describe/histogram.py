@@ -16,6 +16,7 @@ from algorithms.core.data.arrays import Ints
 from algorithms.core.data.table import MINEABLE, Table
 from algorithms.core.show.figures import Axis, Plot
 from algorithms.core.show.formula import quantity
+from algorithms.core.show.marks import legend_of
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number, percent
@@ -30,14 +31,7 @@ from algorithms.core.show.working import (
     Working,
 )
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import (
-    COLOUR_BY,
-    NO_GROUP,
-    described,
-    grouping,
-    legend_of,
-    missing_notes,
-)
+from algorithms.describe.common.attributes import COLOUR_BY, NO_GROUP, grouping, missing_notes
 from algorithms.describe.common.buckets import (
     MAX_BUCKETS,
     Buckets,
@@ -47,6 +41,7 @@ from algorithms.describe.common.buckets import (
     plotted,
 )
 from algorithms.describe.common.paging import Paged
+from algorithms.shared.columns import described
 from algorithms.shared.quartiles_working import some_numbers
 
 VIEW = "histogram"

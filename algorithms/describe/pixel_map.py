@@ -1,5 +1,6 @@
 """The pixel-oriented view: a window per attribute, a pixel per row, one order for all."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -29,14 +30,44 @@ from algorithms.core.show.working import (
     Working,
 )
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import described
 from algorithms.describe.common.buckets import plotted
 from algorithms.describe.common.paging import Paged
-from algorithms.describe.pixel_layouts import LAYOUTS, cells, curve_order, line_length
+from algorithms.shared.columns import described
 from algorithms.shared.measures import fit_measure
+
+LAYOUTS = {"row": "row by row", "hilbert": "Hilbert curve", "z": "Z curve"}
 
 VIEW = "pixels"
 TAIL = 0.01
+
+
+def curve_order(count: int) -> int:
+    """The least k for which a square of side 2^k has this many cells."""
+    return ((count - 1).bit_length() + 1) // 2
+
+
+def line_length(count: int) -> int:
+    return math.isqrt(count - 1) + 1
+
+
+def cells(count: int, layout: str) -> tuple[Ints, Ints]:
+    """The line, from the top, and the column of each of `count` consecutive pixels."""
+    if layout == "row":
+        return np.divmod(np.arange(count), line_length(count))
+    # Each pass puts four copies of the curve so far in a square of twice the side.
+    down = across = np.zeros(1, np.int32)
+    for side in (2**k for k in range(curve_order(count))):
+        if layout == "z":
+            quarters = [(down + i * side, across + j * side) for i in (0, 1) for j in (0, 1)]
+        else:
+            quarters = [
+                (across, down),
+                (down, across + side),
+                (down + side, across + side),
+                (2 * side - 1 - across, side - 1 - down),
+            ]
+        down, across = np.concatenate(quarters, axis=1)
+    return down[:count], across[:count]
 
 
 @stored("pixel-map")

@@ -29,7 +29,7 @@ from algorithms.core.show.figures import (
     Switchable,
 )
 from algorithms.core.show.formula import quantity
-from algorithms.core.show.marks import point_size
+from algorithms.core.show.marks import legend_of, point_size
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number
@@ -44,14 +44,7 @@ from algorithms.core.show.working import (
     Working,
 )
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import (
-    BY,
-    grouping,
-    groups,
-    legend_of,
-    missing_notes,
-    with_chosen,
-)
+from algorithms.describe.common.attributes import BY, grouping, groups, missing_notes, with_chosen
 from algorithms.shared.quartiles import QUARTILES, five_numbers, ordered
 from algorithms.shared.quartiles_working import RULE_NOTES
 

@@ -24,11 +24,11 @@ from algorithms.core.show.figures import (
     Points,
     Switchable,
 )
-from algorithms.core.show.marks import row_marks
+from algorithms.core.show.marks import legend_of, row_marks
 from algorithms.core.show.text import counted, number
 from algorithms.core.show.working import ROW, Step, Working
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import COLOUR_BY, grouping, legend_of, with_chosen
+from algorithms.describe.common.attributes import COLOUR_BY, grouping, with_chosen
 from algorithms.describe.common.buckets import Buckets, bucket_bars, buckets
 from algorithms.shared.pearson import moment_blocks, pearson, r_blocks
 

@@ -7,10 +7,8 @@ import numpy as np
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Behaviour, Transformer
 from algorithms.core.contract.model import Fitted
-from algorithms.core.contract.parameters import Choice, Column, Names, Parameter, Params
+from algorithms.core.contract.parameters import Choice, Column, Names, Params
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Ints
-from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.schema_edits import with_kind, with_order, with_role
 from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
 from algorithms.core.storage.stored import stored
@@ -54,25 +52,7 @@ def _fit_edit(data: Table, params: Params, ctx: Context) -> AttributeEdit:
     )
 
 
-class RowIds(Parameter):
-    def parse(self, given: Any, data: Dataset | None) -> Ints:
-        if isinstance(given, str):
-            raise ValueError
-        return np.asarray(given)
-
-    def text(self, value: Any) -> str:
-        return f"{len(value):,}"
-
-
-@stored("row-selection")
-class RowSelection(Fitted):
-    row_ids: Ints
-
-    def apply(self, data: Table, ctx: Context) -> Table:
-        return data.take(np.isin(data.row_ids, self.row_ids))
-
-
-def _nothing_to_show(*_: Any) -> Result:
+def nothing_to_show(*_: Any) -> Result:
     return Result()
 
 
@@ -88,17 +68,6 @@ EDIT_ATTRIBUTE = Transformer(
     ),
     abilities=(Ability.WEIGHTS,),
     fit=_fit_edit,
-    present=_nothing_to_show,
+    present=nothing_to_show,
     behaviour=lambda data, params: Behaviour.ROW_WISE,
-)
-
-SELECTED_ROWS = Transformer(
-    id="selected-rows",
-    title="Selected rows",
-    summary="Keeps the rows that were selected.",
-    parameters=(RowIds("row_ids", "Rows"),),
-    abilities=(Ability.WEIGHTS,),
-    fit=lambda data, params, ctx: RowSelection(params["row_ids"]),
-    present=_nothing_to_show,
-    behaviour=lambda data, params: Behaviour.QUESTION,
 )

@@ -13,6 +13,7 @@ from algorithms.core.contract.parameters import Choice, Columns, Params
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import finite
+from algorithms.core.data.grouping import group_rows
 from algorithms.core.data.id_names import is_id
 from algorithms.core.data.schema_edits import labelled
 from algorithms.core.data.table import CATEGORICAL, NUMERIC, Attribute, Kind, Role, Table
@@ -22,11 +23,9 @@ from algorithms.core.show.row_tables import BeforeAndAfter
 from algorithms.core.show.text import counted, listed, number, shown
 from algorithms.core.show.working import Block, Equation, Grid, Hinted, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.dropped_rows import group_rows
 from algorithms.prepare.common.new_root import FREEZE, refuse_hidden_leak
 from algorithms.prepare.common.tally_working import mean_equation, median_block, summed
-from algorithms.prepare.common.working import ATTRIBUTES_WORKED
-from algorithms.shared.columns import Tally, claim
+from algorithms.shared.columns import ATTRIBUTES_WORKED, Tally, claim
 
 FUNCTIONS = ("mean", "sum", "median", "min", "max")
 PERIODS = {"day": "D", "month": "M", "quarter": "M", "year": "Y"}

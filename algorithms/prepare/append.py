@@ -10,6 +10,7 @@ from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Ability, Analysis, Example
 from algorithms.core.contract.parameters import Input, Params, Switch
 from algorithms.core.contract.result import Result
+from algorithms.core.data.grouping import group_rows
 from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
@@ -17,7 +18,7 @@ from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed
 from algorithms.core.show.working import Decision, Equation, Grid, Step, Working
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.dropped_rows import balance, group_rows
+from algorithms.prepare.common.dropped_rows import balance
 from algorithms.prepare.common.new_root import FREEZE, check_size, refuse_hidden_leak
 from algorithms.prepare.common.reconcile import (
     United,

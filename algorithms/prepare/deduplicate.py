@@ -11,13 +11,14 @@ from algorithms.core.contract.model import Fitted
 from algorithms.core.contract.parameters import Columns, Params, Switch
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Ints
+from algorithms.core.data.grouping import group_rows
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import Kind, Role, Table
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed
 from algorithms.core.show.working import GRID_ROWS, Decision, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.dropped_rows import group_rows, kept_step, with_rows_dropped
+from algorithms.prepare.common.dropped_rows import kept_step, with_rows_dropped
 
 COPIES = "copies"
 COLUMNS_LISTED = 8

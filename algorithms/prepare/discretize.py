@@ -1,6 +1,7 @@
-"""The `discretize` method: its settings, views and working."""
+"""Numeric attributes turned into ordered intervals."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -8,34 +9,49 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.limits import check_class_counts
 from algorithms.core.contract.method import Ability, Example, Transformer
+from algorithms.core.contract.model import Fitted
 from algorithms.core.contract.parameters import Choice, Integer, Numbers, Params
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats, Ints
-from algorithms.core.data.table import MISSING, Table
+from algorithms.core.data.encoder import finite
+from algorithms.core.data.table import MISSING, Kind, Table
 from algorithms.core.show.figures import Axis, Labels, Plot
 from algorithms.core.show.formula import constant, log2, quantity
+from algorithms.core.show.marks import class_legend
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.row_tables import BeforeAndAfter
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import class_legend
 from algorithms.prepare.common.binning import closed_setting, members, width_equation
 from algorithms.prepare.common.figures import bar_of, histogram_edges, stacked, uprights
-from algorithms.prepare.common.working import ATTRIBUTE, FIGURE, ByAttribute, ColumnWorking
-from algorithms.prepare.discretisation import (
-    BY_ENTROPY,
-    MAX_BINS,
-    Discretisation,
-    check_discretisation,
-    fit_discretisation,
-    splits,
+from algorithms.prepare.common.working import FIGURE, ByAttribute, ColumnWorking
+from algorithms.shared.columns import (
+    ATTRIBUTE,
+    Tally,
+    attributes_setting,
+    check_chosen,
+    chosen,
+    counting,
+    fitted_unless_on_class,
+    tally,
 )
-from algorithms.shared.columns import Tally, attributes_setting, fitted_unless_on_class, tally
-from algorithms.shared.cuts import Split, interval_labels, interval_of
+from algorithms.shared.cuts import (
+    Split,
+    entropy_splits,
+    equal_frequency_cuts,
+    equal_width_cuts,
+    interval_labels,
+    interval_of,
+)
 from algorithms.shared.entropy import expected_info, expected_info_formula, info, info_formula
+
+BY_ENTROPY = ("entropy", "entropy-bins")
+MAX_BINS = 1_000
 
 KINDS = {
     "equal-width": "equal width",
@@ -48,6 +64,63 @@ SPLITS_WORKED = 7
 CLASSES_DRAWN = 12
 CUTS_LABELLED = 12
 INTERVAL = "interval"
+
+
+@stored("discretisation")
+class Discretisation(Fitted):
+    """`cuts` by attribute. A value on a cut is in the interval that is `closed` on that side."""
+
+    cuts: dict[str, Floats]
+    closed: str = "left"
+
+    def apply(self, data: Table, ctx: Context) -> Table:
+        columns = []
+        for name, cuts in self.cuts.items():
+            ctx.check()
+            if name in data:
+                labels = interval_labels(cuts, self.closed)
+                codes = interval_of(cuts, data.column(name), self.closed).astype(np.int32)
+                codes[data.missing(name)] = MISSING
+                attribute = replace(data.attribute(name), kind=Kind.ORDINAL, values=labels)
+                columns.append((attribute, codes))
+        return data.with_columns(columns)
+
+
+def splits(data: Table, name: str, params: Params, ctx: Context) -> Iterator[tuple[Split, bool]]:
+    rows = counting(data, name) & (data.y != MISSING)
+    bins = params["bins"] if params["method"] == "entropy-bins" else None
+    values = finite(data, name)[rows]
+    return entropy_splits(values, data.y[rows], data.weights[rows], bins, ctx)
+
+
+def _cuts(data: Table, name: str, params: Params, ctx: Context) -> Floats:
+    of = tally(data, name)
+    if params["method"] == "cuts":
+        return np.unique(params["cuts"])
+    if params["method"] in BY_ENTROPY:
+        return np.sort([split.cut for split, made in splits(data, name, params, ctx) if made])
+    cutter = equal_width_cuts if params["method"] == "equal-width" else equal_frequency_cuts
+    return cutter(of, params["bins"]) if of.n else np.array([])
+
+
+def fit_discretisation(data: Table, params: Params, ctx: Context) -> Discretisation:
+    attributes = ctx.each(chosen(data, params), "attribute")
+    cuts = {a.name: _cuts(data, a.name, params, ctx) for a in attributes}
+    ctx.check()
+    return Discretisation(cuts, params["closed"])
+
+
+def check_discretisation(data: Table, params: Params) -> None:
+    check_chosen(data, params)
+    if params["method"] == "cuts" and not 0 < len(params["cuts"] or ()) < MAX_BINS:
+        raise SettingError("cuts", f"Give from 1 to {MAX_BINS - 1} cuts, such as 18, 65.")
+    if params["method"] not in BY_ENTROPY:
+        return
+    if not data.classes:
+        raise SettingError(
+            "method", "Cutting by entropy needs a nominal class. Choose one, or another method."
+        )
+    check_class_counts(data, "Cutting by entropy")
 
 
 @stored("discretisation-working")

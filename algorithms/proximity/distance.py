@@ -14,10 +14,13 @@ from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.empty_rows import empty_notes, nearly_empty
 from algorithms.core.data.encoder import scale_setting
-from algorithms.core.data.table import Attribute, Table
-from algorithms.core.show.working import Step
+from algorithms.core.data.table import Attribute, Kind, Table
+from algorithms.core.show.formula import quantity
+from algorithms.core.show.notation import written
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.proximity import metric_check
 from algorithms.proximity.common.pairs import MAX_MATRIX_ROWS, Pairs
 from algorithms.proximity.common.result import ROW_SETTINGS, compare
 from algorithms.shared.measures import (
@@ -25,11 +28,142 @@ from algorithms.shared.measures import (
     MINKOWSKI,
     H,
     Measure,
+    MixedMeasure,
     VectorMeasure,
     check_measurable,
     fit_measure,
 )
 from algorithms.shared.measures_working import pair_steps
+
+PROPERTY = "metric-property"
+VIEW = "metric"
+ROWS_CHECKED = 200
+ROUNDING = 1e-9
+_PROPERTIES = (
+    ("Positive definiteness", "d(i, i) = 0, and d(i, j) > 0 for rows that differ"),
+    ("Symmetry", "d(i, j) = d(j, i)"),
+    ("Triangle inequality", "d(i, j) ≤ d(i, k) + d(k, j)"),
+)
+
+
+@stored("metric-check")
+class MetricCheck(Working):
+    """The rows at `positions` were tried. `breaches[p]` is the rows that break property p: none
+    if it holds, else i, j and, for the triangle, k."""
+
+    data: Table
+    measure: Measure
+    positions: Ints
+    breaches: tuple[tuple[int, ...], ...]
+
+    @property
+    def holds(self) -> bool:
+        return not any(self.breaches)
+
+    def _case(self, rows: tuple[int, ...]) -> tuple[list[str], Floats]:
+        points = self.measure.points(self.data.take(np.array(rows)))
+        return list(map(self.data.row_name, rows)), self.measure.distances(points, points)
+
+    def _finding(self, p: int) -> str:
+        if not self.breaches[p]:
+            return ""
+        (i, j, *via), d = self._case(self.breaches[p])
+        said = f"d({i}, {j}) = {number(d[0, 1])}"
+        if via:
+            return f"{said} > {number(d[0, 2])} + {number(d[2, 1])}, by way of {via[0]}"
+        return f"{said} but d({j}, {i}) = {number(d[1, 0])}" if p else f"{said}, though they differ"
+
+    def table(self) -> ColumnTable:
+        rows = [(name, not self.breaches[p], self._finding(p), rule)
+                for p, (name, rule) in enumerate(_PROPERTIES)]  # fmt: skip
+        names = ("property", "holds here", "counter-example", "rule")
+        return ColumnTable.of_rows("Metric check", names, rows, subject=PROPERTY)
+
+    def steps(self) -> list[Step]:
+        return [self._overview(), self._triangle()]
+
+    def explain(self, subject: Subject) -> list[Step]:
+        if subject.kind != PROPERTY:
+            return []
+        return [self._triangle() if subject.key == 2 else self._overview()]
+
+    def rows(self, subject: Subject) -> Ints | None:
+        if subject.kind != PROPERTY or not self.breaches[subject.key]:
+            return None
+        return self.data.row_ids[list(self.breaches[subject.key])]
+
+    def _overview(self) -> Step:
+        tried = "all" if len(self.positions) == len(self.data) else "a sample of"
+        said = f"Tried on {tried} {counted(len(self.positions), 'row')}"
+        said += ", with d = 1 − similarity." if self.measure.is_similarity else "."
+        rows = [(rule, self._finding(p) or "holds") for p, (_, rule) in enumerate(_PROPERTIES)]
+        if not self.holds:
+            verdict = "A property fails, so this is not a metric."
+        elif _general_counter_example(self.measure):
+            verdict = "All three hold on these rows, but not on all data: it is not a metric."
+        else:
+            verdict = "All three hold, here and on any complete data: this is a metric."
+        return Step(
+            "Is it a metric?", [said, Grid(("Rule", "Here"), rows), Decision(verdict)], VIEW
+        )
+
+    def _triangle(self) -> Step:
+        blocks: list[Block] = []
+        if self.breaches[2]:
+            names, d = self._case(self.breaches[2])
+        elif general := _general_counter_example(self.measure):
+            measure, points = general
+            names, d = list("ijk"), measure.distances(points, points)
+            shown = (", ".join("missing" if x != x else number(x) for x in p) for p in points)
+            cases = ", ".join(f"{n} = ({p})" for n, p in zip(names, shown, strict=True))
+            blocks.append(f"It holds on the rows tried, but take {cases}.")
+        elif len(self.positions) > 2:
+            names, d = self._case(tuple(self.positions[:3].tolist()))
+        else:
+            return Step("The triangle inequality", ["It takes three rows to try."], VIEW)
+        i, j, k = names
+        detour = quantity("d(@, @)", d[0, 2], i, k) + quantity("d(@, @)", d[2, 1], k, j)
+        blocks.append(Equation(written("by way of @", k), detour, d[0, 2] + d[2, 1]))
+        fails = d[0, 1] > detour.value * (1 + ROUNDING)
+        verdict = "longer: the inequality fails" if fails else "no longer, as the inequality says"
+        blocks.append(
+            Decision(f"The direct distance, d({i}, {j}) = {number(d[0, 1])}, is {verdict}.")
+        )
+        return Step("The triangle inequality", blocks, VIEW)
+
+
+def _general_counter_example(measure: Measure) -> tuple[Measure, Floats] | None:
+    """Points i, j and k that break the triangle inequality, for a measure that is no metric."""
+    if measure.name == "cosine":
+        return measure, np.array([[1.0, 0], [0, 1], [1, 1]])
+    if isinstance(measure, VectorMeasure) and measure.h < 1:
+        return measure, np.array([[0.0, 0], [1, 1], [1, 0]])
+    if isinstance(measure, MixedMeasure):
+        two = (Attribute("x", Kind.NUMERIC), Attribute("y", Kind.NUMERIC))
+        plain = replace(measure, attributes=two, low=np.zeros(2), high=np.ones(2))
+        return plain, np.array([[0.0, 0], [0, 1], [0, np.nan]])
+    return None
+
+
+def check_metric(data: Table, measure: Measure, points: Floats, ctx: Context) -> MetricCheck:
+    positions = np.arange(len(data))
+    if len(data) > ROWS_CHECKED:
+        positions = np.sort(ctx.rng().choice(len(data), ROWS_CHECKED, replace=False))
+    points = points[positions]
+    d = measure.distances(points, points)
+    kinds = np.unique(np.nan_to_num(points, nan=np.inf), axis=0, return_inverse=True)[1].ravel()
+    indefinite = np.argwhere(np.where(kinds[:, None] != kinds, d <= 0, d > ROUNDING))
+    lopsided = np.argwhere(np.abs(d - d.T) > ROUNDING * d)
+
+    worst, triangle = ROUNDING * np.nan_to_num(d).max(), []
+    for k in range(len(d)):
+        ctx.check()
+        excess = np.fmax(d - d[:, k, None] - d[k], 0)
+        if excess.max() > worst:
+            worst, triangle = excess.max(), [*divmod(int(excess.argmax()), len(d)), k]
+    found = (indefinite[:1].ravel(), lopsided[:1].ravel(), triangle)
+    breaches = tuple(tuple(int(positions[i]) for i in rows) for rows in found)
+    return MetricCheck(data, measure, positions, breaches)
 
 
 @stored("row-pairs")
@@ -86,7 +220,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     notes += empty_notes(data, empty, "Never ranked as nearest, closest or furthest")
     pairs = RowPairs(data, measure, np.flatnonzero(empty))
     result = compare(pairs, params, "Matrix", ctx)
-    check = metric_check.check_metric(data, measure, pairs.points, ctx)
+    check = check_metric(data, measure, pairs.points, ctx)
 
     if (
         not isinstance(measure, VectorMeasure)
@@ -100,7 +234,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         result,
         headline={"Measure": measure.title, **result.headline},
         values={"measure": measure.name, **result.values, "metric_holds": check.holds},
-        tables={**result.tables, metric_check.VIEW: check.table()},
+        tables={**result.tables, VIEW: check.table()},
         notes=(*notes, *result.notes),
         working=(*result.working, check),
     )

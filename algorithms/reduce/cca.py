@@ -19,18 +19,12 @@ from algorithms.core.show.formula import Formula, function, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.vectors import SHOWN, vector
 from algorithms.core.show.working import Block, Decision, Equation, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import COMPONENT, SCORES, RowScatter, named_columns, reduced
 from algorithms.reduce.common.model import Projection, check_linear, components_setting, new_names
-from algorithms.reduce.common.working import (
-    SHOWN,
-    ProjectionWorking,
-    grid,
-    subscript,
-    vector,
-    weighted,
-)
+from algorithms.reduce.common.working import ProjectionWorking, grid, subscript, weighted
 from algorithms.shared.eigen import (
     column_lengths,
     cross_products,

@@ -16,6 +16,7 @@ from algorithms.core.show.formula import quantity, series, sqrt
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed, number, percent
+from algorithms.core.show.vectors import vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import (
@@ -27,7 +28,7 @@ from algorithms.reduce.common.figures import (
     reduced,
 )
 from algorithms.reduce.common.model import Projection, check_linear, components_setting, numbered
-from algorithms.reduce.common.working import ProjectionWorking, grid, vector, weighted
+from algorithms.reduce.common.working import ProjectionWorking, grid, weighted
 from algorithms.shared.eigen import cross_products, deviations, principal_axes, product, signs
 
 DEFAULT_COMPONENTS = 10

@@ -18,6 +18,7 @@ from algorithms.core.data.table import Table
 from algorithms.core.show.formula import constant, quantity, series, sqrt
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.vectors import squared_distance
 from algorithms.core.show.working import ROW, Block, Decision, Equation, Step, Subject
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.embedding import embedded, graph_view
@@ -37,7 +38,6 @@ from algorithms.reduce.common.spectral import (
     decompose,
     spectrum,
 )
-from algorithms.reduce.common.working import squared_distance
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -14,6 +14,7 @@ from algorithms.core.data.encoder import fit_encoder, scale_setting
 from algorithms.core.data.table import Table
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import number
+from algorithms.core.show.vectors import SHOWN
 from algorithms.core.show.working import Block, Equation, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.embedding import embedded
@@ -25,7 +26,7 @@ from algorithms.reduce.common.spectral import (
     decompose,
     spectrum,
 )
-from algorithms.reduce.common.working import SHOWN, grid
+from algorithms.reduce.common.working import grid
 from algorithms.shared.eigen import CHUNK_WORK, NO_VARIATION
 from algorithms.shared.kernel_functions import KERNEL_SETTINGS, Kernel, fit_kernel
 

@@ -21,6 +21,7 @@ from algorithms.core.data.table import Table
 from algorithms.core.show.formula import quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, number
+from algorithms.core.show.vectors import dot, squared_distance, vector
 from algorithms.core.show.working import ROW, Block, Decision, Equation, Grid, Step, Subject
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.embedding import embedded, graph_view
@@ -35,7 +36,7 @@ from algorithms.reduce.common.neighbours import (
     neighbours_setting,
     sparse_rows,
 )
-from algorithms.reduce.common.working import WORKED, RowWorking, dot, squared_distance, vector
+from algorithms.reduce.common.working import WORKED, RowWorking
 from algorithms.shared.eigen import DENSE_ORDER, QUICK_ORDER, lanczos, signs
 
 if TYPE_CHECKING:

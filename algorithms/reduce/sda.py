@@ -17,13 +17,13 @@ from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.formula import Formula, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, number, percent
+from algorithms.core.show.vectors import SHOWN, vector
 from algorithms.core.show.working import Block, Decision, Equation, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import ORIGINAL, SCORES, RowScatter, original_view, reduced
 from algorithms.reduce.common.model import check_pairs, components_setting, encoded_column, numbered
 from algorithms.reduce.common.neighbours import links_of, nearest_others, neighbours_setting
-from algorithms.reduce.common.working import SHOWN, grid, vector
-from algorithms.reduce.lda import direction_view, discriminant_tables
+from algorithms.reduce.common.working import grid
 from algorithms.reduce.lda.algorithm import (
     SAME_MEANS,
     Discriminant,
@@ -34,6 +34,7 @@ from algorithms.reduce.lda.algorithm import (
     labelled_rows,
     weighted_means,
 )
+from algorithms.reduce.lda.figures import direction_view, discriminant_tables
 from algorithms.reduce.lda.working import DiscriminantWorking
 from algorithms.shared.eigen import (
     ROUNDING,

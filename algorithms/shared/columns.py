@@ -14,6 +14,10 @@ from algorithms.core.data.encoder import finite
 from algorithms.core.data.table import NUMERIC, Attribute, Kind, Role, Table
 from algorithms.shared.quartiles import ordered
 
+ATTRIBUTE = "attribute"
+ATTRIBUTES_WORKED = 12
+VALUES_REVISITED = 600_000
+
 
 def attributes_setting(verb: str, kinds: tuple[Kind, ...] = NUMERIC) -> Columns:
     return Columns(
@@ -105,3 +109,20 @@ def tally(data: Table, name: str) -> Tally:
     rows = counting(data, name)
     column = data.column(name) if data.attribute(name).is_categorical else finite(data, name)
     return Tally.of(column[rows], data.weights[rows])
+
+
+def described(data: Table, params: Params, kinds: tuple[Kind, ...] = NUMERIC) -> tuple[str, ...]:
+    """The chosen attributes, or else the features and the class that are of these kinds."""
+    roles = (Role.FEATURE, Role.TARGET)
+    names = params["attributes"] or tuple(
+        a.name for a in data.attributes if a.kind in kinds and a.role in roles
+    )
+    if not names:
+        wanted = "a numeric" if kinds == NUMERIC else "a numeric or nominal"
+        raise Refusal(f"This needs {wanted} attribute. Change a column's kind or role.")
+    return names
+
+
+def attributes_worked(data: Table) -> int:
+    """How many to work through unasked. Each means another pass over the rows."""
+    return max(1, min(ATTRIBUTES_WORKED, VALUES_REVISITED // len(data)))

@@ -10,8 +10,8 @@ from algorithms.core.contract.parameters import Choice, Integer, Params, Real
 from algorithms.core.data.arrays import Floats, by_rows
 from algorithms.core.show.formula import Formula, function, quantity
 from algorithms.core.show.text import number
+from algorithms.core.show.vectors import dot, squared_distance
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.working import dot, squared_distance
 
 KERNELS = {"linear": "linear", "polynomial": "polynomial", "rbf": "RBF", "sigmoid": "sigmoid"}
 KERNEL_SETTINGS = (

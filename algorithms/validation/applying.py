@@ -13,7 +13,15 @@ from algorithms.core.data.arrays import Array, Floats, Ints, chunks
 from algorithms.core.data.table import Attribute, Role, Table, unknown_column
 from algorithms.core.show.text import percent, shown
 from algorithms.core.show.working import Grid, Step
-from algorithms.validation.batches import rows_at_once
+
+MOST_ROWS = 20_000
+NANOSECONDS_AT_ONCE = 200_000_000
+NANOSECONDS_PER_CELL = 40
+
+
+def rows_at_once(model: Model, data: Table) -> int:
+    work = NANOSECONDS_PER_CELL * len(data.attributes) + model.work_per_row
+    return min(max(NANOSECONDS_AT_ONCE // work, 1), MOST_ROWS)
 
 
 def class_name(predictor: Predictor) -> str:

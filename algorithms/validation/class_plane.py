@@ -13,10 +13,8 @@ from algorithms.core.contract.model import Model
 from algorithms.core.data.arrays import Array, Floats, Ints
 from algorithms.core.data.table import MISSING, Attribute, Table, unknown_column
 from algorithms.core.show.figures import Axis, Image, Labels, Layer, Plot, Points
-from algorithms.core.show.marks import point_size
-from algorithms.describe.common.attributes import class_legend
-from algorithms.validation.applying import classify
-from algorithms.validation.batches import rows_at_once
+from algorithms.core.show.marks import class_legend, point_size
+from algorithms.validation.applying import classify, rows_at_once
 
 MOST_LABELS = 30
 ROWS_RANKED = 2000

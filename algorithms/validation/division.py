@@ -12,12 +12,11 @@ from algorithms.core.contract.parameters import Params
 from algorithms.core.contract.result import Scalar
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.copies import are_natural, count_repeats, row_hashes
-from algorithms.core.data.grouping import refined
+from algorithms.core.data.grouping import group_rows, refined
 from algorithms.core.data.id_names import is_id, says_who
 from algorithms.core.data.table import MISSING, NUMERIC, Attribute, Kind, Role, Table
 from algorithms.core.show.text import counted, words_of
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.dropped_rows import group_rows
 from algorithms.validation.fitting import Task
 
 # A smaller table is an exercise, and is split as the book does it.

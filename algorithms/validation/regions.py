@@ -15,8 +15,7 @@ from algorithms.core.show.figures import Figure, Picker, Plot, Switchable
 from algorithms.core.show.marks import row_marks
 from algorithms.core.show.text import counted, listed, shown
 from algorithms.core.storage.stored import stored
-from algorithms.validation.applying import classify
-from algorithms.validation.batches import rows_at_once
+from algorithms.validation.applying import classify, rows_at_once
 from algorithms.validation.class_plane import Plane, drawable, most_telling, spread_out, typical_row
 
 VIEW = "regions"

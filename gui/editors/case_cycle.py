@@ -11,7 +11,7 @@ from algorithms.classify.case_based import CASE_BASED
 from algorithms.classify.case_based.algorithm import CaseBase
 from algorithms.classify.case_based.posing import answers_of, case_setting, first_case, posed
 from algorithms.classify.case_based.retaining import check_retainable, retained
-from algorithms.classify.case_based.working import Retrieval
+from algorithms.classify.case_based.retrieval import Retrieval
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.parameters import Params

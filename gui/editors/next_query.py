@@ -10,7 +10,8 @@ from algorithms.core.show.figures import Plot
 from algorithms.core.show.text import number, shown
 from algorithms.semisupervised.active_learning import ACTIVE_LEARNING
 from algorithms.semisupervised.active_learning.algorithm import Answer, Query, advance, begin
-from algorithms.semisupervised.active_learning.working import SCORE_NAMES, QueriesScatter, as_rounds
+from algorithms.semisupervised.active_learning.figures import QueriesScatter
+from algorithms.semisupervised.active_learning.working import SCORE_NAMES, as_rounds
 from algorithms.semisupervised.common.rounds import plane
 from gui.editors.starting import checked
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from algorithms.core.contract.errors import Question, SettingError
 from algorithms.core.data import schema_edits
+from algorithms.core.data.grouping import group_rows
 from algorithms.core.data.schema_edits import taken_as
 from algorithms.core.data.table import BINARY, MISSING, Attribute, Kind, Role, Table
 from algorithms.core.show.text import listed, words_of
-from algorithms.prepare.common.dropped_rows import group_rows
 from orebench.files import labels, names
 from orebench.files.classes import guess_class
 from orebench.files.ids import TINY, Column, role_of

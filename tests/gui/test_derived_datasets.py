@@ -6,7 +6,7 @@ import pytest
 
 from gui.importing.editor import DataEditor
 from gui.panels.attributes import AttributeList
-from tests.algorithms.evaluate.test_honest_scores import LEAKS, SEEDS, excess
+from tests.algorithms.validation.test_honest_scores import LEAKS, SEEDS, excess
 from tests.gui.test_keeping_work import type_in
 
 INPUTS = Path(__file__).parents[1] / "algorithms" / "evaluate" / "inputs"

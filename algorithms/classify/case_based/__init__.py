@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from algorithms.classify.case_based.algorithm import CaseBase
-from algorithms.classify.case_based.working import TITLE
+from algorithms.classify.case_based.figures import SimilarCases
+from algorithms.classify.case_based.working import VIEW, CycleWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.limits import check_rows
@@ -18,16 +17,11 @@ from algorithms.core.data.empty_rows import empty_notes, nearly_empty
 from algorithms.core.data.encoder import finite
 from algorithms.core.data.rounding import constant_of, rounding_notes
 from algorithms.core.data.table import NUMERIC, Table
-from algorithms.core.show.figures import Drawing
-from algorithms.core.show.text import counted, listed
-from algorithms.core.show.working import Decision, Step, Working
-from algorithms.core.storage.stored import stored
-from algorithms.validation.case import OfOneCase
+from algorithms.core.show.text import listed
 from algorithms.validation.class_plane import typical_row
 from algorithms.validation.labels import pairs
 from algorithms.validation.settings import Pairs
 
-VIEW = "similar"
 MAX_ROWS = 100_000
 
 
@@ -64,39 +58,6 @@ def fit(data: Table, params: Params, ctx: Context) -> CaseBase:
     importance = _importance(data, params["importance"])
     empty = nearly_empty(data, [a for a in data.features() if importance[a.name]])
     return CaseBase(data, params["k"], importance, ranges, flat, empty)
-
-
-@stored("similar-cases")
-class SimilarCases(OfOneCase):
-    """The cases retrieved for the one tuple in `row`."""
-
-    model: CaseBase
-
-    title = TITLE
-
-    def draw(self, picked: tuple[int, ...]) -> Drawing:
-        return self.model.retrieval(self.row).figure()
-
-
-@stored("case-base-working")
-class CycleWorking(Working):
-    """`typical` is the problem that is solved for show, unless the user gave one."""
-
-    model: CaseBase
-    typical: Table | None
-
-    def steps(self) -> Iterator[Step]:
-        cycle = (
-            f"The case base holds {counted(self.model.cases.weights.sum(), 'case')}, each a "
-            "problem with its solution. For a new problem X: retrieve the cases most like it, "
-            "reuse their solutions, revise the answer if it proves wrong, and retain X."
-        )
-        ending = "To revise an answer and retain the case, use “Pose a case…”."
-        if self.typical is not None:
-            ending = f"As an example, X has the median or mode of each attribute. {ending}"
-        yield Step("Keep the cases", [cycle, Decision(ending)], VIEW)
-        if self.typical is not None:
-            yield from self.model.explain(self.typical, 0)
 
 
 def present(model: CaseBase, data: Table, params: Params, ctx: Context) -> Result:

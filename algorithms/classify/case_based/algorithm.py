@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.classify.case_based.working import Retrieval
+from algorithms.classify.case_based.retrieval import Retrieval
 from algorithms.core.contract.model import Model
 from algorithms.core.data.arrays import Bools, Floats, Ints, chunks
 from algorithms.core.data.rounding import held_at

@@ -2,16 +2,13 @@
 
 from algorithms.classify.common.gap_items import gap_notes
 from algorithms.classify.common.rules import TABLE
-from algorithms.classify.fuzzy_rules.algorithm import FuzzyRules, learn
+from algorithms.classify.fuzzy_rules.algorithm import learn
+from algorithms.classify.fuzzy_rules.figures import Memberships, Strengths
 from algorithms.classify.fuzzy_rules.inference import MEMBERSHIPS, STRENGTHS
+from algorithms.classify.fuzzy_rules.model import FuzzyRules
 from algorithms.classify.fuzzy_rules.sets import NAMES, SPECIMEN, fit_sets, given_sets
 from algorithms.classify.fuzzy_rules.terms import Terms
-from algorithms.classify.fuzzy_rules.working import (
-    FuzzyWorking,
-    Memberships,
-    Strengths,
-    WeighedRules,
-)
+from algorithms.classify.fuzzy_rules.working import FuzzyWorking, WeighedRules
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.parameters import Integer, Params

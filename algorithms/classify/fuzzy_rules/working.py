@@ -10,17 +10,16 @@ from typing import Any
 import numpy as np
 
 from algorithms.classify.common.rules import RULE, TABLE, Rules, RuleTable, RuleWorking
-from algorithms.classify.fuzzy_rules.algorithm import FuzzyRules, firings
-from algorithms.classify.fuzzy_rules.inference import MEMBERSHIPS, STRENGTHS, membership_plot
+from algorithms.classify.fuzzy_rules.algorithm import firings
+from algorithms.classify.fuzzy_rules.inference import MEMBERSHIPS, STRENGTHS
+from algorithms.classify.fuzzy_rules.model import FuzzyRules
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Drawing, Panels, Picker
 from algorithms.core.show.formula import quantity, total
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Hinted, Step, Subject
 from algorithms.core.storage.stored import stored
-from algorithms.validation.case import OfOneCase
 
 PANELS, RULES_WORKED, ROWS_SHOWN = 4, 3, 5
 
@@ -44,36 +43,6 @@ class WeighedRules(RuleTable):
             return [terms.attributes[a].values[place] for place in places.tolist()]
         crisp = {"class": "then", "weight": "confidence", "total strength": "matches"}
         return super().cells(crisp.get(name, name), rows)
-
-
-@stored("fuzzy-strengths")
-class Strengths(OfOneCase):
-    """The rules that the one tuple in `row` fires."""
-
-    model: FuzzyRules
-
-    title = "Strengths"
-
-    def draw(self, picked: tuple[int, ...]) -> Drawing:
-        return self.model.inference(self.row).figure()
-
-
-@stored("fuzzy-memberships")
-class Memberships(Strengths):
-    """The sets of a few numbers at a time, with the tuple's values in them."""
-
-    title = "Memberships"
-
-    def pickers(self) -> tuple[Picker, ...]:
-        names = list(self.model.terms.sets)
-        pages = tuple(f"from {name}" for name in names[::PANELS])
-        return (Picker("Attributes", pages),) if len(pages) > 1 else ()
-
-    def draw(self, picked: tuple[int, ...]) -> Drawing:
-        start = picked[0] * PANELS if picked else 0
-        page = list(self.model.terms.sets.items())[start : start + PANELS]
-        plots = (membership_plot(name, sets, self.row.column(name)[0]) for name, sets in page)
-        return Panels(self.title, tuple(plots))
 
 
 @stored("fuzzy-working")

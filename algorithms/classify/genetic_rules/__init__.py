@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.classify.common.gap_items import distinct, tuples_with_gaps
 from algorithms.classify.common.items import BINS
-from algorithms.classify.common.rules import RULE, TABLE
+from algorithms.classify.common.rules import TABLE
 from algorithms.classify.genetic_rules.algorithm import (
     Encoding,
     Evolution,
@@ -12,8 +12,9 @@ from algorithms.classify.genetic_rules.algorithm import (
     evolve,
     simplified,
 )
+from algorithms.classify.genetic_rules.figures import FitnessCurves, rule_table
 from algorithms.classify.genetic_rules.model import BredRules
-from algorithms.classify.genetic_rules.working import VIEW, FitnessCurves, GeneticWorking
+from algorithms.classify.genetic_rules.working import VIEW, GeneticWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.limits import share_within
@@ -52,24 +53,6 @@ def fit(data: Table, params: Params, ctx: Context) -> BredRules:
     return BredRules(encoding, tuple(strings), tuple(runs), counts.sum(axis=0))
 
 
-def _rule_table(model: BredRules) -> ColumnTable:
-    rules, counts = range(len(model.runs) + 1), model.counts
-    return ColumnTable(
-        "Rules",
-        {
-            "rule": tuple(f"R{r + 1}" for r in rules),
-            "if": tuple(map(model.condition, rules)),
-            "then": tuple(map(model.consequent, rules)),
-            "decides": tuple(n if n % 1 else int(n) for n in counts.sum(axis=1).tolist()),
-            "confidence": counts.max(axis=1) / counts.sum(axis=1),
-            "fitness": (*(float(run.best[-1]) for run in model.runs), None),
-            "string": (*map(model.encoding.bits, model.strings), None),
-        },
-        RULE,
-        shares=("confidence",),
-    )
-
-
 def present(model: BredRules, data: Table, params: Params, ctx: Context) -> Result:
     encoding, runs = model.encoding, model.runs
     generations = [
@@ -90,7 +73,7 @@ def present(model: BredRules, data: Table, params: Params, ctx: Context) -> Resu
         },
         figures={VIEW: FitnessCurves(model)} if runs else {},
         tables={
-            TABLE: _rule_table(model),
+            TABLE: rule_table(model),
             "generations": ColumnTable.of_rows("Generations", names, generations),
         },
         notes=(note, *encoding.items.notes(data)),

@@ -8,11 +8,11 @@ from functools import partial
 import numpy as np
 
 from algorithms.classify.common.rules import RULE, TABLE
-from algorithms.classify.genetic_rules.algorithm import Breeding, Evolution
+from algorithms.classify.genetic_rules.algorithm import Breeding
+from algorithms.classify.genetic_rules.figures import FitnessCurves, improvements
 from algorithms.classify.genetic_rules.model import BredRules
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Axis, Lines, Picker, Plot, Points, Switchable
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
@@ -30,35 +30,6 @@ from algorithms.core.storage.stored import stored
 
 VIEW = "fitness"
 RULES_WORKED = 10
-
-
-def improvements(run: Evolution) -> Ints:
-    """The generations that have a new fittest string."""
-    return np.flatnonzero(np.diff(run.best, prepend=-1) > 0)
-
-
-@stored("fitness-curves")
-class FitnessCurves(Switchable):
-    model: BredRules
-
-    title = "Fitness"
-
-    def pickers(self) -> tuple[Picker, ...]:
-        rules = range(len(self.model.runs))
-        return (Picker("Rule", tuple(f"R{r + 1} → {self.model.consequent(r)}" for r in rules)),)
-
-    def draw(self, picked: tuple[int, ...]) -> Plot:
-        run = self.model.runs[picked[0]]
-        x, new = np.arange(len(run.best), dtype=float), improvements(run)
-        tips = tuple(self.model.encoding.text(run.champions[g]) for g in new)
-        layers = (
-            Lines(x, run.mean, dashed=True, colour="muted", name="mean of the population"),
-            Points(x[:1], run.mean[:1], size=5.0, colour="muted"),
-            Lines(x, run.best, name="fittest"),
-            Points(x[new], run.best[new], tips=tips),
-        )
-        across = Axis("generation", span=(-0.2, max(5.0, x[-1]) + 0.2))
-        return Plot(self.title, across, Axis("fitness", span=(0.0, 1.05)), layers)
 
 
 @stored("genetic-working")

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from algorithms.classify.knn.figures import NEIGHBOUR, TITLE, VIEW
+from algorithms.classify.knn.figures import TITLE, VIEW
 from algorithms.classify.knn.measure import fit_distance
 from algorithms.classify.knn.model import NearestNeighbours
-from algorithms.classify.knn.working import Vote
+from algorithms.classify.knn.prediction_working import Vote
+from algorithms.classify.knn.working import LazyWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.limits import check_rows
 from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.parameters import Choice, Integer, Params
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Bools, Ints
+from algorithms.core.data.arrays import Bools
 from algorithms.core.data.empty_rows import empty_notes, nearly_empty
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Drawing
-from algorithms.core.show.text import counted, listed, shown
-from algorithms.core.show.working import ROW, Decision, Hinted, Step, Subject, Working
+from algorithms.core.show.working import ROW
 from algorithms.core.storage.stored import stored
 from algorithms.shared.measures import (
     MEASURE,
@@ -68,37 +67,6 @@ class Around(OfOneCase):
 
     def draw(self, picked: tuple[int, ...]) -> Drawing:
         return replace(Vote(self.model, self.row).near, subject=ROW).figure()
-
-
-@stored("knn-working")
-class LazyWorking(Working):
-    """`typical` is the tuple that is classified for show, unless the user gave one."""
-
-    model: NearestNeighbours
-    typical: Table | None
-
-    def steps(self) -> Iterator[Step]:
-        model, tuples = self.model, counted(self.model.training.weights.sum(), "training tuple")
-        said = (
-            f"k-NN is a lazy learner: it builds no model, and only keeps the {tuples}. A new "
-            f"tuple X gets the class with most votes from the k = {model.k} that are nearest to it."
-        )
-        if self.typical is None:
-            yield Step("Keep the training tuples", [said], VIEW)
-            return
-        row = self.typical
-        values = listed(
-            (f"{a.name} = {shown(row.cells(a.name)[0]) or '?'}" for a in row.features()), 6
-        )
-        example = Hinted(
-            f"As an example, X has the median or mode of each attribute: {values}.",
-            "For another tuple, click a prediction or use Predict.",
-        )
-        yield Step("Keep the training tuples", [said, Decision(example)], VIEW)
-        yield from model.explain(row, 0)
-
-    def rows(self, subject: Subject) -> Ints | None:
-        return np.array([subject.key]) if subject.kind == NEIGHBOUR else None
 
 
 def present(model: NearestNeighbours, data: Table, params: Params, ctx: Context) -> Result:

@@ -9,9 +9,8 @@ import numpy as np
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Axis, Bars, Labels, Layer, Lines, Panels, Plot, Points
-from algorithms.core.show.marks import row_marks
+from algorithms.core.show.marks import class_legend, row_marks
 from algorithms.core.show.text import counted, number
-from algorithms.describe.common.attributes import class_legend
 from algorithms.validation.class_plane import (
     Plane,
     clear_of_rings,

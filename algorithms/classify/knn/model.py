@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.knn.algorithm import Neighbours, Search
-from algorithms.classify.knn.working import Vote
+from algorithms.classify.knn.prediction_working import Vote
 from algorithms.core.contract.model import Model
 from algorithms.core.data.arrays import Floats, chunks
 from algorithms.core.data.table import Table

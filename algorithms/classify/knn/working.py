@@ -1,157 +1,46 @@
-"""The working of k-NN for one tuple."""
+"""The working of a lazy learner: what is kept, and how it is used."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algorithms.classify.knn.figures import BARS, NEIGHBOUR, VIEW, Neighbourhood
-from algorithms.classify.knn.measure import DifferenceMeasure
-from algorithms.core.data.arrays import Floats
-from algorithms.core.data.table import Kind, Table
-from algorithms.core.show.formula import quantity
-from algorithms.core.show.notation import written
-from algorithms.core.show.text import counted, listed, number, shown
-from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject
-from algorithms.shared.measures import TITLES
-from algorithms.shared.measures_working import minkowski_equation, pair_steps
-
-if TYPE_CHECKING:
-    from algorithms.classify.knn.model import NearestNeighbours
-
-SCALINGS_WORKED = 4
-CLASSES_EXPLAINED = 4
-RUNNERS_UP = 2
+from algorithms.classify.knn.figures import NEIGHBOUR, VIEW
+from algorithms.classify.knn.model import NearestNeighbours
+from algorithms.core.data.arrays import Ints
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import counted, listed, shown
+from algorithms.core.show.working import Decision, Hinted, Step, Subject, Working
+from algorithms.core.storage.stored import stored
 
 
-class Vote:
-    def __init__(self, model: NearestNeighbours, row: Table) -> None:
-        self.model, self.row, self.training = model, row, model.training
-        self.point = model.measure.points(row)
-        self.voters = model.search.nearest(self.point, model.k)
-        count = len(self.voters.rows)
-        # As many of the heaviest row's tuples as this take in enough rows to fill the figure.
-        further = math.ceil((max(count, BARS) + RUNNERS_UP) * self.training.weights.max())
-        near = model.search.nearest(self.point, max(further, model.k))
-        self.near = Neighbourhood(self.training, row, near.rows, near.distances, count)
+@stored("knn-working")
+class LazyWorking(Working):
+    """`typical` is the tuple that is classified for show, unless the user gave one."""
+
+    model: NearestNeighbours
+    typical: Table | None
 
     def steps(self) -> Iterator[Step]:
-        figure = cache(self.near.figure)
-        for step in self._steps():
-            yield replace(step, view=VIEW, figure=figure)
-
-    def _steps(self) -> Iterator[Step]:
-        measure, nearest = self.model.measure, int(self.voters.rows[0])
-        pair = np.array([self.point[0], self.model.search.rows[nearest]])
-        name, lit = self.training.row_name(nearest), [self._subject(nearest)]
-        if isinstance(measure, DifferenceMeasure):
-            if scaling := [*self._scaling(measure)]:
-                yield Step("Scale the numbers", scaling)
-            blocks = [*self._distance(measure, pair, nearest)]
-            yield Step(f"The distance to {name}", blocks, highlight=lit)
-        else:
-            yield from (replace(s, highlight=lit) for s in pair_steps(measure, pair, ("X", name)))
-        yield Step(f"The nearest, for k = {self.model.k}", [*self._nearest()])
-        yield Step("The vote", [*self._vote()])
-
-    def _subject(self, row: int) -> Subject:
-        return Subject(NEIGHBOUR, int(self.training.row_ids[row]))
-
-    def _scaling(self, measure: DifferenceMeasure) -> Iterator[Block]:
-        ranges, scale = measure.ranges, measure.encoder.scale
-        numbers = [
-            f
-            for f, attribute in enumerate(ranges.attributes)
-            if attribute.kind is Kind.NUMERIC and ranges.high[f] > ranges.low[f]
-            if not math.isnan(self.point[0, f])
-        ]
-        if scale == "none" or not numbers:
+        model, tuples = self.model, counted(self.model.training.weights.sum(), "training tuple")
+        said = (
+            f"k-NN is a lazy learner: it builds no model, and only keeps the {tuples}. A new "
+            f"tuple X gets the class with most votes from the k = {model.k} that are nearest to it."
+        )
+        if self.typical is None:
+            yield Step("Keep the training tuples", [said], VIEW)
             return
-        by = "min and max" if scale == "min-max" else "mean and deviation"
-        yield f"Every tuple's numbers are scaled by the {by} of the training tuples. For X:"
-        for f in numbers[:SCALINGS_WORKED]:
-            name, (shift, spread) = measure.names[f], measure.scaling[:, f]
-            v, low = quantity("v", self.row.column(name)[0]), quantity("min", ranges.low[f])
-            formula = (v - quantity("mean", shift)) / quantity("σ", spread)
-            if scale == "min-max":
-                formula = (v - low) / (quantity("max", ranges.high[f]) - low)
-            left = written("@′", name)
-            yield Equation(left, formula, self.point[0, f], show_symbols=f == numbers[0])
-        if rest := len(numbers[SCALINGS_WORKED:]):
-            yield f"The same is done for {counted(rest, 'more attribute')}."
-
-    def _distance(self, measure: DifferenceMeasure, pair: Floats, nearest: int) -> Iterator[Block]:
-        numbers = np.array(measure.stand_ins(pair[0], pair[1]), float)
-        name, tuples = (
-            self.training.row_name(nearest),
-            (self.row, self.training.row(nearest)),
+        row = self.typical
+        values = listed(
+            (f"{a.name} = {shown(row.cells(a.name)[0]) or '?'}" for a in row.features()), 6
         )
-
-        def cell(side: int, f: int) -> str:
-            value, used = tuples[side].cells(measure.names[f])[0], number(numbers[side, f])
-            text = "missing" if value is None else shown(value)
-            return text if measure.is_label[f] or text == used else f"{text} → {used}"
-
-        def line(f: int) -> tuple[object, ...]:
-            return measure.names[f], cell(0, f), cell(1, f), abs(numbers[0, f] - numbers[1, f])
-
-        said = f"The {TITLES[measure.name]} distance is taken to each training tuple, as here."
-        if measure.is_label.any():
-            said += " Labels differ by 0 if they are the same, else by 1."
-        if np.isnan(pair).any():
-            said += " A missing value is as far from the other as it could be."
-        yield said
-        yield minkowski_equation(
-            measure, numbers, written("d(X, @)", name), self.voters.distances[0]
+        example = Hinted(
+            f"As an example, X has the median or mode of each attribute: {values}.",
+            "For another tuple, click a prediction or use Predict.",
         )
-        yield Grid.of(("Attribute", "X", name, "Difference"), len(measure.names), line)
+        yield Step("Keep the training tuples", [said, Decision(example)], VIEW)
+        yield from model.explain(row, 0)
 
-    def _nearest(self) -> Iterator[Block]:
-        near, training, k = self.near, self.training, self.model.k
-        tuples, say = training.weights[self.voters.rows].sum(), self.model.say(self.voters)
-
-        def line(i: int) -> tuple[object, ...]:
-            row, distance = near.rows[i], near.distances[i]
-            return (
-                training.row_name(row),
-                distance if distance < np.inf else np.nan,
-                training.classes[training.y[row]],
-                say[i] if i < near.voters else 0,
-            )
-
-        if self.model.measure.is_similarity:
-            yield "The distance is 1 − the similarity."
-        if self.model.by_distance:
-            yield "Each neighbour's vote is 1 / its distance. Any at distance 0 decide alone."
-        count = min(len(near.rows), near.voters + RUNNERS_UP)
-        yield Grid.of(("Tuple", "Distance", "Class", "Votes"), count, line, range(near.voters))
-        last = self.voters.distances[-1]
-        if tuples < k:
-            yield Decision(f"There are only {counted(tuples, 'training tuple')}, so all vote.")
-        elif last == np.inf:
-            yield Decision(f"Fewer than {k} distances are defined, so every training tuple votes.")
-        elif tuples > k:
-            noun = "voter" if self.model.by_distance else "vote"
-            tie = f"Several tuples tie at the k-th distance, {number(last)}"
-            yield Decision(f"{tie}. All of them vote, which makes {counted(tuples, noun)}.")
-
-    def _vote(self) -> Iterator[Block]:
-        classes, votes = self.training.classes, self.model.votes(self.row)[0]
-        shares = self.model.probabilities(self.row)[0]
-        order = np.argsort(-shares, kind="stable")[:CLASSES_EXPLAINED]
-        for c in order[votes[order] > 0].tolist():
-            share = quantity("votes for it", votes[c]) / quantity("votes", votes.sum())
-            left = written("P(@ | X)", classes[c])
-            yield Equation(left, share, shares[c], show_symbols=c == order[0])
-        tied = [classes[c] for c in np.flatnonzero(shares == shares.max())]
-        why = "the commonest class among the neighbours"
-        if self.model.by_distance:
-            why = "the class with most votes"
-        if len(tied) > 1:
-            why = f"the first of the classes that tie ({listed(tied)})"
-        yield Decision(f"k-NN predicts “{classes[order[0]]}”, {why}.")
+    def rows(self, subject: Subject) -> Ints | None:
+        return np.array([subject.key]) if subject.kind == NEIGHBOUR else None

@@ -2,27 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
-
-import numpy as np
 
 from algorithms.classify.common.items import BINS, Tuples
 from algorithms.classify.common.rule_mining import Database
-from algorithms.classify.common.rules import Rules
-from algorithms.classify.pattern_classifier.algorithm import Selection, select
+from algorithms.classify.pattern_classifier.algorithm import select
+from algorithms.classify.pattern_classifier.figures import OnPatterns
+from algorithms.classify.pattern_classifier.model import PatternClassifier, with_patterns
 from algorithms.classify.pattern_classifier.working import TABLE, VIEW, SelectionWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
-from algorithms.core.contract.model import Model
 from algorithms.core.contract.parameters import Integer, Params, Support
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Floats, Ints
-from algorithms.core.data.table import Attribute, Kind, Table
-from algorithms.core.show.figures import Drawing, Figure, Picker, Switchable
-from algorithms.core.show.working import Grid, Step
-from algorithms.core.storage.stored import stored
+from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Switchable
 from algorithms.validation.case import ShowsCase
 
 
@@ -32,64 +26,6 @@ class ClassSupport(Support):
     @staticmethod
     def reading(count: int, total: int) -> str:
         return "within each class"
-
-
-def with_patterns(data: Table, patterns: Rules, names: tuple[str, ...]) -> Table:
-    """The table that the learner sees: intervals for the numbers that were cut, and a column for
-    each pattern."""
-    items = patterns.items
-    columns = [(a, items.values(data, a.name)) for a in items.attributes if a.name in items.cuts]
-    for name, rows in zip(names, patterns.matches(data), strict=True):
-        columns.append((Attribute(name, Kind.BINARY, values=("0", "1")), rows.astype(np.int32)))
-    return data.with_columns(columns)
-
-
-@stored("pattern-classifier")
-class PatternClassifier(Model):
-    selection: Selection
-    names: tuple[str, ...]
-    learned: Model
-
-    @property
-    def work_per_row(self) -> int:
-        return self.selection.patterns.work_per_row + self.learned.work_per_row
-
-    def features(self, data: Table) -> Table:
-        return with_patterns(data, self.selection.patterns, self.names)
-
-    def probabilities(self, data: Table) -> Floats:
-        return self.learned.probabilities(self.features(data))
-
-    def predict(self, data: Table) -> Ints:
-        return self.learned.predict(self.features(data))
-
-    def explain(self, data: Table, position: int) -> Iterator[Step]:
-        patterns, row = self.selection.patterns, data.row(position)
-        yield from patterns.intervals_of(row)
-        rows = [(self.names[i], patterns.condition(i)) for i in patterns.matching(row)]
-        opening = f"X holds {len(rows)} of the {len(patterns)}. Those are 1, and the others 0."
-        grid = Grid.first(("Column", "Pattern"), rows)
-        yield Step("Find the patterns in the tuple", [opening, grid] if rows else [opening])
-        yield from self.learned.explain(self.features(row), 0)
-
-
-@stored("figure-on-patterns")
-class OnPatterns(Switchable):
-    """One of the learner's figures, which must be shown a case as the learner sees it."""
-
-    title: str
-    figure: Switchable
-    model: PatternClassifier
-
-    def pickers(self) -> tuple[Picker, ...]:
-        return self.figure.pickers()
-
-    def draw(self, picked: tuple[int, ...]) -> Drawing:
-        return self.figure.draw(picked)
-
-    def with_case(self, row: Table) -> Figure:
-        assert isinstance(self.figure, ShowsCase)
-        return self.figure.with_case(self.model.features(row))
 
 
 def check(data: Table, params: Params) -> None:

@@ -20,7 +20,7 @@ from algorithms.core.data.grouping import equal_points, first_rows
 from algorithms.core.data.table import Table
 from algorithms.core.show.result_table import ColumnTable, ResultTable
 from algorithms.core.show.text import counted, number
-from algorithms.reduce.common.working import SHOWN
+from algorithms.core.show.vectors import SHOWN
 from algorithms.shared.kernel_functions import KERNEL_SETTINGS, fit_kernel
 
 MAX_ROWS = 100_000

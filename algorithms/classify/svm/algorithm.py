@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from algorithms.classify.svm.decomposition import decompose
-from algorithms.classify.svm.machine import Machine
+from algorithms.classify.svm.model import Machine
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.isolation import isolated

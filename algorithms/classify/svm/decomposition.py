@@ -11,9 +11,8 @@ import numpy as np
 
 from algorithms.classify.svm.kernels import smo
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.arrays import Bools, Floats, Ints, chunks
 from algorithms.shared.compiling import Runner
-from algorithms.shared.eigen import chunks
 from algorithms.shared.kernel_functions import Kernel
 
 WORKING_SET = 1024

@@ -6,19 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.classify.svm.machine import Machine
-from algorithms.classify.svm.model import SupportVectors
+from algorithms.classify.svm.model import Machine, SupportVectors
 from algorithms.classify.svm.prediction_working import contest_name
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Array, Floats, Ints, chunks
 from algorithms.core.data.table import Kind, Table
 from algorithms.core.show.coded_table import CodedTable
 from algorithms.core.show.figures import Axis, Layer, Lines, Picker, Plot, Switchable
-from algorithms.core.show.marks import row_marks
+from algorithms.core.show.marks import class_legend, row_marks
 from algorithms.core.show.working import ROW
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import class_legend
-from algorithms.validation.batches import rows_at_once
+from algorithms.validation.applying import rows_at_once
 from algorithms.validation.class_plane import Plane, clear_of_rings, cross, rings, spread_out
 
 VIEW, TABLE = "margin", "multipliers"

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algorithms.classify.svm.machine import Machine
+from algorithms.classify.svm.model import Machine
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import Table
 from algorithms.core.show.formula import Formula, function, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.vectors import SCALED, tidy, vector
 from algorithms.core.show.working import GRID_ROWS, Block, Decision, Equation, Grid, Step
-from algorithms.reduce.common.working import SCALED, tidy, vector
 
 if TYPE_CHECKING:
     from algorithms.classify.svm.model import SupportVectors

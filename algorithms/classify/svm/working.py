@@ -10,13 +10,13 @@ import numpy as np
 
 from algorithms.classify.svm.algorithm import as_on_paper
 from algorithms.classify.svm.figures import SLACK, VIEW
-from algorithms.classify.svm.machine import Machine
-from algorithms.classify.svm.model import SupportVectors
+from algorithms.classify.svm.model import Machine, SupportVectors
 from algorithms.classify.svm.prediction_working import contest_name, weighted_sum
 from algorithms.core.data.arrays import Floats
 from algorithms.core.show.formula import Formula, quantity, series, sqrt
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, number
+from algorithms.core.show.vectors import SCALED, SHOWN, vector
 from algorithms.core.show.working import (
     ROW,
     Block,
@@ -28,7 +28,6 @@ from algorithms.core.show.working import (
     Working,
 )
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.working import SCALED, SHOWN, vector
 
 KERNEL_FORMULAS = {
     "linear": "Xᵢ·Xⱼ",

@@ -17,10 +17,9 @@ from algorithms.core.show.figures import (
     Switchable,
     Symbol,
 )
-from algorithms.core.show.marks import ROWS_LABELLED, row_marks
+from algorithms.core.show.marks import ROWS_LABELLED, class_legend, row_marks
 from algorithms.core.show.text import percent
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import class_legend
 from algorithms.shared.plane import Space
 
 CLUSTER = "cluster"

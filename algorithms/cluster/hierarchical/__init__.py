@@ -14,7 +14,7 @@ from algorithms.cluster.common.result import present
 from algorithms.cluster.common.settings import K, check_k
 from algorithms.cluster.common.sparse_rows import without_empty_rows
 from algorithms.cluster.hierarchical.algorithm import ON_MEANS, Hierarchy, agglomerate
-from algorithms.cluster.hierarchical.figures import NODE, VIEW, Dendrogram
+from algorithms.cluster.hierarchical.figures import VIEW, Dendrogram, merge_table
 from algorithms.cluster.hierarchical.working import HierarchicalWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
@@ -23,7 +23,6 @@ from algorithms.core.contract.parameters import Choice, Params, Real
 from algorithms.core.contract.result import Caution, Result
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
-from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import exact, number
 from algorithms.shared.measures import MEASURE, H
 from algorithms.shared.neighbours.euclidean import TIE
@@ -68,7 +67,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         headline={"Clusters": f"{k:,}", "Linkage": name},
         values={"k": k, "height": cut, "last_merge": float(tree.heights[-1]), "linkage": linkage},
         figures={VIEW: dendrogram},
-        tables={"merges": _merge_table(data, tree)},
+        tables={"merges": merge_table(data, tree)},
         notes=_notes(tree, merges, height),
         working=(HierarchicalWorking(apart, linkage, dendrogram),),
         front=VIEW,
@@ -91,18 +90,6 @@ def _notes(tree: Hierarchy, merges: int, height: float | None) -> tuple[str, ...
     if (np.diff(heights) < -1e-9 * heights[1:]).any():
         notes.append("Some merges are lower than earlier ones, as centroid linkage allows.")
     return (*notes, "Of pairs that are equally close, that with the earliest rows merges first.")
-
-
-def _merge_table(data: Table, tree: Hierarchy) -> ColumnTable:
-    n = len(tree)
-    left, right = (
-        tuple(data.row_name(node) if node < n else f"merge {node - n + 1}" for node in side)
-        for side in tree.children.T.tolist()
-    )
-    numbers = np.arange(1, n)
-    table = ColumnTable("Merges", {"merge": numbers, "joins": left, "and": right}, NODE)
-    measured = {"height": tree.heights, "rows": tree.sizes[n:], "clusters left": n - numbers}
-    return replace(table, columns={**table.columns, **measured}, keys=numbers + n - 1)
 
 
 HIERARCHICAL = Analysis(

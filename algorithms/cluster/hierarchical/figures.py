@@ -1,5 +1,7 @@
 """The dendrogram, with a cut that can be dragged. A large one opens on its top branches."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.cluster.common.figures import cluster_names
@@ -16,6 +18,7 @@ from algorithms.core.show.figures import (
     Points,
     Switchable,
 )
+from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number
 from algorithms.core.show.working import ROW
 from algorithms.core.storage.stored import stored
@@ -98,3 +101,15 @@ class Dendrogram(Switchable):
         if t < 0:
             return self.data.row_name(node)
         return f"{counted(tree.sizes[node], 'row')}, merged at {number(tree.heights[t])}"
+
+
+def merge_table(data: Table, tree: Hierarchy) -> ColumnTable:
+    n = len(tree)
+    left, right = (
+        tuple(data.row_name(node) if node < n else f"merge {node - n + 1}" for node in side)
+        for side in tree.children.T.tolist()
+    )
+    numbers = np.arange(1, n)
+    table = ColumnTable("Merges", {"merge": numbers, "joins": left, "and": right}, NODE)
+    measured = {"height": tree.heights, "rows": tree.sizes[n:], "clusters left": n - numbers}
+    return replace(table, columns={**table.columns, **measured}, keys=numbers + n - 1)

@@ -8,7 +8,7 @@ from algorithms.cluster.common.figures import ClusterScatter
 from algorithms.cluster.common.result import present
 from algorithms.cluster.common.settings import K, check_k, check_varied, given_start
 from algorithms.cluster.common.sweep import SWEEP, sweep, with_sweep
-from algorithms.cluster.k_means.algorithm import Run, k_means, starting_rows
+from algorithms.cluster.k_means.algorithm import best_run
 from algorithms.cluster.k_means.working import KMeansWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Analysis, Example
@@ -23,38 +23,11 @@ from algorithms.shared.neighbours.euclidean import distances
 from algorithms.shared.plane import fit_space
 
 DEFAULTS: Params = {"init": "k-means++", "restarts": None, "max_rounds": 1000}
-# Rows × (columns + 10) × k that the automatic restarts may add up to.
-RESTART_BUDGET = 2e8
 
 
 def _check(data: Table, params: Params) -> None:
     check_encodable(data, data.features())
     check_k(data, params["k"], params["start"])
-
-
-def best_run(
-    points: Floats, k: int, start: Ints | None, params: Params, ctx: Context
-) -> tuple[Run, str]:
-    """The run with the least squared error, and a sentence on how it started."""
-    init, rng = params["init"], ctx.rng()
-    if start is not None:
-        if len(np.unique(points[start], axis=0)) < k:
-            starting_rows(points, k, "random", rng, ctx)  # refuses if too few rows are distinct
-        run = k_means(points, start, params["max_rounds"], ctx.child(doing="clustering"))
-        return run, "The centres start at the chosen rows."
-    affordable = RESTART_BUDGET // (len(points) * (points.shape[1] + 10) * k)
-    restarts = params["restarts"] or int(np.clip(affordable, 2, 10))
-
-    def attempt(i: int) -> Run:
-        part = ctx.child(i / restarts, (i + 1) / restarts, f"start {i + 1} of {restarts}")
-        return k_means(
-            points, starting_rows(points, k, init, rng, part), params["max_rounds"], part
-        )
-
-    best = min(map(attempt, range(restarts)), key=lambda run: run.sse)
-    how = "at random rows" if init == "random" else "at rows drawn by k-means++"
-    kept = f"; this is the best of {restarts} starts" if restarts > 1 else ""
-    return best, f"The centres start {how}{kept}."
 
 
 def _run(data: Table, params: Params, ctx: Context) -> Result:

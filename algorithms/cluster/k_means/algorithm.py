@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.cluster.k_means.nearest_centres import Screen
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.show.text import counted
 from algorithms.core.storage.stored import stored
@@ -23,6 +24,8 @@ from algorithms.shared.neighbours.euclidean import (
 ROUNDS_KEPT = 15
 # Past this share of the points, looking at all of them is quicker than picking them out.
 ALL_FROM = 0.6
+# Rows × (columns + 10) × k that the automatic restarts may add up to.
+RESTART_BUDGET = 2e8
 
 
 @stored("k-means-round")
@@ -174,3 +177,28 @@ def starting_rows(
         _, best, closest = min(candidates, key=lambda candidate: candidate[0])
         chosen.append(best)
     return np.array(chosen)
+
+
+def best_run(
+    points: Floats, k: int, start: Ints | None, params: Params, ctx: Context
+) -> tuple[Run, str]:
+    """The run with the least squared error, and a sentence on how it started."""
+    init, rng = params["init"], ctx.rng()
+    if start is not None:
+        if len(np.unique(points[start], axis=0)) < k:
+            starting_rows(points, k, "random", rng, ctx)  # refuses if too few rows are distinct
+        run = k_means(points, start, params["max_rounds"], ctx.child(doing="clustering"))
+        return run, "The centres start at the chosen rows."
+    affordable = RESTART_BUDGET // (len(points) * (points.shape[1] + 10) * k)
+    restarts = params["restarts"] or int(np.clip(affordable, 2, 10))
+
+    def attempt(i: int) -> Run:
+        part = ctx.child(i / restarts, (i + 1) / restarts, f"start {i + 1} of {restarts}")
+        return k_means(
+            points, starting_rows(points, k, init, rng, part), params["max_rounds"], part
+        )
+
+    best = min(map(attempt, range(restarts)), key=lambda run: run.sse)
+    how = "at random rows" if init == "random" else "at rows drawn by k-means++"
+    kept = f"; this is the best of {restarts} starts" if restarts > 1 else ""
+    return best, f"The centres start {how}{kept}."

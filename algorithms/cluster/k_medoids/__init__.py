@@ -13,8 +13,8 @@ from algorithms.cluster.common.result import present
 from algorithms.cluster.common.settings import K, check_k, given_start
 from algorithms.cluster.common.sparse_rows import without_empty_rows
 from algorithms.cluster.common.sweep import SWEEP, sweep, with_sweep
-from algorithms.cluster.k_means import DEFAULTS, best_run
-from algorithms.cluster.k_means.algorithm import starting_rows
+from algorithms.cluster.k_means import DEFAULTS
+from algorithms.cluster.k_means.algorithm import best_run, starting_rows
 from algorithms.cluster.k_medoids.algorithm import Pam, assign, cheapest_of, clara, pam, shortlisted
 from algorithms.cluster.k_medoids.working import (
     ClaraWorking,

@@ -29,3 +29,14 @@ def row_marks(data: Table, x: Floats, y: Floats, colour: Colour | Ints) -> list[
     across, up = np.array(list(spots)).T
     texts = (f"{n[0]} +{len(n) - 1}" if len(n) > 2 else ", ".join(n) for n in spots.values())
     return [points, Labels(across, up, tuple(texts), colour="ink")]
+
+
+def legend_of(data: Table, by: str) -> tuple[str, ...]:
+    """The groups' names. A bare number says too little, so it gets its attribute's name."""
+    labels = data.attribute(by).values if by else ()
+    bare = len(labels) <= 4 and all(label.isdecimal() for label in labels)
+    return tuple(f"{by} = {label}" for label in labels) if bare else labels
+
+
+def class_legend(data: Table) -> tuple[str, ...]:
+    return legend_of(data, data.target.name) if data.target else ()

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.parameters import Column, Params
 from algorithms.core.data.arrays import Ints
-from algorithms.core.data.table import CATEGORICAL, MISSING, NUMERIC, Kind, Role, Table
+from algorithms.core.data.table import CATEGORICAL, MISSING, NUMERIC, Table
 from algorithms.core.show.text import counted, listed
+from algorithms.shared.columns import described
 
 MAX_GROUPS = 100
 NO_GROUP = "(missing)"
@@ -23,18 +24,6 @@ BY = Column(
     help="The attribute whose values divide the rows into groups, each with its own colour.",
 )
 COLOUR_BY = replace(BY, label="Colour by")
-
-
-def described(data: Table, params: Params, kinds: tuple[Kind, ...] = NUMERIC) -> tuple[str, ...]:
-    """The chosen attributes, or else the features and the class that are of these kinds."""
-    roles = (Role.FEATURE, Role.TARGET)
-    names = params["attributes"] or tuple(
-        a.name for a in data.attributes if a.kind in kinds and a.role in roles
-    )
-    if not names:
-        wanted = "a numeric" if kinds == NUMERIC else "a numeric or nominal"
-        raise Refusal(f"This needs {wanted} attribute. Change a column's kind or role.")
-    return names
 
 
 def with_chosen(data: Table, params: Params, *chosen: str | None) -> tuple[str, ...]:
@@ -71,14 +60,3 @@ def groups(data: Table, by: str) -> list[tuple[str, int, Ints]]:
     named = (*enumerate(data.attribute(by).values), (MISSING, NO_GROUP))
     found = ((name, code, np.flatnonzero(codes == code)) for code, name in named)
     return [group for group in found if len(group[2])]
-
-
-def legend_of(data: Table, by: str) -> tuple[str, ...]:
-    """The groups' names. A bare number says too little, so it gets its attribute's name."""
-    labels = data.attribute(by).values if by else ()
-    bare = len(labels) <= 4 and all(label.isdecimal() for label in labels)
-    return tuple(f"{by} = {label}" for label in labels) if bare else labels
-
-
-def class_legend(data: Table) -> tuple[str, ...]:
-    return legend_of(data, data.target.name) if data.target else ()

@@ -9,10 +9,11 @@ from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Axis, Boxes, Labels, Plot, Points
+from algorithms.core.show.marks import legend_of
 from algorithms.core.show.text import counted, number
 from algorithms.core.show.working import ROW, Block, Decision, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import groups, legend_of
+from algorithms.describe.common.attributes import groups
 from algorithms.describe.common.paging import Paged
 from algorithms.shared.quartiles import FiveNumbers, ordered
 from algorithms.shared.quartiles_working import (

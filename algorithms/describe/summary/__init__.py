@@ -12,22 +12,17 @@ from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.encoder import finite
 from algorithms.core.data.schema_edits import with_role
 from algorithms.core.data.table import MINEABLE, NUMERIC, Role, Table
-from algorithms.core.show.result_table import ColumnTable, ResultTable
 from algorithms.core.show.text import listed, number
-from algorithms.describe.boxplot import box_values, heading
-from algorithms.describe.common.attributes import described
+from algorithms.describe.boxplot import box_values
 from algorithms.describe.common.boxes import VIEW, Boxplots
 from algorithms.describe.summary.algorithm import Statistics, most_frequent, summarise, value_counts
-from algorithms.describe.summary.working import ATTRIBUTE, VALUE, SummaryWorking
+from algorithms.describe.summary.figures import counts_table, numeric_tables
+from algorithms.describe.summary.working import SummaryWorking
+from algorithms.shared.columns import described
 from algorithms.shared.quartiles import QUARTILES, ordered
 from algorithms.shared.quartiles_working import RULE_NOTES, some_numbers
 
 MODES_IN_VALUES = 20
-_CENTRE = ("n", "missing", "mean", "median", "modes", "midrange", "skew", "estimated_mode")
-_SPREAD = (
-    *("minimum", "q1", "median", "q3", "maximum", "range", "iqr", "variance", "deviation"),
-    *("sample_variance", "sample_deviation", "lower_fence", "upper_fence", "outliers"),
-)
 
 
 def _check(data: Table, params: Params) -> None:
@@ -48,9 +43,9 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     numbers = [_numbers(data, *pair) for pair in zip(numeric, statistics, strict=True)]
     plots = Boxplots("Boxplot", data, numeric, "", rule, tuple(s.box for s in statistics))
 
-    tables = _numeric_tables(numeric, numbers, statistics) if numeric else {}
+    tables = numeric_tables(numeric, numbers, statistics) if numeric else {}
     if nominal:
-        tables["counts"] = _counts(data, nominal)
+        tables["counts"] = counts_table(data, nominal)
     headline, values = _overview(data, names, len(numeric))
     if len(numeric) == 1:
         modes = statistics[0].modes[:MODES_IN_VALUES].tolist()
@@ -87,48 +82,6 @@ def _numbers(data: Table, name: str, statistics: Statistics) -> dict[str, Scalar
         known = data.column(name)[~data.missing(name)]
         numbers["unweighted_mean"] = float(known.mean()) if len(known) else math.nan
     return box_values(statistics.box) | numbers
-
-
-def _numeric_tables(
-    names: Sequence[str], numbers: Sequence[dict[str, Scalar]], statistics: Sequence[Statistics]
-) -> dict[str, ResultTable]:
-    def table(title: str, wanted: Sequence[str]) -> ColumnTable:
-        present = [key for key in wanted if key in numbers[0]]
-        columns = {heading(key): tuple(each[key] for each in numbers) for key in present}
-        return ColumnTable(title, {"attribute": tuple(names), **columns}, ATTRIBUTE)
-
-    tables: dict[str, ResultTable] = {
-        "centre": table("Centre", (*_CENTRE, "unweighted_mean")),
-        "spread": table("Spread", _SPREAD),
-    }
-    owners = np.repeat(np.arange(len(names)), [len(each.modes) for each in statistics])
-    if len(owners):
-        columns = {
-            "attribute": np.array(names)[owners],
-            "mode": np.concatenate([each.modes for each in statistics]),
-            "count": np.array([each.mode_count for each in statistics])[owners],
-        }
-        tables["modes"] = ColumnTable("Modes", dict(columns), ATTRIBUTE, owners)
-    return tables
-
-
-def _counts(data: Table, names: Sequence[str]) -> ColumnTable:
-    counts = [value_counts(data, name) for name in names]
-    labels = [data.attribute(name).values for name in names]
-    return ColumnTable(
-        "Counts",
-        {
-            "attribute": tuple(
-                name for name, each in zip(names, labels, strict=True) for _ in each
-            ),
-            "value": tuple(label for each in labels for label in each),
-            "count": np.concatenate(counts),
-            "share": np.concatenate([each / (each.sum() or math.nan) for each in counts]),
-            "mode": np.concatenate([most_frequent(each) for each in counts]),
-        },
-        VALUE,
-        shares=("share",),
-    )
 
 
 def _overview(

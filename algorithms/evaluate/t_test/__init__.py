@@ -11,17 +11,12 @@ from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.method import Analysis, Example
 from algorithms.core.contract.parameters import Choice, Column, Integer, Params, Switch
 from algorithms.core.contract.result import Result, Scalar
-from algorithms.core.data.arrays import Bools
 from algorithms.core.data.table import NUMERIC, Role, Table
-from algorithms.core.show.figures import Axis, Layer, Lines, Plot, Points
-from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number
-from algorithms.core.show.working import ROW
 from algorithms.evaluate.t_test.algorithm import FORMS, Samples
-from algorithms.evaluate.t_test.working import TTestWorking, conclusion, distribution_plot, level
+from algorithms.evaluate.t_test.figures import distribution_plot, rounds_plot, tests_table
+from algorithms.evaluate.t_test.working import TTestWorking, conclusion, level
 from algorithms.validation.settings import SIGNIFICANCE
-
-PAIRS_JOINED = 200
 
 
 def _spare(data: Table, params: Params) -> list[str]:
@@ -81,10 +76,10 @@ def t_test(data: Table, params: Params, ctx: Context) -> Result:
         },
         values=_values(samples, form, significance),
         figures={
-            "rounds": _rounds_plot(data, samples, used),
+            "rounds": rounds_plot(data, samples, used),
             "distribution": distribution_plot(test, significance),
         },
-        tables={"tests": _tests_table(samples, significance)},
+        tables={"tests": tests_table(samples, significance)},
         notes=(conclusion(samples, form, significance), *_notes(data, samples, form)),
         working=(TTestWorking(samples, form, significance, "rounds", "distribution"),),
     )
@@ -118,32 +113,6 @@ def _notes(data: Table, samples: Samples, form: str) -> Iterator[str]:
     if gaps:
         what = counted(gaps // 2, "row") if samples.paired else counted(gaps, "cell")
         yield f"Left out, for want of a finite number: {what}."
-
-
-def _tests_table(samples: Samples, significance: float) -> ColumnTable:
-    names = ("form", "t", "df", "p", "critical", "significant", "difference", "low", "high")
-    rows = [
-        (
-            *(FORMS[form], test.t, test.freedom, test.p, test.critical(significance)),
-            *(test.p < significance, test.difference, *test.interval(significance)),
-        )
-        for form, test in samples.tests.items()
-    ]
-    return ColumnTable.of_rows("Tests", names, rows)
-
-
-def _rounds_plot(data: Table, samples: Samples, used: list[Bools]) -> Plot:
-    rounds, layers = np.arange(1.0, len(data) + 1), list[Layer]()
-    if samples.paired and len(samples.first) <= PAIRS_JOINED:
-        ends = np.column_stack([samples.first, samples.second]).ravel()
-        layers.append(Lines(np.repeat(rounds[used[0]], 2), ends, pairs=True, colour="muted"))
-    for i, (values, rows) in enumerate(zip((samples.first, samples.second), used, strict=True)):
-        name = f"{samples.names[i]} (mean {number(values.mean())})"
-        layers += [
-            Lines(rounds[[0, -1]], np.full(2, values.mean()), dashed=True, colour=i),
-            Points(rounds[rows], values, colour=i, name=name, subject=ROW, keys=data.row_ids[rows]),
-        ]
-    return Plot("Rounds", Axis("round"), Axis(" and ".join(samples.names)), tuple(layers))
 
 
 T_TEST = Analysis(

@@ -5,17 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from algorithms.core.contract.parameters import Share
 from algorithms.core.data.arrays import Floats
-from algorithms.core.show.figures import Axis, Bars, Labels, Layer, Lines, Plot
 from algorithms.core.show.formula import Formula, quantity, series, sqrt
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import number
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Working
 from algorithms.core.storage.stored import stored
-from algorithms.evaluate.t_test.algorithm import FORMS, Samples, TTest
+from algorithms.evaluate.t_test.algorithm import FORMS, Samples
 
 DIVISORS = {
     "standard": "The standard test divides the squared deviations by k − 1.",
@@ -160,41 +157,3 @@ class TTestWorking(Working):
 def _mean(values: Floats, symbol: str, count: str) -> Formula:
     total = series(lambda i: quantity(f"{symbol}_i", values[i]), values)
     return total / quantity(count, len(values))
-
-
-def distribution_plot(test: TTest, significance: float) -> Plot:
-    """Where t falls under the null hypothesis. A t far out is drawn at the edge."""
-    freedom, critical = test.freedom, test.critical(significance)
-    edge = max(4.0, 1.4 * critical, min(1.15 * abs(np.nan_to_num(test.t)), 3 * critical))
-    scale = math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2)
-    peak = math.exp(scale) / math.sqrt(freedom * math.pi)
-
-    def density(t: Floats) -> Floats:
-        return peak * (1 + t**2 / freedom) ** (-(freedom + 1) / 2)
-
-    t, ends = np.linspace(-edge, edge, 401), np.array([-critical, critical])
-    tails = Bars(
-        np.array([-edge, critical]),
-        np.array([-critical, edge]),
-        np.full(2, -0.04 * peak),
-        np.zeros(2),
-        colour="warning",
-        name=f"significant at {level(significance)}",
-    )
-    limits = np.tile([0, 0.4 * peak], 2)
-    layers: list[Layer] = [
-        tails,
-        Lines(
-            t, density(t), colour="ink", name=f"chance, with {number(freedom)} degrees of freedom"
-        ),
-        Lines(np.repeat(ends, 2), limits, dashed=True, pairs=True, colour="warning"),
-        Labels(ends, limits[1::2], tuple(map(number, ends)), colour="warning"),
-    ]
-    if not math.isnan(test.t):
-        at = np.full(2, np.clip(test.t, -edge, edge))
-        text = f"t = {number(test.t)}" + (", off the scale" if abs(test.t) > edge else "")
-        layers += [
-            Lines(at, np.array([0, 0.7 * peak]), width=2.5, name="observed"),
-            Labels(at[:1], np.array([0.7 * peak]), (text,)),
-        ]
-    return Plot("t distribution", Axis("t"), Axis("density"), tuple(layers))

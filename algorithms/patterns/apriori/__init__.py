@@ -1,28 +1,18 @@
 """Apriori: frequent itemsets level by level, since every subset of one must be frequent too."""
 
-from contextlib import suppress
-
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Analysis, Example
 from algorithms.core.contract.parameters import SEED, Choice, Integer, Params, Share
 from algorithms.core.contract.result import Result
 from algorithms.core.data.baskets import Baskets
 from algorithms.core.data.table import Table
-from algorithms.patterns.apriori.algorithm import (
-    HashCounter,
-    Record,
-    ReducingCounter,
-    TooMany,
-    by_partitioning,
-    by_sampling,
-)
+from algorithms.patterns.apriori.algorithm import find_levels
 from algorithms.patterns.apriori.figures import Search
 from algorithms.patterns.apriori.working import VIEW, AprioriWorking, effort, plain_effort
 from algorithms.patterns.common import findings
-from algorithms.patterns.common.findings import Task
 from algorithms.patterns.common.level_working import level_table
 from algorithms.patterns.common.result import present
-from algorithms.shared.itemsets.level_wise import Counter, Level, apriori, patterns_of
+from algorithms.shared.itemsets.level_wise import patterns_of
 
 IMPROVEMENTS = {
     "none": "nothing",
@@ -33,26 +23,9 @@ IMPROVEMENTS = {
 }
 
 
-def _search(task: Task, params: Params, ctx: Context) -> tuple[list[Level], Record | None]:
-    match params["improvement"]:
-        case "hashing":
-            hashing = HashCounter(task, params["buckets"], ctx)
-            return apriori(hashing, task.cap), hashing.record
-        case "transaction-reduction":
-            reducing = ReducingCounter(task, ctx)
-            return apriori(reducing, task.cap), reducing.record
-        case "partitioning":
-            with suppress(TooMany):
-                return by_partitioning(task, params["partitions"], ctx)
-        case "sampling":
-            with suppress(TooMany):
-                return by_sampling(task, params["sample"], ctx)
-    return apriori(Counter(task.data, task.min_count, ctx), task.cap), None
-
-
 def _run(data: Baskets | Table, params: Params, ctx: Context) -> Result:
     task = findings.task_of(data, params, ctx.child(0.0, 0.1))
-    levels, record = _search(task, params, ctx.child(0.1, 0.7))
+    levels, record = find_levels(task, params, ctx.child(0.1, 0.7))
     itemsets, rounds = patterns_of(levels, task.kind), tuple(level.round for level in levels)
     del levels  # the rules need the memory
     found = findings.findings_of(task, itemsets, ctx.child(0.7, 1.0))

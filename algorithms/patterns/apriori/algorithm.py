@@ -1,14 +1,15 @@
-"""Four ways to make Apriori scan or count less (Han, Kamber and Pei, §6.2.3). Each finds the
-same L_1, L_2, … and keeps a record of what it did."""
+"""Apriori, and four ways to make it scan or count less (Han, Kamber and Pei, §6.2.3)."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from algorithms.core.contract.context import Context
+from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Array, Bools, Ints, row_blocks
 from algorithms.core.storage.stored import stored
 from algorithms.patterns.common.findings import Task
@@ -265,3 +266,20 @@ def _part(members: Ints, part: Transactions, min_count: int, levels: Sequence[Le
 def _keys(itemsets: Ints) -> Array:
     """Each row as one string of bytes, which sort as the rows do."""
     return np.ascontiguousarray(itemsets, ">i4").view(f"V{4 * itemsets.shape[1]}").ravel()
+
+
+def find_levels(task: Task, params: Params, ctx: Context) -> tuple[list[Level], Record | None]:
+    match params["improvement"]:
+        case "hashing":
+            hashing = HashCounter(task, params["buckets"], ctx)
+            return apriori(hashing, task.cap), hashing.record
+        case "transaction-reduction":
+            reducing = ReducingCounter(task, ctx)
+            return apriori(reducing, task.cap), reducing.record
+        case "partitioning":
+            with suppress(TooMany):
+                return by_partitioning(task, params["partitions"], ctx)
+        case "sampling":
+            with suppress(TooMany):
+                return by_sampling(task, params["sample"], ctx)
+    return apriori(Counter(task.data, task.min_count, ctx), task.cap), None

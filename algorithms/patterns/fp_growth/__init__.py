@@ -12,18 +12,10 @@ from algorithms.core.data.baskets import Baskets
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import listed
 from algorithms.patterns.common import findings
-from algorithms.patterns.common.findings import Task
 from algorithms.patterns.common.result import present
+from algorithms.patterns.fp_growth.algorithm import fp_growth
 from algorithms.patterns.fp_growth.figures import TreeViewer
 from algorithms.patterns.fp_growth.working import VIEW, FPWorking
-from algorithms.shared.itemsets.fp_tree import FPTree, build_tree, frequent_list, mine
-from algorithms.shared.itemsets.itemsets import Itemsets
-
-
-def fp_growth(task: Task, tie_order: Ints, ctx: Context) -> tuple[FPTree, Itemsets]:
-    ctx.progress(0.0, "building the FP-tree")
-    tree = build_tree(task.data, frequent_list(task.data, task.min_count, tie_order), ctx)
-    return tree, mine(tree, task.data, task.kind, task.min_count, task.cap, ctx)
 
 
 def _run(data: Baskets | Table, params: Params, ctx: Context) -> Result:

@@ -5,12 +5,12 @@ import numpy as np
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.grouping import group_rows
 from algorithms.core.data.schema_edits import labelled
 from algorithms.core.data.table import NUMERIC, Kind, Role, Table
 from algorithms.core.data.totals import without_totals
 from algorithms.core.show.text import counted
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.dropped_rows import group_rows
 from algorithms.shared.contingency import cross_table
 
 MAX_NUMBERS = 30

@@ -1,18 +1,15 @@
 """What every step that drops rows has in common."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.model import Fitted
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Bools, Floats, Ints
-from algorithms.core.data.grouping import first_rows, refined
-from algorithms.core.data.schema_edits import labelled
+from algorithms.core.data.arrays import Bools, Floats
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Axis, Bars, Labels, Plot
 from algorithms.core.show.formula import quantity
@@ -31,28 +28,6 @@ class RowsKept(Fitted):
 
     def apply(self, data: Table, ctx: Context) -> Table:
         return data.take(self.kept(data))
-
-
-def group_rows(data: Table, names: Sequence[str], ctx: Context = UNWATCHED) -> tuple[Ints, Ints]:
-    """Rows that agree on these columns, in the order of their values: the position of each
-    group's first row, and each row's group. Missing values agree, and come last."""
-    groups: Ints = np.zeros(len(data), np.int64)
-    for name in names:
-        ctx.check()
-        column = data.column(name)
-        if column.dtype == object or data.attribute(name).is_categorical:
-            labels, codes = labelled(data, name)
-            codes = codes % (len(labels) + 1)
-        else:
-            known = ~data.missing(name)  # NumPy sorts several times faster without NaN
-            distinct, places = np.unique(column[known], return_inverse=True)
-            codes = np.full(len(data), len(distinct))
-            codes[known] = places
-        ctx.check()
-        groups = refined(groups, codes)
-        if groups.max(initial=-1) + 1 == len(data):
-            break
-    return first_rows(groups), groups
 
 
 def paired_bars(

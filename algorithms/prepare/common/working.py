@@ -18,18 +18,10 @@ from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed
 from algorithms.core.show.working import GRID_ROWS, Block, Hinted, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.shared.columns import chosen
+from algorithms.shared.columns import ATTRIBUTE, attributes_worked, chosen
 
-ATTRIBUTE = "attribute"
 FIGURE = "figure"
-ATTRIBUTES_WORKED = 12
 VALUES_WORKED = 5
-VALUES_REVISITED = 600_000
-
-
-def attributes_worked(data: Table) -> int:
-    """How many to work through unasked. Each means another pass over the rows."""
-    return max(1, min(ATTRIBUTES_WORKED, VALUES_REVISITED // len(data)))
 
 
 class ColumnWorking(Working):

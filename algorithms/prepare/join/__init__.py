@@ -1,7 +1,5 @@
 """The `join` method: its settings, report and working."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from algorithms.core.contract.context import Context
@@ -9,116 +7,27 @@ from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Ability, Analysis, Example
 from algorithms.core.contract.parameters import Choice, Columns, Input, InputColumns, Params
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Ints
 from algorithms.core.data.schema_edits import with_role
-from algorithms.core.data.table import MISSING, Kind, Role, Table
-from algorithms.core.show.figures import Axis, Bars, Labels, Plot
-from algorithms.core.show.formula import quantity
-from algorithms.core.show.notation import written
+from algorithms.core.data.table import Kind, Role, Table
 from algorithms.core.show.result_table import ColumnTable, ResultTable
-from algorithms.core.show.text import counted, listed, number, shown
-from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Working
-from algorithms.core.storage.stored import stored
+from algorithms.core.show.text import counted, listed, number
 from algorithms.prepare.common.new_root import FREEZE, refuse_hidden_leak
 from algorithms.prepare.common.reconcile import check_other, table_names
 from algorithms.prepare.join.algorithm import (
-    Conflict,
     Matching,
     joined,
     key_pairs,
     match_rows,
     redundant_pairs,
 )
-
-LINES_REPORTED = 10_000
-
-
-@stored("join-working")
-class JoinWorking(Working):
-    matching: Matching
-    names: tuple[str, str]
-    reports: dict[str, ColumnTable]
-
-    def steps(self) -> Iterator[Step]:
-        matching = self.matching
-        key = listed(attribute.name for attribute in matching.keys.attributes)
-
-        def line(i: int) -> tuple[object, ...]:
-            rows = (f"row {r + 1}" if r != MISSING else "none" for r in (left[i], right[i]))
-            return matching.key_text(key_rows[i]), *rows
-
-        left, right, key_rows = matching.left, matching.right, matching.key_rows
-        yield Step(
-            f"Match the rows on {key}", [Grid.of((key, *self.names), len(left), line)], "keys"
-        )
-        rows = quantity("pairs", matching.paired.sum())
-        for name, lone in zip(self.names, (right == MISSING, left == MISSING), strict=True):
-            if lone.any():
-                rows += quantity("only in @", lone.sum(), name)
-        outcome = Decision(f"The joined table has {counted(len(left), 'row')}.")
-        yield Step("Count the rows", [Equation(written("rows"), rows, len(left)), outcome], "keys")
-        for view, advice in ADVICE.items():
-            if report := self.reports.get(view):
-                yield Step(report.title, [_grid(report), Decision(advice)], view)
-
-
-ADVICE = {
-    "conflicts": "The first table's value stands; the second's is kept in an ignored column.",
-    "filled": "Where the first table has no value, the second's is taken.",
-    "redundant": "A column that both agree on is kept once. Of a correlated pair, one will do.",
-}
-
-
-def _grid(report: ColumnTable) -> Block:
-    headings = [name[0].upper() + name[1:] for name in report.names]
-    return Grid.of(headings, len(report), lambda i: [c[i] for c in report.columns.values()])
-
-
-def _keys_figure(matching: Matching, names: tuple[str, str]) -> Plot:
-    sides = np.split(matching.partners > 0, [matching.first_rows])
-    matched = np.array([side.sum() for side in sides], float)
-    totals, x = np.array([len(side) for side in sides], float), np.arange(2.0)
-    texts = tuple(f"{m:,.0f} of {t:,.0f} matched" for m, t in zip(matched, totals, strict=True))
-    layers = (
-        Bars(x - 0.3, x + 0.3, np.zeros(2), matched, name="matched"),
-        Bars(x - 0.3, x + 0.3, matched, totals, colour="warning", name="unmatched"),
-        Labels(x, totals, texts, colour="ink"),
-    )
-    return Plot("Keys", Axis(categories=names), Axis("rows", span=(0, 1.15 * totals.max())), layers)
-
-
-def _unmatched(matching: Matching, names: tuple[str, str]) -> ColumnTable:
-    n = matching.first_rows
-    lone: list[Ints] = np.split(matching.partners == 0, [n])
-    lines = (
-        (name, int(i) + 1, matching.key_text(start + int(i)))
-        for name, start, side in zip(names, (0, n), lone, strict=True)
-        for i in np.flatnonzero(side)[:LINES_REPORTED]
-    )
-    return ColumnTable.of_rows("Unmatched", ("table", "position", "key"), lines)
-
-
-def _conflicts(
-    made: Table, matching: Matching, conflicts: list[Conflict], names: tuple[str, str]
-) -> ColumnTable:
-    lines = []
-    for conflict in conflicts:
-        rows = conflict.rows[: LINES_REPORTED // len(conflicts) + 1]
-        cells = (map(shown, made.cells(name, rows)) for name in (conflict.name, conflict.copy))
-        for row, mine, theirs in zip(rows, *cells, strict=True):
-            lines.append((matching.key_text(matching.left[row]), conflict.name, mine, theirs))
-    return ColumnTable.of_rows(
-        "Conflicts", ("key", "attribute", *(f"in {n}" for n in names)), lines
-    )
-
-
-def _filled(made: Table, matching: Matching, filled: dict[str, Ints], source: str) -> ColumnTable:
-    lines = []
-    for name, every in filled.items():
-        rows = every[: LINES_REPORTED // len(filled) + 1]
-        for row, cell in zip(rows, made.cells(name, rows), strict=True):
-            lines.append((matching.key_text(matching.left[row]), name, shown(cell)))
-    return ColumnTable.of_rows("Filled", ("key", "attribute", f"from {source}"), lines)
+from algorithms.prepare.join.figures import (
+    LINES_REPORTED,
+    conflicts_table,
+    filled_table,
+    keys_figure,
+    unmatched_table,
+)
+from algorithms.prepare.join.working import JoinWorking
 
 
 def _repeats_the_class(made: Table, first: Table, matching: Matching) -> bool:
@@ -161,9 +70,9 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
         for name, repeated, strength in redundant_pairs(first, made, ctx.child(0.7, 1.0))
     ]
     reports = {
-        "unmatched": _unmatched(matching, names),
-        "conflicts": _conflicts(made, matching, conflicts, names),
-        "filled": _filled(made, matching, filled, names[1]),
+        "unmatched": unmatched_table(matching, names),
+        "conflicts": conflicts_table(made, matching, conflicts, names),
+        "filled": filled_table(made, matching, filled, names[1]),
         "redundant": ColumnTable.of_rows("Redundant", ("attribute", "repeats", "why"), redundant),
     }
     reports = {view: report for view, report in reports.items() if len(report)}
@@ -194,7 +103,7 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
             "filled": gaps,
             "redundant": len(redundant),
         },
-        {"keys": _keys_figure(matching, names)},
+        {"keys": keys_figure(matching, names)},
         tables,
         tuple(notes),
         (JoinWorking(matching, names, reports),),

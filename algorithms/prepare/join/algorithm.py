@@ -12,11 +12,11 @@ from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Bools, Ints
 from algorithms.core.data.encoder import LARGEST
+from algorithms.core.data.grouping import group_rows
 from algorithms.core.data.id_names import is_id
 from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
 from algorithms.core.show.text import listed, shown
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.dropped_rows import group_rows
 from algorithms.prepare.common.new_root import check_size
 from algorithms.prepare.common.reconcile import guest, picked, shared_columns, table_names, unite
 from algorithms.shared.association import correlations

@@ -22,13 +22,12 @@ from algorithms.core.show.figures import (
     Points,
     Switchable,
 )
-from algorithms.core.show.marks import ROWS_LABELLED, point_size, row_marks
+from algorithms.core.show.marks import ROWS_LABELLED, class_legend, point_size, row_marks
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.row_tables import rows_table
 from algorithms.core.show.text import counted
 from algorithms.core.show.working import ROW
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import class_legend
 
 SCORES = "scores"
 ORIGINAL = "original"

@@ -13,11 +13,12 @@ from algorithms.core.data.table import Table
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.vectors import dot, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import COMPONENT, component_bars
 from algorithms.reduce.common.model import Embedding
-from algorithms.reduce.common.working import WORKED, RowWorking, dot, vector
+from algorithms.reduce.common.working import WORKED, RowWorking
 from algorithms.shared.eigen import leading_eigenpairs
 
 MAX_ROWS = 10_000

@@ -10,6 +10,7 @@ from algorithms.core.data.table import Table
 from algorithms.core.show.formula import Formula, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import number
+from algorithms.core.show.vectors import SCALED, SHOWN, dot, tidy, vector
 from algorithms.core.show.working import (
     ROW,
     Block,
@@ -24,19 +25,7 @@ from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import COMPONENT, SCORES
 from algorithms.reduce.common.model import Projection, Reduction
 
-SHOWN = 6
 WORKED = 3
-SCALED = {"none": "", "z-score": " in z-scores", "min-max": " scaled to [0, 1]"}
-
-
-def tidy(values: Floats) -> Floats:
-    """Rounding error beside larger entries is written as the 0 that it stands for."""
-    return np.where(np.abs(values) > 1e-13 * np.abs(values).max(initial=0), values, 0.0)
-
-
-def vector(values: Floats) -> str:
-    entries = [number(value) for value in tidy(values[:SHOWN])]
-    return f"({', '.join(entries)}{', …' * (len(values) > SHOWN)})"
 
 
 def subscript(index: int) -> str:
@@ -53,15 +42,6 @@ def grid(
     return Grid(
         [corner, *columns[:SHOWN], *more], listed, left_out=(order or len(rows)) - len(listed)
     )
-
-
-def dot(left: str, a: Floats, right: str, b: Floats, over: str = "j") -> Formula:
-    """Σ a_j × b_j, with these symbols."""
-    return series(lambda j: quantity(left, a[j]) * quantity(right, b[j]), a * b, over)
-
-
-def squared_distance(left: str, a: Floats, right: str, b: Floats, over: str = "f") -> Formula:
-    return series(lambda j: (quantity(left, a[j]) - quantity(right, b[j])) ** 2, (a - b) ** 2, over)
 
 
 def weighted(term: Formula, weights: Floats, i: int) -> Formula:

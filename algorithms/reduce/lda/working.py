@@ -9,18 +9,12 @@ from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.show.formula import Formula, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, number, percent
+from algorithms.core.show.vectors import dot, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import ORIGINAL, SCORES
 from algorithms.reduce.common.model import encoded_column
-from algorithms.reduce.common.working import (
-    ProjectionWorking,
-    dot,
-    grid,
-    subscript,
-    vector,
-    weighted,
-)
+from algorithms.reduce.common.working import ProjectionWorking, grid, subscript, weighted
 from algorithms.reduce.lda.algorithm import Discriminant, Fisher, between_classes, labelled_rows
 from algorithms.shared.eigen import scatter
 

@@ -11,10 +11,9 @@ from algorithms.core.contract.method import Example, Transformer
 from algorithms.core.contract.parameters import Choice, Params, Switch, Text
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats
-from algorithms.core.data.table import NUMERIC, Attribute, Kind, Role, Table
+from algorithms.core.data.table import NUMERIC, Table
 from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ColumnTable, ResultTable
-from algorithms.core.show.row_tables import rows_table
 from algorithms.core.show.text import listed, number, percent
 from algorithms.reduce.common.figures import (
     COMPONENT,
@@ -33,6 +32,7 @@ from algorithms.reduce.lsi.algorithm import (
     fit_topics,
     lengths,
 )
+from algorithms.reduce.lsi.figures import ranking
 from algorithms.reduce.lsi.working import (
     RANKING,
     SINGULAR_VALUES,
@@ -70,18 +70,6 @@ def _compare(
     )
     by_terms = cosines((documents @ wanted.T).toarray(), lengths(documents), lengths(wanted))
     return q, by_topics[:, 0], by_terms[:, 0]
-
-
-def _ranking(fitted: Topics, data: Table, by_topics: Floats, by_terms: Floats) -> ResultTable:
-    shown = [
-        a for a in data.attributes if a.role in (Role.ID, Role.TARGET) and a.name != fitted.text
-    ]
-    shown += [data.attribute(fitted.text)] if fitted.text else []
-    measures = {"cosine": by_topics, "by terms alone": by_terms}
-    columns = [(Attribute(data.unused_name(name), Kind.NUMERIC), c) for name, c in measures.items()]
-    columns += [(attribute, data.column(attribute.name)) for attribute in shown]
-    listing = replace(Table.of(columns), row_ids=data.row_ids)
-    return rows_table("Ranking", listing, np.argsort(-by_topics.round(12), kind="stable"))
 
 
 def _notes(fitted: Topics, data: Table, query: str) -> list[str]:
@@ -142,7 +130,7 @@ def _present(fitted: Topics, before: Table, after: Table, params: Params, ctx: C
             "Best match": f"{before.row_name(best)} ({number(by_topics[best])})",
             **headline,
         }
-        tables = {RANKING: _ranking(fitted, before, by_topics, by_terms), **tables}
+        tables = {RANKING: ranking(fitted, before, by_topics, by_terms), **tables}
         documents = replace(documents, arrows=q, arrow_names=("query",))
     numbers = [str(k + 1) for k in range(len(names))]
     figures: dict[str, Figure] = {

@@ -13,10 +13,11 @@ from algorithms.core.data.table import Table
 from algorithms.core.show.formula import quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.vectors import SHOWN, dot, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import SCORES
-from algorithms.reduce.common.working import SHOWN, WORKED, RowWorking, dot, grid, vector
+from algorithms.reduce.common.working import WORKED, RowWorking, grid
 from algorithms.reduce.lsi.algorithm import Topics
 
 if TYPE_CHECKING:

@@ -8,21 +8,12 @@ from algorithms.core.data.arrays import Floats
 from algorithms.core.show.formula import Formula, quantity, series, sqrt
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, number, percent
+from algorithms.core.show.vectors import SCALED, dot, squared_distance, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import COMPONENT
 from algorithms.reduce.common.model import encoded_column
-from algorithms.reduce.common.working import (
-    SCALED,
-    WORKED,
-    ProjectionWorking,
-    dot,
-    grid,
-    squared_distance,
-    subscript,
-    vector,
-    weighted,
-)
+from algorithms.reduce.common.working import WORKED, ProjectionWorking, grid, subscript, weighted
 from algorithms.reduce.pca.algorithm import PrincipalComponents
 
 COVARIANCE, SCREE, RECONSTRUCTION = "covariance", "eigenvalues", "reconstruction"

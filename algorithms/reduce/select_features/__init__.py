@@ -1,7 +1,5 @@
 """The `select-features` method: its settings and views."""
 
-from typing import Any
-
 import numpy as np
 
 from algorithms.core.contract.context import Context
@@ -12,15 +10,14 @@ from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ColumnTable, ResultTable
 from algorithms.core.show.text import listed, number
-from algorithms.prepare.common.working import ATTRIBUTE
 from algorithms.reduce.select_features.algorithm import (
     MOST_BY_DEFAULT,
     Selection,
     check_selection,
     fit_selection,
 )
+from algorithms.reduce.select_features.figures import scores
 from algorithms.reduce.select_features.working import ROUND, SelectionWorking
-from algorithms.shared.contingency import p_value
 
 KINDS = {
     "gain": "information gain",
@@ -40,20 +37,6 @@ CONVENTIONS = {
 MERIT = "Subsets are judged by Hall's merit: correlation with the class, against that among them."
 
 
-def _scores(fitted: Selection, heading: str) -> ColumnTable:
-    order = fitted.order
-    columns: dict[str, Any] = {
-        "rank": np.arange(1, len(order) + 1),
-        "attribute": tuple(fitted.names[j] for j in order),
-        heading.lower(): fitted.scores[order],
-    }
-    if fitted.freedom is not None:
-        columns["df"] = fitted.freedom[order]
-        columns["p"] = p_value(fitted.scores, fitted.freedom)[order]
-    columns["kept"] = np.isin(order, fitted.kept)
-    return ColumnTable("Scores", columns, ATTRIBUTE, order)
-
-
 def _present(
     fitted: Selection, before: Table, after: Table, params: Params, ctx: Context
 ) -> Result:
@@ -63,7 +46,7 @@ def _present(
     best = fitted.order[0]
     values: dict[str, Scalar] = {"kept": kept, "best_score": float(fitted.scores[best])}
     figures: dict[str, Figure] = {"ranking": working.ranking_figure()}
-    tables: dict[str, ResultTable] = {"scores": _scores(fitted, working.score_name)}
+    tables: dict[str, ResultTable] = {"scores": scores(fitted, working.score_name)}
     if fitted.path:
         values["merit"] = merit = next(r.merit for r in fitted.path if len(r.members) == kept)
         headline["Merit"] = number(merit)

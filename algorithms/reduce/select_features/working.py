@@ -24,10 +24,10 @@ from algorithms.core.show.working import (
     Working,
 )
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.working import ATTRIBUTE, attributes_worked
 from algorithms.reduce.select_features.algorithm import Selection, labelled_rows
 from algorithms.reduce.select_features.scores import Partitions, partitions
 from algorithms.shared.association import correlation_parts
+from algorithms.shared.columns import ATTRIBUTE, attributes_worked
 from algorithms.shared.contingency import chi_square_formula, p_value
 from algorithms.shared.cuts import interval_labels, midpoint
 from algorithms.shared.entropy import expected_info, expected_info_formula, info, info_formula

@@ -1,13 +1,21 @@
-"""t-SNE's affinities, and the gradient descent that matches them in the plane."""
+"""t-SNE: the affinities, and the gradient descent that matches them in the plane."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Array, Floats, Ints
-from algorithms.reduce.common.neighbours import sparse_rows
+from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.arrays import Array, Floats, Ints, by_rows
+from algorithms.core.data.encoder import fit_encoder
+from algorithms.core.data.table import Table
+from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.figures import RowScatter
+from algorithms.reduce.common.model import Embedding, numbered, with_components
+from algorithms.reduce.common.neighbours import nearest_others, sparse_rows
+from algorithms.shared.eigen import deviations, principal_axes
 from algorithms.shared.entropy import info
 
 EXAGGERATION, EXAGGERATED_ROUNDS = 12.0, 250
@@ -15,6 +23,9 @@ EXACT_ROWS = 1000
 GRID_SPACING, GRID_STEP, GRID_CELLS = 1 / 3, 32, 1024
 
 Repulsion = Callable[[Floats], tuple[Floats, float]]
+USUAL_PERPLEXITY = 30.0
+COST_EVERY = 25
+STAGES = (0, EXAGGERATED_ROUNDS, EXAGGERATED_ROUNDS + 2 * COST_EVERY)
 
 
 def conditional(squares: Floats, precisions: Floats) -> Floats:
@@ -136,3 +147,59 @@ def descend(
         velocity = (0.5 if early else 0.8) * velocity - rate * gains * gradient
         y = y + velocity
         y -= y.mean(axis=0)
+
+
+@stored("tsne")
+class Tsne(Embedding):
+    """Row i has the Gaussian of precision `precisions[i]` = 1 / 2σ² over the rows `found[i]`, at
+    the squared distances `squares[i]`. `costs[k]` is KL(P ‖ Q) after `rounds[k]` rounds, `stages`
+    are the layouts on the way, and `total` is the last layout's Z."""
+
+    perplexity: float
+    found: Ints
+    squares: Floats
+    precisions: Floats
+    rounds: Ints
+    costs: Floats
+    stages: Floats
+    total: float
+
+    def scores(self, data: Table, ctx: Context) -> Floats:
+        if not np.array_equal(self.encoder.encode(data), self.points):
+            raise Refusal("t-SNE cannot place a new row. Use PCA, Isomap or LLE for that.")
+        return self.coordinates
+
+
+def _start(points: Floats, seed: int, ctx: Context) -> Floats:
+    """The principal plane, shrunk to a speck and shaken a little."""
+    _, centred = deviations(by_rows(np.copy, points), np.ones(len(points)), ctx)
+    plane = centred @ principal_axes(centred, ctx, most=2)[1]
+    y = np.random.default_rng(seed).normal(0, 0.1, (len(points), 2))
+    y[:, : plane.shape[1]] += plane / plane[:, 0].std()
+    return 1e-4 * y
+
+
+def lay_out(data: Table, names: tuple[str, ...], y: Floats, done: int) -> RowScatter:
+    return RowScatter(f"Round {done}", with_components(data, names, y), names)
+
+
+def fit_tsne(data: Table, params: Params, ctx: Context) -> Tsne:
+    encoder, last = fit_encoder(data, params["scale"]), params["rounds"]
+    points = encoder.encode(data, ctx, "C")
+    y = _start(points, params["seed"], ctx.child(0.0, 0.02))
+    perplexity = params["perplexity"] or min(USUAL_PERPLEXITY, max((len(data) - 1) / 3, 1.5))
+    count = min(len(data) - 1, int(3 * perplexity) + 1)
+    found, distances = nearest_others(points, count, ctx.child(0.02, 0.1))
+    squares = distances**2
+    precisions = calibrate(squares, perplexity, ctx)
+    pairs, p = joint(found, conditional(squares, precisions))
+    names, costs, stages = numbered(data, "tSNE", 2), {}, []
+    for done, (layout, total) in enumerate(descend(y, pairs, p, last, ctx.child(0.1, 0.95))):
+        if done % COST_EVERY == 0 or done == last:
+            costs[done] = divergence_terms(layout, pairs, p, total)[1].sum()
+            ctx.preview(partial(lay_out, data, names, layout, done))
+        if done in STAGES:
+            stages.append(layout)
+    placed = encoder, names, points, layout
+    record = np.array(list(costs)), np.array(list(costs.values())), np.array(stages), total
+    return Tsne(*placed, perplexity, found, squares, precisions, *record)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,14 +12,14 @@ from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.coded_table import CodedTable
-from algorithms.core.show.figures import Plot, Points
 from algorithms.core.show.formula import log2, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted
-from algorithms.core.show.working import ROW, Block, Decision, Equation, Grid, Step, Working
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Working
 from algorithms.core.storage.stored import stored
 from algorithms.semisupervised.active_learning.algorithm import Answer, Query, State, advance
-from algorithms.semisupervised.common.rounds import ROUNDS_NARRATED, Rounds, RoundsScatter, plane
+from algorithms.semisupervised.active_learning.figures import QueriesScatter
+from algorithms.semisupervised.common.rounds import ROUNDS_NARRATED, Rounds, plane
 
 VIEW = "queries"
 CLASSES_LISTED = 5
@@ -30,29 +29,6 @@ SCORE_NAMES = {
     "entropy": "entropy",
     "committee": "vote entropy",
 }
-
-
-@stored("queries-scatter")
-class QueriesScatter(RoundsScatter):
-    title = "Queries"
-    noun = "query"
-    how = "answered"
-    sizes = (0.8, 1.6)
-
-    def asking(self, answered: int, row: int) -> Plot:
-        """The tuples as they stood, with a ring round the one that is asked about."""
-        plot, at = self.draw((answered,)), [row]
-        ring = Points(
-            self.x[at],
-            self.y[at],
-            "ring",
-            24.0,
-            colour="warning",
-            name="asked about",
-            subject=ROW,
-            keys=self.data.row_ids[at],
-        )
-        return replace(plot, layers=(*plot.layers, ring))
 
 
 def as_rounds(start: State, answers: Sequence[Answer]) -> Rounds:

@@ -2,21 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
-from algorithms.core.contract.model import Model
 from algorithms.core.contract.parameters import Input, Integer, Params
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Attribute, Kind, Role, Table
-from algorithms.core.show.formula import quantity, series
-from algorithms.core.show.notation import written
-from algorithms.core.show.working import Decision, Equation, Grid, Step
-from algorithms.core.storage.stored import stored
 from algorithms.semisupervised.common.few_labels import check_learner, unlabelled
 from algorithms.semisupervised.tradaboost.algorithm import (
     Boosting,
@@ -25,62 +17,11 @@ from algorithms.semisupervised.tradaboost.algorithm import (
     source_beta,
     target_error,
 )
+from algorithms.semisupervised.tradaboost.model import Transferred
 from algorithms.semisupervised.tradaboost.source_rows import check_source, pooled, prepare_source
 from algorithms.semisupervised.tradaboost.working import present_boosting
 from algorithms.validation.applying import classify
-from algorithms.validation.batches import NANOSECONDS_PER_CELL
 from algorithms.validation.settings import Pairs
-
-
-@stored("transferred")
-class Transferred(Model):
-    """`voters` are the classifiers of the later half of the rounds."""
-
-    voters: tuple[Model, ...]
-    boosting: Boosting
-    target_only: Model
-    pooled: Model
-    columns: int
-
-    @property
-    def work_per_row(self) -> int:
-        """Each voter is asked twice: for the shares, and for the prediction."""
-        cells = len(self.voters) * self.columns
-        return 2 * (sum(each.work_per_row for each in self.voters) + NANOSECONDS_PER_CELL * cells)
-
-    def probabilities(self, data: Table) -> Floats:
-        """Each class's share of the vote."""
-        votes, says = np.zeros((len(data), len(data.classes))), self.boosting.says
-        for voter, say in zip(self.voters, says, strict=True):
-            votes[np.arange(len(data)), voter.predict(data)] += say
-        return votes / says.sum()
-
-    def predict(self, data: Table) -> Ints:
-        """As in the paper, exactly half of the vote is enough for the second class."""
-        return len(data.classes) - 1 - self.probabilities(data)[:, ::-1].round(12).argmax(axis=1)
-
-    def explain(self, data: Table, position: int) -> Iterable[Step]:
-        row, says = data.row(position), self.boosting.says
-        votes = np.array([voter.predict(row)[0] for voter in self.voters])
-        best, first = int(self.predict(row)[0]), first_voter(len(self.boosting.errors))
-        name, won = data.classes[best], says[votes == best]
-        share = series(lambda i: quantity("ln(1/β_t)", won[i]), won, "for") / quantity(
-            "all votes", says.sum()
-        )
-        blocks = (
-            Equation(written("share(@)", name), share, self.probabilities(row)[0, best]),
-            Decision(f"No class has more of the vote than {name}, so it is predicted."),
-            Grid.of(
-                ("Round", "Votes for", "ln(1/βₜ)"),
-                len(says),
-                lambda i: (first + i, data.classes[votes[i]], says[i]),
-                np.flatnonzero(votes == best).tolist(),
-            ),
-        )
-        yield Step("The later rounds vote", blocks)
-
-    def rivals(self) -> dict[str, Model]:
-        return {"Target only": self.target_only, "Pooled": self.pooled}
 
 
 def fit(data: Table, params: Params, ctx: Context) -> Transferred:

@@ -7,7 +7,7 @@ import orebench
 from algorithms.classify import rough_sets
 from algorithms.classify.fuzzy_rules import algorithm as fuzzy
 from algorithms.core.contract.errors import Refusal
-from algorithms.validation.batches import MOST_ROWS, rows_at_once
+from algorithms.validation.applying import MOST_ROWS, rows_at_once
 from orebench.samples import load_sample
 from tests.support import table
 

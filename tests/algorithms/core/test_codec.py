@@ -27,7 +27,7 @@ from algorithms.core.storage.codec import (
     from_bytes,
     to_bytes,
 )
-from algorithms.edits.edit_attribute import SELECTED_ROWS
+from algorithms.edits.selected_rows import SELECTED_ROWS
 from tests.support import outline, table
 
 

@@ -6,7 +6,7 @@ import orebench
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.show.figures import first_drawing
 from algorithms.core.show.working import ROW, Subject
-from algorithms.describe.pixel_layouts import cells
+from algorithms.describe.pixel_map import cells
 from tests.support import assert_formulas_hold, lines, table
 
 

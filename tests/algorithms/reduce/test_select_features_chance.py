@@ -9,10 +9,10 @@ from sklearn.metrics.cluster import expected_mutual_information
 import orebench
 from algorithms.core.contract.context import Context
 from algorithms.core.show.working import Subject
-from algorithms.prepare.common.working import ATTRIBUTE
 from algorithms.reduce.select_features import KINDS
 from algorithms.reduce.select_features.chance import shuffled_gain
 from algorithms.shared.association import correlations
+from algorithms.shared.columns import ATTRIBUTE
 from tests.support import assert_formulas_hold, table
 
 

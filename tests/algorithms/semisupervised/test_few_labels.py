@@ -8,7 +8,7 @@ from algorithms.catalogue import find
 from algorithms.semisupervised import METHODS
 from algorithms.semisupervised.co_training import CO_TRAINING
 from algorithms.semisupervised.self_training import SELF_TRAINING
-from algorithms.validation.batches import MOST_ROWS, rows_at_once
+from algorithms.validation.applying import MOST_ROWS, rows_at_once
 from orebench.samples import load_example, load_sample
 from tests.algorithms.semisupervised.support import clouds, fitted
 from tests.support import outline, table

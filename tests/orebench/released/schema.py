@@ -9,7 +9,8 @@ from algorithms.catalogue import METHODS
 from algorithms.core.data.arrays import Array, Bools, Floats, Ints
 from algorithms.core.storage.field_types import field_types
 from algorithms.core.storage.stored import STORED_TYPES
-from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE, SELECTED_ROWS
+from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE
+from algorithms.edits.selected_rows import SELECTED_ROWS
 from algorithms.evaluate.predict import PREDICT
 
 NAMED = {Any: "any", Array: "array", Bools: "bools", Floats: "floats", Ints: "ints"}

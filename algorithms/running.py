@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from algorithms import cluster, reduce
-from algorithms.core.contract.cancelling import watching
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import DEFAULT_SEED, Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Ability, Analysis, Configured, Learner, Transformer
 from algorithms.core.contract.result import Caution, Result
 from algorithms.core.data.dataset import TYPE_WORDS, Dataset
-from algorithms.core.data.recipe import derive, root
+from algorithms.core.data.recipe import derive, recipe, root
 from algorithms.core.data.schema_edits import kind_as_class
 from algorithms.core.data.table import CATEGORICAL, Kind, Role, Table
 from algorithms.core.show.text import listed, quoted
@@ -71,9 +71,8 @@ def run(configured: Configured, data: Dataset, ctx: Context) -> Result:
     if refusal := why_not(configured, data):
         raise refusal
     ctx = replace(ctx, seed=configured.params.get("seed", DEFAULT_SEED)).child(recording=True)
-    ctx.check()
-    with watching(ctx.cancelled):
-        result = _by_shape(configured, data, ctx)
+    stop_if_cancelled()
+    result = _by_shape(configured, data, ctx)
     notes = (*_left_out(configured, data), *_unused_settings(configured), *result.notes)
     result = replace(result, notes=notes)
     return with_warnings(result, data.warnings)
@@ -122,6 +121,5 @@ def _by_shape(configured: Configured, data: Dataset, ctx: Context) -> Result:
         return evaluate(method, data, params, ctx)
     assert isinstance(method, Transformer)
     derived = derive(data, configured, ctx)
-    assert derived.origin is not None
-    result = method.present(derived.origin.fitted, data, derived, params, ctx)
+    result = method.present(recipe(derived)[-1].fitted, data, derived, params, ctx)
     return replace(result, dataset=derived)

@@ -30,6 +30,7 @@ import numpy as np
 import orebench
 from algorithms import running
 from algorithms.catalogue import METHODS, find
+from algorithms.core.contract.cancelling import watching
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Cancelled, Refusal
 from algorithms.core.show.figures import first_drawing
@@ -112,7 +113,8 @@ def measure(method, data, settings, allowed, pipe):
     before, watch = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, Watch(allowed)
     try:
         try:
-            result = running.run(configure(method, settings, data), data, Context(cancelled=watch))
+            with watching(watch):
+                result = running.run(configure(method, settings, data), data, Context())
         finally:
             watch.look()
         result.steps()

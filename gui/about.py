@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QWidget
 
-import orebench
 from gui.widgets import STRETCH, across, button, down, label
 from orebench.assets import resource
 from orebench.notices import notices
+from orebench.version import VERSION
 
 
 class About(QDialog):
@@ -47,7 +47,7 @@ class About(QDialog):
         heading = QWidget()
         heading.setLayout(
             down(
-                label(f"Orebench {orebench.__version__}", "title"),
+                label(f"Orebench {VERSION}", "title"),
                 label("Data mining that shows its working. It never uses the network."),
                 label(
                     f"Free software under the MIT licence. Built on Python "

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 from shiboken6 import isValid
 
+from algorithms.core.contract.cancelling import stop_if_cancelled, watching
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Cancelled, Refusal
 from algorithms.core.show.figures import Figure
@@ -40,10 +41,11 @@ class Job(QThread):
         self.setStackSize(16 << 20)
 
     def run(self) -> None:
-        ctx = Context(on_progress=self._report, on_preview=self._keep, cancelled=self.cancelled)
+        ctx = Context(on_progress=self._report, on_preview=self._keep)
         try:
-            ctx.check()
-            self.value = self.work(ctx)
+            with watching(self.cancelled):
+                stop_if_cancelled()
+                self.value = self.work(ctx)
         except Cancelled:
             pass
         except Refusal as refusal:

@@ -214,7 +214,7 @@ def fit(data: Table, params: Params, ctx: Context) -> DecisionList:
     tests = {"a shorter rule errs less": pruned} if params["prune"] else {}
     tests["right about no remaining tuple"] = all_but(len(found), walk)
     return DecisionList(
-        found.rules(walk, ctx),
+        found.rules(walk),
         np.array(taken, float).reshape(len(walk), len(tuples.classes)),
         np.array(left),
         Mined.of(found, (min_count, params["min_confidence"]), ranking, tests, ctx),

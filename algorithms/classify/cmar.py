@@ -182,7 +182,7 @@ def fit(data: Table, params: Params, ctx: Context) -> ChiSquareVote:
         "its tuples are covered enough": all_but(len(found), kept),
     }
     mined = Mined.of(found, (min_count, params["min_confidence"]), ranking, tests, ctx)
-    return ChiSquareVote(found.rules(kept, ctx), mined)
+    return ChiSquareVote(found.rules(kept), mined)
 
 
 def _outranked_by_a_subset(found: Candidates, ranking: Ints) -> Bools:

@@ -5,6 +5,7 @@ from dataclasses import fields
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Analysis, Example
 from algorithms.core.contract.parameters import Columns, Params
@@ -63,7 +64,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     for name in ctx.each(names, "attribute"):
         column = finite(data, name)
         for _, _, rows in parts:
-            ctx.check()
+            stop_if_cancelled()
             boxes.append(five_numbers(ordered(column[rows], data.weights[rows]), rule))
     plots = Boxplots("Boxplots", data, names, by, rule, tuple(boxes))
 

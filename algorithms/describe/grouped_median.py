@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.method import Ability, Analysis, Example
@@ -283,7 +284,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         read_intervals(data, params),
         interval_columns(data, params),
     )
-    ctx.check()
+    stop_if_cancelled()
     found = GroupedMedian(intervals, params["boundary"])
     m, label = found.m, intervals.label(found.m)
     if np.isinf(found.widths[m]):

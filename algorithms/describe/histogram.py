@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Ability, Analysis, Example
@@ -190,7 +191,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         buckets(data, name, by, params["bins"], params["width"])
         for name in ctx.each(names, "attribute")
     )
-    ctx.check()
+    stop_if_cancelled()
     figure = Histograms("Histograms", data, names, by, found)
     headline = {"Attributes": f"{len(names):,}", "Rows": number(data.weights.sum())}
     values: dict[str, Scalar] = {

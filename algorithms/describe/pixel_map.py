@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Analysis, Example
@@ -203,7 +204,7 @@ def _span(data: Table, name: str, trim: bool) -> tuple[float, float]:
 def _run(data: Table, params: Params, ctx: Context) -> Result:
     names = described(data, params, MINEABLE)
     spans = np.array([_span(data, name, params["trim"]) for name in ctx.each(names, "attribute")])
-    ctx.check()
+    stop_if_cancelled()
     order, sorted_by = _order(data, names, params)
     pixels = PixelMap("Pixel map", data, names, order, sorted_by, params["layout"], spans)
     height, width = pixels.grid.shape

@@ -8,26 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Analysis, Example
 from algorithms.core.contract.parameters import Column, Params
-from algorithms.core.contract.result import Result
+from algorithms.core.contract.result import Result, Retelling
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import finite
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import NUMERIC, Table
-from algorithms.core.show.figures import (
-    Axis,
-    Colour,
-    Labels,
-    Layer,
-    Lines,
-    Picker,
-    Plot,
-    Points,
-    Switchable,
-)
+from algorithms.core.show.figures import Axis, Colour, Labels, Layer, Lines, Picker, Plot, Points
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.marks import legend_of, point_size
 from algorithms.core.show.notation import written
@@ -74,7 +65,7 @@ class Paired(NamedTuple):
 
 
 @stored("quantile-plot")
-class QuantilePlot(Switchable):
+class QuantilePlot(Retelling):
     title: str
     data: Table
     names: tuple[str, ...]
@@ -138,7 +129,7 @@ class QuantilePlot(Switchable):
 
 
 @stored("q-q-plot")
-class QQPlot(Switchable, Working):
+class QQPlot(Retelling, Working):
     """Comparison 0 is with a normal distribution. Pairs of groups follow, then the attributes."""
 
     title: str
@@ -266,7 +257,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         raise Refusal(f"Every value of “{name}” is missing. Choose another attribute.")
     plot = QuantilePlot("Quantiles", data, names, names.index(name), grouping(data, params), rule)
     qq = QQPlot("Q–Q plot", plot, params["against"] or "")
-    ctx.check()
+    stop_if_cancelled()
     views = Result(
         figures={VIEW: plot, QQ: qq}, working=(qq,), front=QQ if params["against"] else ""
     )

@@ -9,7 +9,7 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Analysis, Example
 from algorithms.core.contract.parameters import Column, Columns, Params
-from algorithms.core.contract.result import Result
+from algorithms.core.contract.result import Result, Retelling
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import finite
 from algorithms.core.data.table import NUMERIC, Table
@@ -38,7 +38,7 @@ ROWS_IN_MATRIX = 50_000
 
 
 @stored("scatter")
-class Scatter(Switchable, Working):
+class Scatter(Retelling, Working):
     """It opens on `names[x]` and `names[y]`, whose correlation is the working."""
 
     title: str

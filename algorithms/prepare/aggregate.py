@@ -187,7 +187,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     )
     ctx.progress(0.0, "grouping the rows")
     keys = _keys(data, by, params["period"] or "day")
-    firsts, groups = group_rows(keys, by, ctx)
+    firsts, groups = group_rows(keys, by)
     columns = [
         (replace(a, role=_as_key(a)), c[firsts])
         for a, c in zip(keys.attributes, keys.columns, strict=True)

@@ -100,9 +100,7 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
     made = replace(made, has_header=first.has_header)
     refuse_hidden_leak(made, (first, second), params["freeze"])
     ctx.progress(0.6, "looking for repeated rows")
-    firsts, groups = group_rows(
-        made, [u.attribute.name for u, found in columns if found == "both"], ctx
-    )
+    firsts, groups = group_rows(made, [u.attribute.name for u, found in columns if found == "both"])
     repeats = int((firsts[groups[n:]] < n).sum())
     is_second = np.arange(len(made)) >= n
     if params["source"]:

@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.method import Ability, Analysis, Example
 from algorithms.core.contract.parameters import Columns, Params
-from algorithms.core.contract.result import Result
+from algorithms.core.contract.result import Result, Retelling
 from algorithms.core.data.arrays import Array, Floats, Ints, chunks
 from algorithms.core.data.rounding import constant_of, levelled
 from algorithms.core.data.table import NUMERIC, Table
-from algorithms.core.show.figures import Axis, Lines, Matrix, Picker, Plot, Switchable
+from algorithms.core.show.figures import Axis, Lines, Matrix, Picker, Plot
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.marks import row_marks
 from algorithms.core.show.notation import written
@@ -76,7 +77,7 @@ def moments(data: Table, names: Sequence[str], ctx: Context) -> Moments:
         products += x @ (x * weights).T
         sums += x @ weights.T
         squares += x**2 @ weights.T
-    ctx.check()
+    stop_if_cancelled()
     tuples = np.where(n > 0, n, np.nan)
     offset = sums / tuples
     variance = squares / tuples - offset**2
@@ -97,7 +98,7 @@ def r_p_value(r: Array, n: Array) -> Floats:
 
 
 @stored("correlated-pairs")
-class Pairs(Working, Switchable):
+class Pairs(Working, Retelling):
     """Any pair's scatter and working. `Subject(PAIR, a * len(names) + b)` is the pair (a, b)."""
 
     title: str
@@ -207,7 +208,7 @@ class Pairs(Working, Switchable):
 
 
 @stored("covariances")
-class Covariances(Switchable):
+class Covariances(Retelling):
     title: str
     names: tuple[str, ...]
     covariance: Floats

@@ -28,13 +28,13 @@ COLUMNS_LISTED = 8
 class DistinctRows(Fitted):
     names: tuple[str, ...]
 
-    def originals(self, data: Table, ctx: Context) -> Ints:
+    def originals(self, data: Table) -> Ints:
         """For each row, the position of the first that equals it."""
-        firsts, groups = group_rows(data, [name for name in self.names if name in data], ctx)
+        firsts, groups = group_rows(data, [name for name in self.names if name in data])
         return firsts[groups]
 
     def apply(self, data: Table, ctx: Context) -> Table:
-        return data.take(self.originals(data, ctx) == np.arange(len(data)))
+        return data.take(self.originals(data) == np.arange(len(data)))
 
 
 @stored("duplicates-working")
@@ -112,7 +112,7 @@ def _present(
     fitted: DistinctRows, before: Table, after: Table, params: Params, ctx: Context
 ) -> Result:
     ctx.progress(0.4, "finding the copies")
-    working = DuplicatesWorking(before, fitted, fitted.originals(before, ctx))
+    working = DuplicatesWorking(before, fitted, fitted.originals(before))
     times = np.bincount(working.originals, minlength=len(before))
     ctx.progress(0.7, "finding near copies")
     repeated = np.flatnonzero(times > 1)

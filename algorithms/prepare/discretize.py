@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.limits import check_class_counts
@@ -76,7 +77,7 @@ class Discretisation(Fitted):
     def apply(self, data: Table, ctx: Context) -> Table:
         columns = []
         for name, cuts in self.cuts.items():
-            ctx.check()
+            stop_if_cancelled()
             if name in data:
                 labels = interval_labels(cuts, self.closed)
                 codes = interval_of(cuts, data.column(name), self.closed).astype(np.int32)
@@ -86,27 +87,27 @@ class Discretisation(Fitted):
         return data.with_columns(columns)
 
 
-def splits(data: Table, name: str, params: Params, ctx: Context) -> Iterator[tuple[Split, bool]]:
+def splits(data: Table, name: str, params: Params) -> Iterator[tuple[Split, bool]]:
     rows = counting(data, name) & (data.y != MISSING)
     bins = params["bins"] if params["method"] == "entropy-bins" else None
     values = finite(data, name)[rows]
-    return entropy_splits(values, data.y[rows], data.weights[rows], bins, ctx)
+    return entropy_splits(values, data.y[rows], data.weights[rows], bins)
 
 
-def _cuts(data: Table, name: str, params: Params, ctx: Context) -> Floats:
+def _cuts(data: Table, name: str, params: Params) -> Floats:
     of = tally(data, name)
     if params["method"] == "cuts":
         return np.unique(params["cuts"])
     if params["method"] in BY_ENTROPY:
-        return np.sort([split.cut for split, made in splits(data, name, params, ctx) if made])
+        return np.sort([split.cut for split, made in splits(data, name, params) if made])
     cutter = equal_width_cuts if params["method"] == "equal-width" else equal_frequency_cuts
     return cutter(of, params["bins"]) if of.n else np.array([])
 
 
 def fit_discretisation(data: Table, params: Params, ctx: Context) -> Discretisation:
     attributes = ctx.each(chosen(data, params), "attribute")
-    cuts = {a.name: _cuts(data, a.name, params, ctx) for a in attributes}
-    ctx.check()
+    cuts = {a.name: _cuts(data, a.name, params) for a in attributes}
+    stop_if_cancelled()
     return Discretisation(cuts, params["closed"])
 
 
@@ -175,7 +176,7 @@ class DiscretisationWorking(ColumnWorking):
 
     def _entropy_steps(self, j: int) -> Iterator[Step]:
         name, made_so_far = self.names[j], list[float]()
-        tried = splits(self.before, name, self.params, Context())
+        tried = splits(self.before, name, self.params)
         for split, made in islice(tried, SPLITS_WORKED):
             figure = partial(self._plot, j, np.sort(made_so_far), split.cut)
             below = max((cut for cut in made_so_far if cut < split.cut), default=None)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.method import Ability, Behaviour, Example, Transformer
@@ -75,7 +76,7 @@ class Encoding(Fitted):
                 columns.append((attribute, column))
                 continue
             for name, numbers in self.codes(attribute):
-                ctx.check()
+                stop_if_cancelled()
                 name = name if name == attribute.name else claim(name, taken)
                 made = Attribute(name, Kind.NUMERIC, attribute.role)
                 columns.append((made, np.append(numbers, np.nan)[column]))
@@ -151,7 +152,7 @@ def _present(fitted: Encoding, before: Table, after: Table, params: Params, ctx:
         "coding": tuple(CODINGS[fitted.coding(attribute)] for attribute in attributes),
         "columns": tuple(widths),
     }
-    ctx.check()
+    stop_if_cancelled()
     return Result(
         {"Attributes coded": f"{len(attributes):,}", "Numeric columns": f"{sum(widths):,}"},
         {"attributes": len(attributes), "columns": sum(widths)},

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.method import Ability, Behaviour, Example, Transformer
@@ -82,7 +83,7 @@ def _present(
             unknown |= before.missing(condition.attribute)
     lost = int((unknown & ~kept).sum())
     note = f"A missing value meets no comparison; {counted(lost, 'dropped row')} had one."
-    ctx.check()
+    stop_if_cancelled()
     own = Result(notes=(note,) if lost else (), working=(FilterWorking(before, fitted),))
     return with_rows_dropped(own, before, after, kept)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Ability, Example, Transformer
@@ -113,7 +114,7 @@ def fit_normalisation(data: Table, params: Params, ctx: Context) -> Normalisatio
                 constants[attribute.name] = constant
                 of = Tally(np.array([constant]), np.array([of.n]))
             found[attribute.name] = _centre_and_spread(of, params)
-    ctx.check()
+    stop_if_cancelled()
     centres, spreads = np.array(list(found.values()), float).reshape(-1, 2).T
     ranged = params["method"] == "min-max"
     low, high = (params["new_min"], params["new_max"]) if ranged else (0.0, 1.0)

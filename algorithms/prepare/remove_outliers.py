@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Ability, Behaviour, Example, Transformer
@@ -108,7 +109,7 @@ def _fences(data: Table, params: Params, reach: float, scales: bool, ctx: Contex
         # With equal quartiles, every other value of a mostly-zero column would be an outlier.
         if box.iqr > 0 or (box.n and params["attributes"]):
             boxes[attribute.name] = box
-    ctx.check()
+    stop_if_cancelled()
     worst_first = dict(sorted(boxes.items(), key=lambda named: -named[1].outliers))
     return Fences(worst_first, reach, tuple(moved))
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.limits import MAX_CELLS
@@ -12,8 +13,7 @@ from algorithms.core.contract.method import Ability, Behaviour, Example, Transfo
 from algorithms.core.contract.model import Fitted
 from algorithms.core.contract.parameters import SEED, Choice, Column, Params, Support
 from algorithms.core.contract.result import Result, Scalar
-from algorithms.core.data.arrays import Ints
-from algorithms.core.data.grouping import distinct_ids
+from algorithms.core.data.arrays import Ints, distinct_ids
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import CATEGORICAL, Role, Table
 from algorithms.core.show.formula import constant, quantity
@@ -110,7 +110,7 @@ def _fit(data: Table, params: Params, ctx: Context) -> Sampling:
         )
     if size > max(len(data), min(MAX_DRAWS, MAX_CELLS // len(data.attributes))):
         raise SettingError("size", f"{size:,} draws would not fit in memory. Ask for fewer.")
-    ctx.check()
+    stop_if_cancelled()
     return Sampling(size, replacement, _strata_name(data, params), params["seed"])
 
 

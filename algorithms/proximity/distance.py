@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.limits import check_rows
@@ -157,7 +158,7 @@ def check_metric(data: Table, measure: Measure, points: Floats, ctx: Context) ->
 
     worst, triangle = ROUNDING * np.nan_to_num(d).max(), []
     for k in range(len(d)):
-        ctx.check()
+        stop_if_cancelled()
         excess = np.fmax(d - d[:, k, None] - d[k], 0)
         if excess.max() > worst:
             worst, triangle = excess.max(), [*divmod(int(excess.argmax()), len(d)), k]

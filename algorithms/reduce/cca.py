@@ -86,10 +86,10 @@ def check_cca(data: Table, params: Params) -> None:
 def fit_cca(data: Table, params: Params, ctx: Context) -> CanonicalVariates:
     check_cca(data, params)  # an earlier step of this fold may have dropped a whole group
     first, second = groups(data, params)
-    encoder = fit_encoder(data, "none", (*first, *second), ctx)
+    encoder = fit_encoder(data, "none", (*first, *second))
     in_first = {attribute.name for attribute in first}
     split = sum(width_of(a) for a in encoder.attributes if a.name in in_first)
-    mean, centred = deviations(encoder.encode(data, ctx), data.weights, ctx)
+    mean, centred = deviations(encoder.encode(data), data.weights)
 
     whitenings, whitened = [], []
     for side, block in (("first", centred[:, :split]), ("second", centred[:, split:])):
@@ -97,14 +97,14 @@ def fit_cca(data: Table, params: Params, ctx: Context) -> CanonicalVariates:
             raise SettingError(side, f"No column of the {side} group varies. Choose other columns.")
         values, axes = standard_axes(block, ctx)
         whitenings.append(axes / np.sqrt(values))
-        whitened.append(product(block, whitenings[-1], ctx))
+        whitened.append(product(block, whitenings[-1]))
     ranks, rows = np.array([w.shape[1] for w in whitenings]), int((data.weights > 0).sum())
     if ranks.sum() >= rows:
         raise Refusal(
             f"With only {counted(rows, 'row')} for {counted(len(mean), 'column')}, the groups "
             "would correlate perfectly whatever their values. Choose fewer columns."
         )
-    left, correlations, right = svd(cross_products(whitened[0], whitened[1], ctx), ctx)
+    left, correlations, right = svd(cross_products(whitened[0], whitened[1]))
 
     pairs = len(correlations[: params["components"]])
     a, b = whitenings[0] @ left[:, :pairs], whitenings[1] @ right[:pairs].T
@@ -211,10 +211,10 @@ def _present(
 ) -> Result:
     encoder, split, rho = fitted.encoder, fitted.split, fitted.correlations
     n, pairs = before.weights.sum(), len(fitted.names) // 2
-    _, centred = deviations(encoder.encode(before, ctx), before.weights, ctx)
-    scores, lengths = product(centred, fitted.directions, ctx), column_lengths(centred)
+    _, centred = deviations(encoder.encode(before), before.weights)
+    scores, lengths = product(centred, fitted.directions), column_lengths(centred)
     centred /= np.where(lengths > 0, lengths, np.nan)
-    loadings = cross_products(centred, scores, ctx) / np.sqrt(n)
+    loadings = cross_products(centred, scores) / np.sqrt(n)
     in_first = np.arange(len(lengths)) < split
     own_loadings = np.where(in_first[:, None], loadings[:, 0::2], loadings[:, 1::2])
     numbers = [str(k + 1) for k in range(pairs)]

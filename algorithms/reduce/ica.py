@@ -65,9 +65,9 @@ def fast_ica(white: Floats, shares: Floats, seed: int, ctx: Context) -> tuple[Fl
     changes: list[float] = []
     while len(changes) < MOST_ROUNDS and (not changes or changes[-1] >= SETTLED):
         ctx.progress(len(changes) / MOST_ROUNDS, f"round {len(changes) + 1}")
-        g = by_rows(np.tanh, product(white, rotation.T, ctx))
+        g = by_rows(np.tanh, product(white, rotation.T))
         slopes = shares @ by_rows(lambda some: 1 - some**2, g)
-        moved = cross_products(by_rows(np.multiply, g, shares[:, None]), white, ctx)
+        moved = cross_products(by_rows(np.multiply, g, shares[:, None]), white)
         moved -= slopes[:, None] * rotation
         rotation, former = _orthogonal(moved), rotation
         cosines = (rotation * former).sum(axis=1)
@@ -84,14 +84,14 @@ def excess_kurtosis(sources: Floats, weights: Floats) -> Floats:
 
 
 def fit_ica(data: Table, params: Params, ctx: Context) -> IndependentComponents:
-    encoder, weights = fit_encoder(data, params["scale"], ctx=ctx), data.weights
-    mean, centred = deviations(encoder.encode(data, ctx), weights, ctx)
+    encoder, weights = fit_encoder(data, params["scale"]), data.weights
+    mean, centred = deviations(encoder.encode(data), weights)
     most = params["components"] or DEFAULT_COMPONENTS
     sums_of_squares, axes = principal_axes(centred, ctx.child(0.0, 0.2), most=most)
     variances = sums_of_squares / weights.sum()
     spreads, counting = np.sqrt(variances[:most]), weights > 0
     weights = weights[counting]
-    white = product(centred, axes / spreads, ctx)[counting] / np.sqrt(weights)[:, None]
+    white = product(centred, axes / spreads)[counting] / np.sqrt(weights)[:, None]
     rotation, changes = fast_ica(
         white, weights / weights.sum(), params["seed"], ctx.child(0.2, 1.0)
     )

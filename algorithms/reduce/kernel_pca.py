@@ -41,7 +41,7 @@ class KernelComponents(Spectral):
 
 def fit_kernel_pca(data: Table, params: Params, ctx: Context) -> KernelComponents:
     encoder = fit_encoder(data, params["scale"])
-    points = encoder.encode(data, ctx, "C")
+    points = encoder.encode(data, "C")
     if (points == points[0]).all():
         raise Refusal(NO_VARIATION)
     kernel, gram = fit_kernel(points, params), np.empty((len(points), len(points)))

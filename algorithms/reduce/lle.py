@@ -48,11 +48,10 @@ RIDGE_SHARE = 1e-3
 NUDGE = 1e-12
 
 
-def blends(points: Floats, queries: Floats, found: Ints, ctx: Context) -> Floats:
+def blends(points: Floats, queries: Floats, found: Ints) -> Floats:
     """For each query, the weights that add up to 1 and rebuild it best from its neighbours."""
     weights, count = np.empty(found.shape), found.shape[1]
     for rows in chunks(len(queries), 2_000_000 // (count * max(count, points.shape[1]))):
-        ctx.check()
         offsets = points[found[rows]] - queries[rows, None]
         gram = offsets @ offsets.transpose(0, 2, 1)
         traces = np.trace(gram, axis1=1, axis2=2)[:, None, None]
@@ -73,7 +72,7 @@ class LocallyLinear(Embedding):
 
     def place_new(self, points: Floats, ctx: Context) -> Floats:
         found, _ = nearest(self.points, points, self.found.shape[1], ctx)
-        weights = blends(self.points, points, found, ctx)
+        weights = blends(self.points, points, found)
         return sparse_rows(found, weights, len(self.points)) @ self.coordinates
 
     def errors(self) -> Floats:
@@ -138,7 +137,7 @@ def flattest(found: Ints, weights: Floats, count: int) -> Floats:
     order = len(found)
     misfit = eye_array(order) - sparse_rows(found, weights, order)
     if order > DENSE_ORDER and count <= order // 10:
-        return lanczos(_inverse(misfit), order, count, Context())[1]
+        return lanczos(_inverse(misfit), order, count)[1]
     # Rounding can mix the constant vector with the next, so it is taken out, not just skipped.
     lowest = np.linalg.eigh((misfit.T @ misfit).toarray()).eigenvectors[:, : count + 1]
     basis = np.linalg.svd(lowest - lowest.mean(axis=0), full_matrices=False).U[:, :count]
@@ -151,10 +150,10 @@ def fit_lle(data: Table, params: Params, ctx: Context) -> LocallyLinear:
     rows = distinct_rows(points)
     points, order = points[rows], len(rows)
     found = neighbourhoods(points, params["neighbours"], ctx.child(0.0, 0.3))
-    weights = blends(points, points, found, ctx)
+    weights = blends(points, points, found)
     ctx.progress(0.4, "eigenvectors")
     problem = found, weights, min(params["components"], order - 1)
-    vectors = isolated(ctx, flattest, *problem) if order > QUICK_ORDER else flattest(*problem)
+    vectors = isolated(flattest, *problem) if order > QUICK_ORDER else flattest(*problem)
     eigenvalues = ((vectors - sparse_rows(found, weights, order) @ vectors) ** 2).sum(axis=0)
     coordinates = vectors * signs(vectors) * np.sqrt(order)
     names = numbered(data, "LLE", len(eigenvalues))

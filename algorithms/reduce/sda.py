@@ -60,19 +60,19 @@ class SemiSupervisedDiscriminant(Discriminant):
     alpha: float
 
 
-def roughness(points: Floats, links: Ints, ctx: Context) -> Floats:
+def roughness(points: Floats, links: Ints) -> Floats:
     """XLXᵀ, which is Σ (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ over the links."""
     parts = (links[rows] for rows in chunks(len(links), 5_000_000 // points.shape[1]))
     start = np.zeros((points.shape[1],) * 2)
-    return sum((scatter(points[part[:, 0]] - points[part[:, 1]], ctx) for part in parts), start)
+    return sum((scatter(points[part[:, 0]] - points[part[:, 1]]) for part in parts), start)
 
 
 def fit_sda(data: Table, params: Params, ctx: Context) -> SemiSupervisedDiscriminant:
     labelled = labelled_rows(data.y, data.weights)
     hidden = hidden_rows(data, params["hide"], np.random.default_rng(params["seed"]))
     labelled = labelled[~hidden[labelled]]
-    encoder = fit_encoder(data, params["scale"], ctx=ctx)
-    centre, points = deviations(encoder.encode(data, ctx), data.weights, ctx)
+    encoder = fit_encoder(data, params["scale"])
+    centre, points = deviations(encoder.encode(data), data.weights)
     totals, axes = principal_axes(points, ctx.child(0.0, 0.2))
     count = min(params["neighbours"], len(data) - 1)
     links, _ = links_of(nearest_others(points, count, ctx.child(0.2, 0.9))[0])
@@ -80,13 +80,13 @@ def fit_sda(data: Table, params: Params, ctx: Context) -> SemiSupervisedDiscrimi
         take_rows(points, labelled), data.y[labelled], np.ones(len(labelled))
     )
 
-    between, points = weighted_means(means, sizes) @ axes, product(points, axes, ctx)
+    between, points = weighted_means(means, sizes) @ axes, product(points, axes)
     if (between**2).sum() <= ROUNDING**2 * totals[0]:
         raise Refusal(SAME_MEANS)
     centred = take_rows(points, labelled)
     centred -= centred.mean(axis=0)
-    total = scatter(centred, ctx)
-    values, vectors = eigenpairs(total + params["alpha"] * roughness(points, links, ctx), ctx)
+    total = scatter(centred)
+    values, vectors = eigenpairs(total + params["alpha"] * roughness(points, links))
     beta = params["beta"]
     if beta is None:
         beta = BETA_SHARE * values.mean() if values[-1] <= ROUNDING * values[0] else 0.0
@@ -120,7 +120,7 @@ class SdaWorking(DiscriminantWorking):
             yield self._experiment()
 
     def _matrices(self) -> Iterator[Step]:
-        fitted, names, ctx = self.fitted, self.fitted.encoder.names, Context()
+        fitted, names = self.fitted, self.fitted.encoder.names
         shown = range(min(len(names), SHOWN))
         points = np.column_stack([encoded_column(fitted.encoder, self.before, j) for j in shown])
         between = weighted_means(fitted.means[:, :SHOWN], fitted.sizes)
@@ -128,15 +128,15 @@ class SdaWorking(DiscriminantWorking):
         blocks: list[Block] = [
             "With μ the mean of the labelled rows, Sʙ = Σ nᵢ(μᵢ − μ)(μᵢ − μ)ᵀ over the classes, "
             "and Sₜ = Σ (x − μ)(x − μ)ᵀ over those rows.",
-            grid("Sʙ", names, names, scatter(between, ctx)),
-            grid("Sₜ", names, names, scatter(labelled, ctx)),
+            grid("Sʙ", names, names, scatter(between)),
+            grid("Sₜ", names, names, scatter(labelled)),
         ]
         yield Step("The scatter of the labelled rows", blocks)
         blocks = [
             f"Two rows, labelled or not, are linked if either is among the other's "
             f"{self.neighbours} nearest. Over these {counted(len(fitted.links), 'link')}, "
             "XLXᵀ = Σ (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ.",
-            grid("XLXᵀ", names, names, roughness(points, fitted.links, ctx)),
+            grid("XLXᵀ", names, names, roughness(points, fitted.links)),
             Decision("aᵀXLXᵀa is small for a direction that keeps neighbours together."),
         ]
         yield Step("The neighbour graph", blocks, ORIGINAL if original_view(self.before) else "")
@@ -215,7 +215,7 @@ def _present(
         figures[name] = replace(figure, title="Graph", links=fitted.links, colours=seen)
     count = min(params["neighbours"], len(before) - 1)
     working = SdaWorking(before, after, fitted, count, len(hidden), tuple(right))
-    tables = discriminant_tables(fitted, before, after, ctx)
+    tables = discriminant_tables(fitted, before, after)
     own = Result(headline, values, dict(figures), tables, tuple(notes), (working,))
     return reduced(own, fitted.names, after, params)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Array, Floats, Ints, chunks
 from algorithms.core.data.encoder import LARGEST, finite
@@ -66,7 +67,7 @@ def correlation_parts(
     if not anchor.is_categorical:
         column = levelled(finite(data, anchor.name))
     for j, attribute in enumerate(attributes):
-        ctx.check()
+        stop_if_cancelled()
         if attribute.is_categorical and anchor.is_categorical:
             statistic, rows, columns = label_pair(data, attribute, anchor)
             parts[:, j] = statistic, rows.sum() * (min(len(rows), len(columns)) - 1)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Floats, Ints, by_rows
 from algorithms.core.show.text import exact
 from algorithms.shared.columns import Tally
@@ -113,7 +113,7 @@ class Split(NamedTuple):
 
 
 def entropy_splits(
-    values: Floats, y: Ints, weights: Floats, bins: int | None, ctx: Context
+    values: Floats, y: Ints, weights: Floats, bins: int | None
 ) -> Iterator[tuple[Split, bool]]:
     """Each cut that is tried, and whether it is made: while it pays by MDL, or until there are
     `bins`. The interval whose cut removes most entropy goes first."""
@@ -123,7 +123,7 @@ def entropy_splits(
     counts = counts.reshape(-1, classes)
 
     def best_split(start: int, stop: int) -> list[Split]:
-        ctx.check()
+        stop_if_cancelled()
         part = counts[start:stop]
         if len(part) < 2 or np.count_nonzero(part.sum(axis=0)) < 2:
             return []

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
+from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.isolation import isolated
 from algorithms.core.data.arrays import CELLS_AT_ONCE, Floats, by_rows, chunks
@@ -32,12 +33,11 @@ def unit_directions(vectors: Floats) -> Floats:
     return vectors * signs(vectors) / np.linalg.norm(vectors, axis=0)
 
 
-def mean_of(points: Floats, weights: Floats, ctx: Context) -> Floats:
+def mean_of(points: Floats, weights: Floats) -> Floats:
     """Measured from one of the rows, so that a constant column's mean is exactly its value."""
     origin, total = points[weights.argmax()], np.zeros(points.shape[1])
     size = np.zeros_like(total)
     for rows in chunks(len(points), 1_000_000 // points.shape[1]):
-        ctx.check()
         offsets = points[rows] - origin
         total += weights[rows] @ offsets
         size += weights[rows] @ np.abs(offsets)
@@ -46,35 +46,33 @@ def mean_of(points: Floats, weights: Floats, ctx: Context) -> Floats:
     return np.where(np.abs(mean) > 1e-12 * size / weights.sum(), mean, 0.0)
 
 
-def deviations(points: Floats, weights: Floats, ctx: Context = UNWATCHED) -> tuple[Floats, Floats]:
+def deviations(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """The mean, and the points centred in place and weighted, so that YᵀY is their scatter."""
-    mean = mean_of(points, weights, ctx)
+    mean = mean_of(points, weights)
     points -= mean
-    ctx.check()
+    stop_if_cancelled()
     points *= np.sqrt(weights)[:, None]
     return mean, points
 
 
-def scatter(centred: Floats, ctx: Context) -> Floats:
+def scatter(centred: Floats) -> Floats:
     """YᵀY."""
-    return cross_products(centred, centred, ctx)
+    return cross_products(centred, centred)
 
 
-def product(left: Floats, right: Floats, ctx: Context) -> Floats:
+def product(left: Floats, right: Floats) -> Floats:
     """A matrix product that can be cancelled."""
     result = np.empty((len(left), right.shape[1]))
     at_once = min(CHUNK_WORK // max(right.size, 1), 4 * CELLS_AT_ONCE // max(*right.shape, 1))
     for rows in chunks(len(left), at_once):
-        ctx.check()
         result[rows] = left[rows] @ right
     return result
 
 
-def cross_products(left: Floats, right: Floats, ctx: Context) -> Floats:
+def cross_products(left: Floats, right: Floats) -> Floats:
     """XᵀY."""
     total = np.zeros((left.shape[1], right.shape[1]))
     for rows in chunks(len(left), max(200, CHUNK_WORK // max(total.size, 1))):
-        ctx.check()
         total += left[rows].T @ right[rows]
     return total
 
@@ -88,10 +86,10 @@ def descending_eigenpairs(symmetric: Floats) -> tuple[Floats, Floats]:
     return values[::-1].copy(), vectors[:, ::-1].copy()
 
 
-def eigenpairs(symmetric: Floats, ctx: Context) -> tuple[Floats, Floats]:
+def eigenpairs(symmetric: Floats) -> tuple[Floats, Floats]:
     """All of them, the largest first, with the vectors as columns."""
     if len(symmetric) > QUICK_ORDER:
-        return isolated(ctx, descending_eigenpairs, symmetric)
+        return isolated(descending_eigenpairs, symmetric)
     return descending_eigenpairs(symmetric)
 
 
@@ -100,21 +98,19 @@ def singular_triples(matrix: Floats) -> tuple[Floats, Floats, Floats]:
     return left, values, right
 
 
-def svd(matrix: Floats, ctx: Context) -> tuple[Floats, Floats, Floats]:
+def svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
     """U, the singular values and Vᵀ."""
     if matrix.size * min(matrix.shape) > QUICK_SVD_ORDER**3:
-        return isolated(ctx, singular_triples, matrix)
+        return isolated(singular_triples, matrix)
     return singular_triples(matrix)
 
 
-def lanczos(
-    multiply: Callable[[Floats], Floats], order: int, count: int, ctx: Context
-) -> tuple[Floats, Floats]:
+def lanczos(multiply: Callable[[Floats], Floats], order: int, count: int) -> tuple[Floats, Floats]:
     """The `count` largest eigenpairs of a symmetric matrix that is known by its products."""
     from scipy.sparse.linalg import LinearOperator, eigsh
 
     def checked(vector: Floats) -> Floats:
-        ctx.check()
+        stop_if_cancelled()
         return multiply(vector)
 
     matrix = LinearOperator((order, order), checked, dtype=float)
@@ -123,13 +119,13 @@ def lanczos(
     return values[::-1], vectors[:, ::-1]
 
 
-def leading_eigenpairs(symmetric: Floats, count: int, ctx: Context) -> tuple[Floats, Floats]:
+def leading_eigenpairs(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
     """At most `count` of the largest, as far as they are positive."""
     order, size = len(symmetric), max(symmetric.max(), -symmetric.min())
     if order <= DENSE_ORDER or count > order // 10 or size == 0:
-        values, vectors = eigenpairs(symmetric, ctx)
+        values, vectors = eigenpairs(symmetric)
     else:
-        values, vectors = lanczos(lambda vector: symmetric @ vector / size, order, count, ctx)
+        values, vectors = lanczos(lambda vector: symmetric @ vector / size, order, count)
         values *= size
     kept = np.flatnonzero(values[:count] > REDUNDANT * max(values[0], size))
     return values[kept], vectors[:, kept] * signs(vectors[:, kept])
@@ -144,9 +140,9 @@ def principal_axes(
     """
     wide = centred.shape[1] > len(centred)
     ctx.progress(0.2, "the scatter matrix")
-    matrix = scatter(centred.T if wide else centred, ctx)
+    matrix = scatter(centred.T if wide else centred)
     values, vectors = axes_of_scatter(matrix, ctx, floor, most)
-    return values, unit_directions(product(centred.T, vectors, ctx)) if wide else vectors
+    return values, unit_directions(product(centred.T, vectors)) if wide else vectors
 
 
 def axes_of_scatter(
@@ -154,7 +150,7 @@ def axes_of_scatter(
 ) -> tuple[Floats, Floats]:
     """`principal_axes`, given YᵀY."""
     ctx.progress(0.5, "eigenvectors")
-    values, vectors = eigenpairs(matrix, ctx)
+    values, vectors = eigenpairs(matrix)
     if values[0] <= 0:
         raise Refusal(NO_VARIATION)
     values = values[values > floor * values[0]]

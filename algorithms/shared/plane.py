@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints, by_rows
 from algorithms.core.data.encoder import Encoder, fit_encoder
@@ -31,8 +32,8 @@ class Space:
 def fit_space(data: Table, scale: str, ctx: Context) -> tuple[Space, Floats]:
     """The space, and every row as a point in it."""
     ctx.progress(0.0, "scaling")
-    encoder = fit_encoder(data, scale, ctx=ctx)
-    points = encoder.encode(data, ctx)
+    encoder = fit_encoder(data, scale)
+    points = encoder.encode(data)
     low = points.min(axis=0)
     reach = (points.max(axis=0) - low).max()
     # Means of values such as 10¹² + 3 would lose the digits that tell the rows apart.
@@ -42,12 +43,12 @@ def fit_space(data: Table, scale: str, ctx: Context) -> tuple[Space, Floats]:
         note = f"The working subtracts {moved}, which changes no distance."
         encoder = replace(encoder, shift=encoder.shift + offset, notes=(*encoder.notes, note))
         points -= offset
-    ctx.check()
+    stop_if_cancelled()
     middle = points.mean(axis=0)
-    ctx.check()
+    stop_if_cancelled()
     points = by_rows(np.ascontiguousarray, points)
     plane = _principal_plane(points, middle, ctx)
-    ctx.check()
+    stop_if_cancelled()
     return Space(data, encoder, middle, plane), points
 
 
@@ -60,7 +61,7 @@ def _principal_plane(points: Floats, middle: Floats, ctx: Context) -> Floats:
     centred /= np.abs(centred).max() or 1.0
     basis = np.eye(width) if width <= 100 else rng.normal(size=(width, 20))
     for _ in range(0 if width <= 100 else 8):
-        ctx.check()
+        stop_if_cancelled()
         basis = np.linalg.qr(centred.T @ (centred @ basis)).Q
     reduced = centred @ basis
     plane = basis @ np.linalg.eigh(reduced.T @ reduced).eigenvectors[:, :-3:-1]

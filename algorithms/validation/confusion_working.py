@@ -7,8 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.data.arrays import Floats, Ints
-from algorithms.core.data.grouping import distinct_ids
+from algorithms.core.data.arrays import Floats, Ints, distinct_ids
 from algorithms.core.show.formula import Formula, constant, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, exact, listed, number, percent

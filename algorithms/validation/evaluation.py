@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.method import Ability, Behaviour, Configured, Learner
@@ -113,7 +114,7 @@ def evaluate(learner: Learner, data: Table, params: Params, ctx: Context) -> Res
     prepared = Configured(learner, dict(learner.prepare_inputs(params, untrained, ctx)))
     model = learner.fit(training, prepared.params, fitting)
     own = learner.present(model, training, prepared.params, fitting)
-    ctx.check()
+    stop_if_cancelled()
     predictor = replace(
         task.predictor(model),
         probable=learner.probable,

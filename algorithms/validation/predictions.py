@@ -10,8 +10,7 @@ import numpy as np
 
 from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.contract.model import Predictor
-from algorithms.core.data.arrays import Array, Floats, Ints
-from algorithms.core.data.grouping import distinct_ids
+from algorithms.core.data.arrays import Array, Floats, Ints, distinct_ids
 from algorithms.core.data.table import MISSING, Role, Table
 from algorithms.core.show.coded_table import CodedTable
 from algorithms.core.show.figures import Figure

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QWidget
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Question, Refusal
 from algorithms.core.data.dataset import Dataset
@@ -287,7 +288,7 @@ class DataEditor(QDialog):
             draft = start
             for lines, columns in spans:
                 for column in columns:
-                    ctx.check()
+                    stop_if_cancelled()
                     draft = draft.with_cells(lines.start, column, [[""]] * len(lines))
             return draft
 

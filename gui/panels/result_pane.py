@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QTabBar, QWidget
 
-from algorithms.core.contract.result import Result
+from algorithms.core.contract.result import Result, as_picked
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.belief_network import Network
-from algorithms.core.show.figures import Figure, Switchable, as_picked
+from algorithms.core.show.figures import Figure, Switchable
 from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.working import ROW, Step, Subject
 from algorithms.settings import as_given

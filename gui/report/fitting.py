@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.show.figures import Drawing, Switchable, first_drawing
 from algorithms.core.show.result_table import ResultTable
@@ -117,7 +118,7 @@ class _Fitter:
         table = source if isinstance(source, ResultTable) else DatasetRows(source)
         rows, columns = np.arange(min(len(table), listing.most_rows)), []
         for name in table.names[: listing.most_columns]:
-            self._ctx.check()
+            stop_if_cancelled()
             cells = table.cells(name, rows)
             style = (
                 ColumnStyle.for_data(cells, table.derived)

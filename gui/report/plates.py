@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.show.figures import Drawing, Graph, HeaderTable, Matrix, Panels, Plot, Tree
 from algorithms.core.show.result_table import ColumnTable
@@ -72,7 +73,7 @@ def plates(drawing: Drawing, theme: Theme, ctx: Context) -> Iterator[Part]:
         case Matrix():
             yield from _matrix(drawing, theme)
         case Tree():
-            yield from _tree(drawing, theme, ctx)
+            yield from _tree(drawing, theme)
         case Graph():
             yield _graph(drawing, theme, ctx)
         case _:
@@ -97,7 +98,7 @@ def _plots(drawing: Plot | Panels, theme: Theme, ctx: Context) -> Iterator[Part]
     while rest:
         count = len(rest)
         while count > 1 and not columns and _room(rest[:count], 0).height() > TALLEST / SCALE:
-            ctx.check()
+            stop_if_cancelled()
             count -= 1
         yield _plate(drawing.title, _charts(rest[:count], columns, theme, ctx), legend, theme)
         rest = rest[count:]
@@ -166,14 +167,14 @@ def _graph(graph: Graph, theme: Theme, ctx: Context) -> Drawn:
     return _plate(graph.title, picture, [Entry(t, colour) for colour, t in graph.legend], theme)
 
 
-def _tree(tree: Tree, theme: Theme, ctx: Context) -> Iterator[Part]:
+def _tree(tree: Tree, theme: Theme) -> Iterator[Part]:
     """As much as can be read on a page; if that is not all, the whole follows as an outline."""
     shape = Shape(tree)
     folding = Folding(shape)
     header = HeaderColumns(tree, HEADER_WIDTH).width + 16 if tree.header else 0
 
     def fits() -> bool:
-        ctx.check()
+        stop_if_cancelled()
         size = tight_size(folding.outline())
         width, height = size.width() + header, size.height() + 40
         return min(TEXT_WIDTH / width, TALLEST / height) >= LEGIBLE_SCALE

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from gui.report.fitting import fitted
 from gui.report.pdf import as_pdf
@@ -44,7 +45,7 @@ def write(document: Document, path: Path, ctx: Context) -> int | None:
         else:
             as_format = as_html if suffix == ".html" else as_docx
             file.write(as_format(document, rest.each(pieces, "part")))
-        ctx.check()
+        stop_if_cancelled()
     return pages
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Array, Bools, Ints
 from algorithms.core.data.baskets import Baskets
 from algorithms.core.data.belief_network import Network
@@ -80,19 +80,19 @@ class DatasetRows(ResultTable):
             values = np.array([*(rank[label] for label in attribute.values), 0])[values]
         return np.where(self.data.missing(name), np.nan, values)
 
-    def containing(self, name: str, text: str, ctx: Context) -> Bools:
+    def containing(self, name: str, text: str) -> Bools:
         """Each distinct value is written once, however many rows hold it."""
-        ctx.check()
+        stop_if_cancelled()
         if not isinstance(self.data, Table) or self.data.attribute(name).kind is Kind.TEXT:
-            return super().containing(name, text, ctx)
+            return super().containing(name, text)
         attribute, values = self.data.attribute(name), self.data.column(name)
         if text == "?":
             return self.data.missing(name)
         if attribute.is_categorical:
             return np.array([*(text in v.casefold() for v in attribute.values), False])[values]
         if attribute.kind is Kind.DATE:
-            return super().containing(name, text, ctx)
-        return _numbers_containing(values, text.replace("−", "-"), ctx)
+            return super().containing(name, text)
+        return _numbers_containing(values, text.replace("−", "-"))
 
     def key(self, row: int) -> int:
         return row if isinstance(self.data, Network) else int(self.data.row_ids[row])
@@ -101,13 +101,13 @@ class DatasetRows(ResultTable):
         return np.arange(len(self)) if isinstance(self.data, Network) else self.data.row_ids
 
 
-def _numbers_containing(values: Array, text: str, ctx: Context) -> Bools:
+def _numbers_containing(values: Array, text: str) -> Bools:
     if text.strip("0123456789.-"):
         return np.zeros(len(values), bool)
     distinct, place = np.unique(values, return_inverse=True)
     found = np.zeros(len(distinct), bool)
     for first in range(0, len(distinct), 10_000):
-        ctx.check()
+        stop_if_cancelled()
         chunk = distinct[first : first + 10_000].tolist()
         found[first : first + len(chunk)] = [text in exact(value) for value in chunk]
     # The column is padded with zeros, so 5.10 on the screen is 5.1 here.

@@ -8,7 +8,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
 
-import orebench
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.show.text import listed
@@ -19,6 +18,7 @@ from orebench.cli.reading import add_reading_options
 from orebench.cli.self_test import Render, self_test
 from orebench.report.document import ROWS, Document, Write
 from orebench.text_output import printable
+from orebench.version import VERSION
 
 COMMANDS = ("methods", "show", "run", "predict", "report", "self-test")
 FILE_HELP = "a data file, sample:NAME, or a project that holds one dataset"
@@ -94,7 +94,7 @@ def _parse(argv: list[str]) -> Namespace:
         epilog="Without a command, “orebench [FILE ...]” opens the window, with those files or "
         "that project.",
     )
-    parser.add_argument("--version", action="version", version=f"Orebench {orebench.__version__}")
+    parser.add_argument("--version", action="version", version=f"Orebench {VERSION}")
     choices = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str) -> ArgumentParser:

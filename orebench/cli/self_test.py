@@ -124,7 +124,7 @@ def _reports(write_document: Write) -> None:
 
 
 def _child_process() -> None:
-    _require(isolated(Context(), math.gcd, 12, 18) == 6, "The answer is wrong.")
+    _require(isolated(math.gcd, 12, 18) == 6, "The answer is wrong.")
 
 
 def _licences() -> None:

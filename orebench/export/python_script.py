@@ -13,6 +13,7 @@ from algorithms.core.contract.method import Configured, PastRuns
 from algorithms.core.contract.model import Predictor
 from algorithms.core.contract.parameters import Parameter
 from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.recipe import Derivation
 from algorithms.core.data.table import Table
 from algorithms.edits.edit_cells import EDIT_CELLS
 from orebench.export.origins import Origins
@@ -59,8 +60,9 @@ class _Writing:
 
     def _make(self, data: Dataset) -> str:
         # Cells that were typed cannot be written as settings, so such a table is saved whole.
-        if isinstance(data, Table) and data.origin and data.origin.step.method is not EDIT_CELLS:
-            return self.run(data.origin.step, data.origin.parent, "prepared", ".dataset")
+        last = data.origin if isinstance(data, Table) else None
+        if isinstance(last, Derivation) and last.step.method is not EDIT_CELLS:
+            return self.run(last.step, last.parent, "prepared", ".dataset")
         origins = self._origins
         if source := origins.file(data, lambda path, given: load(path, origins.ctx, **given)):
             options = _keywords((name, repr(value)) for name, value in source.options.items())

@@ -13,6 +13,7 @@ from dataclasses import replace
 from pathlib import PurePath, PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.errors import Question, Refusal
 from orebench.files import foreign, limits, packing
 from orebench.files.options import Reading, quoted
@@ -117,7 +118,7 @@ def _data_files(
 ) -> dict[str, ZipInfo]:
     found = {}
     for name, info in sorted(files.items()):
-        reading.ctx.check()
+        stop_if_cancelled()
         if _HIDDEN.search(name) or _ABOUT_THE_DATA.fullmatch(name.rpartition("/")[2]):
             continue
         if not foreign.is_foreign(name, _start(archive, info)):

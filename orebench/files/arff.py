@@ -254,7 +254,7 @@ def _column(declared: _Declared, position: int, sheet: Sheet, reading: Reading) 
     elif len(attribute.values) == 2:
         values = tuple(positive_second(attribute.values))
         attribute = replace(attribute, kind=Kind.BINARY, values=values)
-    tokens, codes = sheet.columns[position].distinct(reading.ctx)
+    tokens, codes = sheet.columns[position].distinct()
     sheet.columns[position] = Cells()
     absent = reading.options.missing or ()
     labels = {label: i for i, label in enumerate(attribute.values)}

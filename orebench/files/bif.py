@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.belief_network import Network, Variable
@@ -40,7 +41,7 @@ class _Tokens:
     def take(self) -> str:
         if self._next is None:
             raise self.refusal("the file ends in the middle of a block. It may be cut short")
-        self._ctx.check()
+        stop_if_cancelled()
         taken, self._next = self._next, next(self._matches, None)
         self.position = taken.start()
         return taken[0]

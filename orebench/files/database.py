@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import closing
 from typing import TYPE_CHECKING
 
+from algorithms.core.contract.cancelling import is_cancelled, stop_if_cancelled
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.show.text import counted
@@ -33,10 +34,10 @@ def read_database(raw: bytes, reading: Reading) -> Dataset:
             connection.execute("PRAGMA query_only = ON")
             connection.execute("PRAGMA trusted_schema = OFF")
             connection.execute("PRAGMA cell_size_check = ON")
-            connection.set_progress_handler(reading.ctx.cancelled.is_set, 100_000)
+            connection.set_progress_handler(is_cancelled, 100_000)
             columns, key = _chosen_table(connection, reading)
     except (sqlite3.Error, UnicodeError):
-        reading.ctx.check()
+        stop_if_cancelled()
         raise Refusal(
             "The SQLite database is damaged or cut short. Copy or download it again."
         ) from None

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Array
 
 ORDER_WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -133,7 +133,7 @@ def _in_their_century(dates: list[datetime], days: Iterable[str], past: bool) ->
     return [d.replace(year=d.year - 100) if d in ahead else d for d in dates]
 
 
-def date_readings(texts: Sequence[str], ctx: Context, past: bool = False) -> dict[str, Array]:
+def date_readings(texts: Sequence[str], past: bool = False) -> dict[str, Array]:
     """The texts as dates, under each order in which all of them are dates."""
     if all(map(_ISO.fullmatch, texts)):
         try:
@@ -144,14 +144,14 @@ def date_readings(texts: Sequence[str], ctx: Context, past: bool = False) -> dic
     codes, times = np.empty(len(texts), np.intp), np.empty(len(texts), np.int64)
     for i, text in enumerate(texts):
         if i % 5000 == 0:
-            ctx.check()
+            stop_if_cancelled()
         day, time = _day_and_time(text[:61])
         if time is None:
             return {}
         codes[i], times[i] = days.setdefault(day, len(days)), time
     readings = {}
     for order in ORDER_WORDS:
-        ctx.check()
+        stop_if_cancelled()
         dates = list(filter(None, takewhile(bool, (_date(day, order) for day in days))))
         if len(dates) == len(days):
             dates = _in_their_century(dates, days, past)

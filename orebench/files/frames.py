@@ -6,8 +6,8 @@ import numpy as np
 
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.dataset import Dataset
-from algorithms.core.data.seen_classes import FRAME_MARK, with_marks
-from algorithms.core.data.table import Attribute, Kind, Table
+from algorithms.core.data.seen_classes import with_marks
+from algorithms.core.data.table import FRAME_MARK, Attribute, Kind, Table
 from orebench.files import limits
 from orebench.files.grid import Cells, cell_text
 from orebench.files.kinds import Column, typed_columns

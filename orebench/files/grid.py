@@ -13,7 +13,7 @@ from itertools import chain, count, islice
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Ints
 from algorithms.core.show.text import exact, iso
 from orebench.files.bulk import Letters, few_texts, texts_of
@@ -147,16 +147,16 @@ class Cells:
         run = self.runs[-1]
         return (run if isinstance(run, str) else joined(run[:, -1:])).rpartition(GAP)[2].strip()
 
-    def texts(self, ctx: Context) -> list[str]:
-        texts, codes = self.distinct(ctx)
+    def texts(self) -> list[str]:
+        texts, codes = self.distinct()
         return [texts[code] for code in codes.tolist()]
 
-    def distinct(self, ctx: Context) -> tuple[list[str], Ints]:
+    def distinct(self) -> tuple[list[str], Ints]:
         """The different texts, trimmed, and each row's position among them."""
         position: defaultdict[bytes, int] = defaultdict(count().__next__)
         codes, done = np.empty(self.length, np.int32), 0
         for run in self.runs:
-            ctx.check()
+            stop_if_cancelled()
             if isinstance(run, str):
                 texts, among = run.encode(errors="surrogatepass").split(b"\0"), None
             else:

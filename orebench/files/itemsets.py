@@ -9,6 +9,7 @@ from itertools import chain, count
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.data import id_names
 from algorithms.core.data.arrays import Ints, take_ragged
@@ -60,7 +61,7 @@ def baskets_of(
     position = {item: i for i, item in enumerate(items)}
     codes = np.array([position.get(text, MISSING) for text in spelt], np.int32)[codes]
     codes, rows = codes[codes != MISSING], rows[codes != MISSING]
-    reading.ctx.check()
+    stop_if_cancelled()
     kept, offsets = once_each(codes, rows, size)
     if repeats := len(codes) - len(kept):
         reading.note(f"An item counts once in a basket: {counted(repeats, 'repeat')} left out.")
@@ -186,7 +187,7 @@ def _from_columns(
     flagged = set(flags)
     quantities = all(_are_counts(values) or name in flagged for name, (values, _) in coded.items())
     for name, (values, column) in coded.items():
-        reading.ctx.check()
+        stop_if_cancelled()
         if name in flagged or quantities:
             items = ["" if value.casefold() in _OFF else name for value in values]
         else:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.dataset import Dataset
@@ -40,7 +41,7 @@ def read_json(text: Text, reading: Reading) -> Dataset:
     whole, ctx = text.whole(), reading.ctx.child(0, 0.6)
     try:
         records, key = _records(whole, ctx, reading)
-        table = _gathered(records, ctx)
+        table = _gathered(records)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno:,}, character {error.colno:,}"
         raise Refusal(f"The JSON is damaged or cut short at {place}.") from None
@@ -50,7 +51,7 @@ def read_json(text: Text, reading: Reading) -> Dataset:
     return dataset_of_columns(table.columns(), reading, key)
 
 
-def _gathered(records: Iterable[Any], ctx: Context) -> Records:
+def _gathered(records: Iterable[Any]) -> Records:
     table, batch, cells = Records(), [], 0
     for record in records:
         if not isinstance(record, dict | None):
@@ -58,7 +59,7 @@ def _gathered(records: Iterable[Any], ctx: Context) -> Records:
         batch.append(record or {})
         cells += max(len(batch[-1]), len(table.fields), 10)
         if cells >= CELLS_AT_ONCE and len(batch) >= 20:
-            ctx.check()
+            stop_if_cancelled()
             table.extend(batch)
             batch, cells = [], 0
     table.extend(batch)
@@ -73,7 +74,7 @@ def _records(whole: str, ctx: Context, reading: Reading) -> tuple[Iterable[Any],
     first, end = _watchful_decoder(ctx).raw_decode(whole, start)
     if _after(_BETWEEN, whole, end) < len(whole) or reading.suffix in _LINES:
         return _streamed(whole, start, "", ctx), None
-    return _unwrapped(first, ctx, reading)
+    return _unwrapped(first, reading)
 
 
 def _after(pattern: re.Pattern[str], whole: str, position: int) -> int:
@@ -100,7 +101,7 @@ def _watchful_decoder(ctx: Context) -> json.JSONDecoder:
     numbers = 0
 
     def record(fields: Record) -> Record:
-        ctx.check()
+        stop_if_cancelled()
         return fields
 
     def number(text: str) -> float:
@@ -114,7 +115,7 @@ def _watchful_decoder(ctx: Context) -> json.JSONDecoder:
     return json.JSONDecoder(object_hook=record, parse_float=number, parse_int=number, strict=False)
 
 
-def _unwrapped(top: Record, ctx: Context, reading: Reading) -> tuple[Iterable[Any], str | None]:
+def _unwrapped(top: Record, reading: Reading) -> tuple[Iterable[Any], str | None]:
     if found := _split(top) or _by_columns(top) or _by_keys(top, reading):
         records, index = found
         if index is None or list(map(str, index)) == list(map(str, range(len(index)))):

@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.errors import Question, SettingError
 from algorithms.core.data import id_names
 from algorithms.core.data.arrays import Array, Ints
@@ -120,13 +121,13 @@ def _candidate(name: str, cells: Cells, reading: Reading, place: Callable[[int],
     options = reading.options
     wanted = options.kind_of(name)
     as_typed = wanted in (Kind.TEXT, Kind.DATE) or (name in options.like and wanted in CATEGORICAL)
-    plain = None if as_typed and wanted is not Kind.DATE else plain_numbers(cells, reading.ctx)
+    plain = None if as_typed and wanted is not Kind.DATE else plain_numbers(cells)
     if plain is not None and wanted in (None, Kind.DATE) and _are_day_numbers(name, plain):
         reading.note(f"The numbers in “{name}” are read as a spreadsheet's dates.")
         return Candidate.certain((Attribute(name, Kind.DATE), from_day_numbers(plain.values)))
     if plain and not as_typed and (wanted is Kind.NUMERIC or not np.isnan(plain.values).all()):
         return _plain_candidate(Attribute(name, Kind.NUMERIC), plain, reading)
-    texts, codes = cells.distinct(reading.ctx)
+    texts, codes = cells.distinct()
     if wanted in (None, Kind.NUMERIC) and names.mentions(name, frozenset(["time"])):
         texts = with_colons(texts)
     marks = options.missing or ()
@@ -226,7 +227,7 @@ class _Texts:
         strays = []
         for i in self.known:
             if i % 5000 == 0:
-                self.reading.ctx.check()
+                stop_if_cancelled()
             if number := numeral(self.texts[i]):
                 found[i] = number
             else:
@@ -319,18 +320,18 @@ class _Texts:
         return Candidate(attribute, readings, "decimal", (self.texts[list(found)[first]], meanings))
 
     def dates(self) -> Candidate | None:
-        known, ctx = self.known, self.reading.ctx
+        known = self.known
         sample = [is_date(self.texts[i]) for i in known[: 3 * _MOST_STRAYS]]
         if self.wanted is None and (not any(sample) or sample.count(False) > _MOST_STRAYS):
             return None
         past = names.mentions(self.name, names.BIRTH)
-        readings = date_readings([self.texts[i] for i in known], ctx, past)
+        readings = date_readings([self.texts[i] for i in known], past)
         if not readings:
             strays = [i for i in known if not is_date(self.texts[i])]
             if strays and not self._accepts(Kind.DATE, strays, len(known) - len(strays)):
                 return None
             known = sorted(set(known) - set(strays))
-            readings = date_readings([self.texts[i] for i in known], ctx, past)
+            readings = date_readings([self.texts[i] for i in known], past)
         if not readings:
             problem = f"“{self.name}” has some dates with the day first and some with the month"
             if self.wanted:

@@ -22,7 +22,7 @@ def read_in_child(
     """`read` gets the bytes as an array, and then `args`."""
     reading.ctx.progress(0.05, f"reading the {what} file")
     try:
-        columns, notes = isolated(reading.ctx, read, np.frombuffer(raw, np.uint8), *args)
+        columns, notes = isolated(read, np.frombuffer(raw, np.uint8), *args)
     except Refusal as refusal:
         if str(refusal) != STOPPED:
             raise

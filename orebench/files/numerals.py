@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.units import POWERS
 from orebench.files.bulk import Decimals, Letters, decimals
@@ -109,12 +109,12 @@ def are_codes(texts: Sequence[str]) -> bool:
     return any(_CODE.fullmatch(t) for t in texts) and not any("." in t or "," in t for t in texts)
 
 
-def plain_numbers(cells: Cells, ctx: Context) -> Decimals | None:
+def plain_numbers(cells: Cells) -> Decimals | None:
     """A column of bare numbers and gaps. None where the cells need a closer look."""
     values, marked = np.empty(cells.length), np.empty(cells.length, bool)
     done, marks, proved = 0, set[str](), False
     for run in cells.runs:
-        ctx.check()
+        stop_if_cancelled()
         found = _plain_texts(run) if isinstance(run, str) else _plain_letters(run)
         if found is None:
             return None

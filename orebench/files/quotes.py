@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Question
 from algorithms.core.data.item_lists import are_item_lists
@@ -27,7 +28,7 @@ def are_plain_between_tabs(text: Text, lines: Sequence[str], ctx: Context) -> bo
     tabs = Counter(line.count("\t") for line in lines).most_common(1)[0][0]
     whole = []
     for run in text.runs:
-        ctx.check()
+        stop_if_cancelled()
         for stray in islice(_STRAY.finditer(run), 100):
             start = run.rfind("\n", 0, stray.start()) + 1
             own, _, rest = run[start : start + 100_000].partition("\n")

@@ -98,7 +98,6 @@ def _with_ids(data: Table, free: Sequence[str], declared: bool, reading: Reading
         chosen_kind = name in options.order or options.kind.get(name) not in (None, Kind.TEXT)
         if attribute.role is not Role.FEATURE or chosen_kind:
             continue
-        reading.ctx.check()
         if (role := role_of(Column(data, attribute, declared))) is Role.FEATURE:
             continue
         # Rows are named by the first id. Later text is as likely a remark as an id.

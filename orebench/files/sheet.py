@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from algorithms.core.contract.context import Context
 from orebench.files import limits
 from orebench.files.grid import Block, Cells, EvenBlock
 from orebench.files.options import Reading, quoted
@@ -35,11 +34,11 @@ class Sheet:
         for i, cells in enumerate(self.columns):
             cells.extend(flat[i::width])
 
-    def drop_rows(self, rows: Sequence[int], ctx: Context) -> None:
+    def drop_rows(self, rows: Sequence[int]) -> None:
         kept = sorted(set(range(self.rows)) - set(rows))
         self._starts, self._lines = [0], [[self.line(row) for row in kept]]
         for i, cells in enumerate(self.columns):
-            texts = cells.texts(ctx)
+            texts = cells.texts()
             self.columns[i] = Cells.of([texts[row] for row in kept])
         self.rows = len(kept)
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Question, Refusal, SettingError
 from algorithms.core.data.dataset import Dataset
@@ -57,7 +58,7 @@ def read_bytes(path: Path, ctx: Context) -> bytes:
 def decode(raw: bytes, reading: Reading) -> Text:
     import chardet
 
-    reading.ctx.check()
+    stop_if_cancelled()
     telling = 1 << 20 if raw.isascii() else len(raw)  # one letter, anywhere, can decide
     encoding = reading.options.encoding
     if not encoding:
@@ -69,7 +70,7 @@ def decode(raw: bytes, reading: Reading) -> Text:
             _ask_for_encoding(raw, encoding)
     if encoding is None:
         raise Refusal(NOT_TEXT)
-    reading.ctx.check()
+    stop_if_cancelled()
     reading.found["encoding"] = encoding
     if not reading.options.encoding and not encoding.startswith(("utf", "ascii")):
         reading.note(
@@ -77,7 +78,7 @@ def decode(raw: bytes, reading: Reading) -> Text:
             "If letters look wrong, choose another in the import options."
         )
     try:
-        return Text.of_parts(_decoded(raw, encoding, reading.ctx))
+        return Text.of_parts(_decoded(raw, encoding))
     except (LookupError, ValueError):
         problem = f"“{encoding}” is not a text encoding. Try utf-8, gbk or cp1252."
         raise SettingError("encoding", problem) from None
@@ -98,7 +99,7 @@ def _ask_for_encoding(raw: bytes, guess: str) -> None:
         )
 
 
-def _decoded(raw: bytes, encoding: str, ctx: Context) -> Iterator[str]:
+def _decoded(raw: bytes, encoding: str) -> Iterator[str]:
     mark = "".encode(encoding)  # which also turns away codecs such as zlib
     # Part by part, UTF-16 is read only after a byte-order mark.
     marked = raw.startswith((mark, mark[::-1]))
@@ -106,7 +107,7 @@ def _decoded(raw: bytes, encoding: str, ctx: Context) -> Iterator[str]:
     lines = 0
     try:
         for part in codecs.iterdecode(chain([] if marked else [mark], parts), encoding):
-            ctx.check()
+            stop_if_cancelled()
             lines += part.count("\n")
             yield part
     except UnicodeDecodeError as error:

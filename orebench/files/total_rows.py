@@ -21,7 +21,7 @@ def drop_totals(sheet: Sheet, reading: Reading) -> None:
     numbers = _numbers(sheet, reading)
     totals = _adding_up(numbers, sorted(labelled))
     column = _total_column(numbers) if small else None
-    first = sheet.columns[0].texts(reading.ctx) if small else []
+    first = sheet.columns[0].texts() if small else []
     if small and not totals and _is_unnamed_total(numbers, first[-1], column is not None):
         totals = [sheet.rows - 1]
     for row in labelled.keys() - totals:
@@ -37,7 +37,7 @@ def drop_totals(sheet: Sheet, reading: Reading) -> None:
     if column is not None:
         reading.note(f"Left out as the rows' totals: {quoted([sheet.names[column]])}.")
         del sheet.names[column], sheet.columns[column]
-    sheet.drop_rows(totals, reading.ctx)
+    sheet.drop_rows(totals)
 
 
 def _labelled_rows(sheet: Sheet, reading: Reading) -> dict[int, str]:
@@ -48,7 +48,7 @@ def _labelled_rows(sheet: Sheet, reading: Reading) -> dict[int, str]:
         return {sheet.rows - 1: label} if label else {}
     found: dict[int, str] = {}
     for cells in sheet.columns[:_LABEL_COLUMNS]:
-        texts, codes = cells.distinct(reading.ctx)
+        texts, codes = cells.distinct()
         for code, text in enumerate(texts):
             if len(text) < 30 and TOTAL.fullmatch(text):
                 found |= dict.fromkeys(np.flatnonzero(codes == code).tolist(), text)
@@ -65,7 +65,7 @@ def _numbers(sheet: Sheet, reading: Reading) -> Floats:
             return None
         return found.comma if found.point is None or (comma and found.comma) else found.point
 
-    distinct = (cells.distinct(reading.ctx) for cells in sheet.columns)
+    distinct = (cells.distinct() for cells in sheet.columns)
     return np.column_stack([np.array(list(map(worth, t)), float)[codes] for t, codes in distinct])
 
 

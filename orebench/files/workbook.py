@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.data.table import CATEGORICAL, Attribute, Kind
 from orebench.files import limits
@@ -133,7 +134,7 @@ def _chosen(book: Any, reading: Reading) -> Any:
         return _sheet(book, wanted if wanted in names else numbered[wanted])
     fullest = None
     for name in names:
-        reading.ctx.check()
+        stop_if_cancelled()
         sheet = _sheet(book, name)
         if sheet.width > 1 and sheet.height > 2 and not _is_front_matter(sheet):
             return sheet

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from algorithms.catalogue import find
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Method
 from algorithms.core.contract.model import Predictor
@@ -61,18 +61,18 @@ def past_limits(document_bytes: int, array_bytes: Sequence[int]) -> str:
     return ""
 
 
-def assemble(document: bytes, arrays: Sequence[Array], ctx: Context) -> Project:
+def assemble(document: bytes, arrays: Sequence[Array]) -> Project:
     """Raises the codec's Damaged or Unknown."""
 
     def unchanged(part: dict[str, Any]) -> dict[str, Any]:
-        ctx.check()  # and other threads, the window's too, get their turn
+        stop_if_cancelled()  # and other threads, the window's too, get their turn
         return part
 
     try:
         parts = json.loads(document, object_hook=unchanged)
     except (ValueError, RecursionError) as error:
         raise Damaged(str(error)) from error
-    state = decode(parts, arrays, _method, ctx, with_newer_settings)
+    state = decode(parts, arrays, _method, with_newer_settings)
     if not isinstance(state, State) or not isinstance(parts.get("view"), dict):
         raise Damaged("The state or the view is missing.")
     _check_ids(state)

@@ -91,7 +91,7 @@ def _read(file: IO[bytes], name: str, ctx: Context) -> Project:
         with _member(archive, DOCUMENT) as member:
             document = member.read(document_bytes)
     ctx.progress(0.9, "checking")
-    project = assemble(document, arrays, ctx)
+    project = assemble(document, arrays)
     fill_in_units(project.state)
     return project
 

@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 
-import orebench
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.arrays import Array
@@ -31,6 +31,7 @@ from orebench.project.contents import (
 )
 from orebench.project.guards import fingerprint_of
 from orebench.project.opening import begins_as_project
+from orebench.version import VERSION
 from orebench.workspace import Entry, State
 
 TRIAL_BYTES = 1 << 15
@@ -64,7 +65,7 @@ def save(
     try:
         with replacing(path) as file:
             written = _write(file, document, arrays, ctx.child(0.1, 1.0, "writing"))
-            ctx.check()
+            stop_if_cancelled()
             check_destination(path, guard)
     except OSError as error:
         raise _not_saved(path, error.strerror or str(error)) from error
@@ -107,7 +108,7 @@ def _proven(project: Project, ctx: Context) -> tuple[bytes, list[Array]]:
     objects = ",".join(written(described) for described in parts["objects"])
     view, root = written(project.view), written(parts["root"])
     document = f'{{"view":{view},"objects":[{objects}],"root":{root}}}'.encode()
-    assemble(document, arrays, ctx)
+    assemble(document, arrays)
     return document, arrays
 
 
@@ -127,7 +128,7 @@ def _blame(state: State, ctx: Context) -> str:
 
 
 def _write(file: IO[bytes], document: bytes, arrays: list[Array], ctx: Context) -> str:
-    manifest = {"format": FORMAT, "version": FORMAT_VERSION, "written_by": orebench.__version__}
+    manifest = {"format": FORMAT, "version": FORMAT_VERSION, "written_by": VERSION}
     done, total = 0, max(sum(array.nbytes for array in arrays), 1)
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(ZipInfo(MANIFEST), json.dumps(manifest))

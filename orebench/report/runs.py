@@ -9,11 +9,11 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Configured, LearnerChoices, PastRuns
 from algorithms.core.contract.parameters import Parameter
-from algorithms.core.contract.result import Result
+from algorithms.core.contract.result import Result, as_picked
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.recipe import recipe, root
 from algorithms.core.data.table import Kind, Role, Table
-from algorithms.core.show.figures import Switchable, as_picked
+from algorithms.core.show.figures import Switchable
 from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import listed
 from algorithms.core.show.working import Subject

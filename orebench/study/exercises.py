@@ -6,6 +6,7 @@ from random import Random
 
 from algorithms import running
 from algorithms.catalogue import find
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Configured
@@ -43,14 +44,14 @@ class Exercise:
 def make_exercise(method_id: str, number: int, ctx: Context) -> Exercise:
     method, rng = find(method_id), Random(f"{method_id} {number}")
     for _ in range(DRAWS):
-        ctx.check()
+        stop_if_cancelled()
         problem = PROBLEMS[method_id](rng)
         text = "\n".join(",".join(map(str, row)) for row in problem.rows)
         try:
             data = load_text(text, name=f"{method_id} exercise {number}", **problem.options)
             data = replace(data, notes=(problem.statement,))
             configured = configure(method, problem.settings, data)
-            result = running.run(configured, data, Context(cancelled=ctx.cancelled))
+            result = running.run(configured, data, Context())
         except Refusal:  # such as tuples that are all of one class
             continue
         if problem.suits(result):

@@ -119,14 +119,14 @@ def test_the_recorder_changes_no_number(method):
 
 
 @every_method
-def test_it_stops_when_cancelled_under_way(method):
+def test_it_stops_when_cancelled_under_way(method, cancel):
     outcome = example(method)
     reports = []
 
     def cancel_at_the_methods_first_report(share, doing):
         reports.append(share)
         if len(reports) == 2:
-            ctx.cancelled.set()
+            cancel.set()
 
     ctx = Context(on_progress=cancel_at_the_methods_first_report)
     with pytest.raises(Cancelled):
@@ -210,9 +210,9 @@ def test_a_prediction_does_not_depend_on_the_other_rows(method):
     "name",
     ["term-vectors", "lsi", "pca", "isomap", "lle", "normalize", "encode", "deduplicate"],
 )
-def test_a_fitted_step_can_be_cancelled_on_new_rows(name):
+def test_a_fitted_step_can_be_cancelled_on_new_rows(name, cancel):
     origin, ctx = example(find(name)).dataset.origin, Context()
-    ctx.cancelled.set()
+    cancel.set()
     with pytest.raises(Cancelled):
         origin.fitted.apply(origin.parent, ctx)
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import algorithms
 
 CODE = Path(algorithms.__file__).parent
-IN_A_PROJECT_FILE = {"core.codec.MAX_TEXTS"}
+IN_A_PROJECT_FILE = {"core.storage.codec.MAX_TEXTS"}
 
 
 def limits_in_the_code():
     for file in CODE.rglob("*.py"):
-        module = ".".join(file.relative_to(CODE).with_suffix("").parts)
+        module = ".".join(file.relative_to(CODE).with_suffix("").parts).removesuffix(".__init__")
         for name in re.findall(r"^(MAX_\w+) = \d", file.read_text(encoding="utf-8"), re.MULTILINE):
             if f"{module}.{name}" not in IN_A_PROJECT_FILE:
                 yield f"{module}.{name}", getattr(import_module(f"algorithms.{module}"), name)

@@ -9,7 +9,7 @@ from gui.panels.attributes import AttributeList
 from tests.algorithms.validation.test_honest_scores import LEAKS, SEEDS, excess
 from tests.gui.test_keeping_work import type_in
 
-INPUTS = Path(__file__).parents[1] / "algorithms" / "evaluate" / "inputs"
+INPUTS = Path(__file__).parents[1] / "algorithms" / "validation" / "inputs"
 
 
 def change(user, entry, column, to):

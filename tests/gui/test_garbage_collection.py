@@ -63,15 +63,15 @@ def test_a_crowd_is_set_aside_until_a_long_lull(collector):
 
 WATCHING_THE_START = """
 import sys
-from gui import ahead, launcher, window
+from gui import launcher, preloading, window
 
 LATER = {"pyqtgraph", "gui.editors"}
 UNASKED = {"scipy", "numba", "pandas", "gui.script_dialog", "gui.help", "gui.report"}
 
 def show(self):
     print(sorted((LATER | UNASKED) & set(sys.modules)))
-    last = ahead._plotting
-    ahead._plotting = lambda: (last(), report(self))
+    last = preloading._plotting
+    preloading._plotting = lambda: (last(), report(self))
     self.setVisible(True)
 
 def report(self):

@@ -117,7 +117,7 @@ def test_a_killed_child_process_is_a_message(user, monkeypatch):
         return children[-1]
 
     monkeypatch.setattr(subprocess, "Popen", noted)
-    waits = Analysis(id="w", title="W", summary="", run=lambda *a: isolated(a[2], time.sleep, 600))
+    waits = Analysis(id="w", title="W", summary="", run=lambda *a: isolated(time.sleep, 600))
     user.click(user.window.start_page.samples["iris"])
     user.controller.start_run(waits, {}, user.controller.entry)
     user.wait_until(lambda: children)
@@ -139,7 +139,7 @@ def test_no_listener_hears_of_a_job_while_the_view_that_starts_it_is_painting(jo
 CLOSING_WHILE_COMPILING = """
 import threading
 from PySide6.QtCore import QTimer
-from algorithms.patterns import compiling
+from algorithms.shared import compiling
 from gui import launcher, window
 
 def show(self):

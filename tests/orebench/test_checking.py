@@ -1,7 +1,6 @@
 """Expected numbers are the book's, or those of NumPy, SciPy and scikit-learn."""
 
 import math
-from threading import Event
 
 import numpy as np
 import pytest
@@ -172,9 +171,8 @@ def test_reworking_with_no_change_gives_the_same_numbers(method):
         assert chain.reworked(index, Way()) == pytest.approx(equation.value, abs=1e-9)
 
 
-def test_the_reruns_can_be_cancelled():
-    cancelled = Event()
-    ctx = Context(cancelled=cancelled, on_progress=lambda *_: cancelled.set())
+def test_the_reruns_can_be_cancelled(cancel):
+    ctx = Context(on_progress=lambda *_: cancel.set())
     with pytest.raises(Cancelled):
         check(checker("naive-bayes"), "posterior", "0.123", ctx)
 

@@ -30,7 +30,15 @@ SURVEY = "hours;grade;passed\n1,5;low;no\n-999;high;yes\n4,25;middle;yes\n2;low;
 # What a method's module would import, which the manual leaves out.
 IMPORTS = "from collections.abc import Iterator\nimport numpy as np\n" + "".join(
     f"from algorithms.core.{module} import *\n"
-    for module in ("formula", "method", "parameters", "result", "table", "text", "working")
+    for module in [
+        "show.formula",
+        "contract.method",
+        "contract.parameters",
+        "contract.result",
+        "data.table",
+        "show.text",
+        "show.working",
+    ]
 )
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

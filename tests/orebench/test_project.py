@@ -107,9 +107,9 @@ def test_long_and_strided_arrays_reopen_with_progress(path):
         assert len(set(shares)) > 3 and np.all(np.diff(shares) > -1e-9) and shares[-1] <= 1
 
 
-def cancelling_halfway():
-    ctx = Context(on_progress=lambda share, _: share > 0.5 and ctx.cancelled.set())
-    return ctx
+@pytest.fixture
+def cancelling_halfway(cancel):
+    return Context(on_progress=lambda share, _: share > 0.5 and cancel.set())
 
 
 @pytest.fixture(params=["nameless where possible", "named"])
@@ -118,15 +118,16 @@ def drafts(request, monkeypatch):
         monkeypatch.setattr(atomic, "_nameless_file", lambda folder, mode: None)
 
 
-def test_a_cancelled_save_leaves_the_earlier_file(path, drafts):
+def test_a_cancelled_save_leaves_the_earlier_file(path, drafts, cancelling_halfway, cancel):
     with pytest.raises(Cancelled):
-        save(noise(), path, cancelling_halfway())
+        save(noise(), path, cancelling_halfway)
+    cancel.clear()
     assert_untouched(path)
 
 
-def test_opening_can_be_cancelled(path):
+def test_opening_can_be_cancelled(path, cancelling_halfway):
     with pytest.raises(Cancelled):
-        open_project(path, cancelling_halfway())
+        open_project(path, cancelling_halfway)
 
 
 def test_a_disk_that_is_found_full_at_the_end_leaves_the_earlier_file(path, drafts, monkeypatch):

@@ -42,7 +42,7 @@ def test_additions_are_compatible_and_other_changes_are_not():
 def test_every_stored_type_is_known_before_any_method_has_run():
     script = """
 import importlib, pkgutil, algorithms, orebench
-from algorithms.core.stored import STORED_TYPES
+from algorithms.core.storage.stored import STORED_TYPES
 known = set(STORED_TYPES)
 for module in pkgutil.walk_packages(algorithms.__path__, "algorithms."):
     importlib.import_module(module.name)

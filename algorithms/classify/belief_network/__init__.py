@@ -81,7 +81,7 @@ def fit(data: Table, params: Params, ctx: Context) -> BeliefNetwork:
             f"No tuple shows {listed(network.names[v] for v in hidden)}, so there is nothing to "
             "count. Train by gradient, which infers hidden variables.",
         )
-    counts = Counted(count(entries, tuples, data.weights, ctx), int(params["laplace"]))
+    counts = Counted(count(entries, tuples, data.weights), int(params["laplace"]))
     weights = estimate(entries, counts.counts, counts.added)
     return BeliefNetwork(entries.network_with(weights), sources, target, counts, arcs)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.classify.belief_network.elimination import Elimination, Plan, batches, logarithms
 from algorithms.classify.belief_network.entries import Entries
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import MISSING
@@ -20,11 +21,11 @@ FLOOR, USUAL_RATE, MOST_HALVINGS = 1e-6, 0.01, 50
 WITH_GAPS, WITHOUT_GAPS = (300, 1e-6), (3000, 1e-12)
 
 
-def count(entries: Entries, tuples: Ints, counts: Floats, ctx: Context) -> Floats:
+def count(entries: Entries, tuples: Ints, counts: Floats) -> Floats:
     """For each entry, the tuples that show its state and its parents' states."""
     plan, found = Plan(entries, range(len(entries.network)), ()), np.zeros(len(entries))
     for variable, family in enumerate(entries.network.families):
-        ctx.check()
+        stop_if_cancelled()
         whole = (tuples[:, family] != MISSING).all(axis=1)
         start, stop = entries.starts[variable : variable + 2]
         cells = plan.used_entries(variable, tuples)[whole] - start
@@ -44,7 +45,7 @@ class Sample:
     def __init__(self, entries: Entries, tuples: Ints, counts: Floats, ctx: Context) -> None:
         complete = (tuples != MISSING).all(axis=1)
         self.entries, self.size, self.has_gaps = entries, float(counts.sum()), not complete.all()
-        self._counted = count(entries, tuples[complete], counts[complete], ctx)
+        self._counted = count(entries, tuples[complete], counts[complete])
         self._tuples, kind = np.unique(tuples[~complete], axis=0, return_inverse=True)
         self._counts = np.bincount(kind.ravel(), counts[~complete]).astype(float)
         self._batches = list(batches(entries, self._tuples))

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.classify.belief_network.entries import Entries
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.arrays import Bools, Floats, Ints
@@ -114,7 +115,7 @@ class Elimination:
         self.factors: list[Floats] = [log_weights[used] for used in self.used]
         self._conditionals: list[Floats] = []
         for bucket in plan.buckets:
-            ctx.check()
+            stop_if_cancelled()
             conditional, summed = normalised(
                 self._product(bucket), bucket.scope.index(bucket.variable)
             )
@@ -142,7 +143,7 @@ class Elimination:
         plan, possible = self.plan, np.isfinite(self.log_evidence).astype(float)
         beliefs: list[Floats] = [possible] * len(plan.scopes)
         for place, bucket in reversed(list(enumerate(plan.buckets))):
-            self._ctx.check()
+            stop_if_cancelled()
             made = len(plan.tables) + place
             rest = plan.spread(beliefs[made], plan.scopes[made], bucket.scope)
             joint = self._conditionals[place] * rest

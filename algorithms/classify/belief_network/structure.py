@@ -46,7 +46,7 @@ def learn(
     assert data.target is not None
     sources, states = [_labels(data.target)], [data.classes]
     for attribute in ctx.child(0, 0.5).each(data.features(), "attribute"):
-        source = _labels(attribute) if attribute.is_categorical else _cut(data, attribute, ctx)
+        source = _labels(attribute) if attribute.is_categorical else _cut(data, attribute)
         seen = source.states(data)
         if np.count_nonzero(np.bincount(seen[seen != MISSING])) > 1:
             sources.append(source)
@@ -79,10 +79,10 @@ def _labels(attribute: Attribute) -> Source:
     return Source(attribute.name, np.arange(len(attribute.values)))
 
 
-def _cut(data: Table, attribute: Attribute, ctx: Context) -> Source:
+def _cut(data: Table, attribute: Attribute) -> Source:
     values = finite(data, attribute.name)
     known = ~np.isnan(values)
-    splits = entropy_splits(values[known], data.y[known], data.weights[known], None, ctx)
+    splits = entropy_splits(values[known], data.y[known], data.weights[known], None)
     return Source(attribute.name, cuts=np.sort([float(s.cut) for s, made in splits if made]))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.classify.common.items import Tuples
 from algorithms.classify.common.rule_growing import MOST_RULES, Cover, Grown, Strategy, foil_gain
 from algorithms.classify.common.rules import Rules, padded
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context, Trace
 from algorithms.core.contract.model import Model
 from algorithms.core.contract.parameters import Integer, Params, Real
@@ -161,11 +162,11 @@ def grow(data: Table, params: Params, strategy: Strategy, ctx: Context) -> BestR
     paths = np.zeros((*antecedents.shape, 2, 2))
     for path, rule in zip(paths, grown, strict=True):
         path[: len(rule.path)] = rule.path
-    rules = Rules.counted_in(tuples, antecedents, np.array([c for c, _ in distinct], int), ctx)
+    rules = Rules.counted_in(tuples, antecedents, np.array([c for c, _ in distinct], int))
     left = np.array([rule.left for rule in grown], float)
     matched = np.zeros(len(tuples), bool)
     for antecedent in antecedents:
-        ctx.check()
+        stop_if_cancelled()
         matched |= tuples.holding(antecedent)
     unmatched = tuples.class_counts(~matched)
     return BestRules(rules, params["k"], paths, left, unmatched, tuple(unfinished), ctx.trace())

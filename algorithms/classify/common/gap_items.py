@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.classify.common.items import Items, Tuples, fit_items
-from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
+from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.grouping import first_rows, refined
 from algorithms.core.data.table import MISSING, Table
@@ -41,7 +42,7 @@ def gap_notes(names: list[str]) -> Iterator[str]:
 def tuples_with_gaps(data: Table, bins: int | None, ctx: Context) -> Tuples:
     ctx.progress(0.0, "making items")
     data = data.counted_rows()
-    plain = fit_items(data, bins, ctx)
+    plain = fit_items(data, bins)
     gaps = {a.name: len(a.values) for a in plain.attributes if data.missing(a.name).any()}
     attributes = tuple(
         replace(a, values=(*a.values, GAP)) if a.name in gaps else a for a in plain.attributes
@@ -50,18 +51,18 @@ def tuples_with_gaps(data: Table, bins: int | None, ctx: Context) -> Tuples:
     return Tuples(items, items.cells(data), data.classes, data.y, data.weights)
 
 
-def blocks_of(cells: Ints, ctx: Context = UNWATCHED) -> Ints:
+def blocks_of(cells: Ints) -> Ints:
     """Rows that agree on every attribute of attributes × rows get the same number."""
     blocks: Ints = np.zeros(cells.shape[1], np.int64)
     for values in cells:
-        ctx.check()
+        stop_if_cancelled()
         blocks = refined(blocks, values)
     return blocks
 
 
-def distinct(tuples: Tuples, ctx: Context) -> tuple[Ints, Floats]:
+def distinct(tuples: Tuples) -> tuple[Ints, Floats]:
     """Attributes × blocks of items, and blocks × classes of counts."""
-    blocks = blocks_of(tuples.cells, ctx)
+    blocks = blocks_of(tuples.cells)
     first = first_rows(blocks)
     counts = np.zeros((len(first), len(tuples.classes)))
     np.add.at(counts, (blocks, tuples.y), tuples.weights)

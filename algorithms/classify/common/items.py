@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Integer
 from algorithms.core.data.arrays import Bools, Floats, Ints
@@ -98,17 +99,17 @@ class Items:
             yield Step("Discretise the numbers", [opening, grid])
 
 
-def fit_items(data: Table, bins: int | None, ctx: Context) -> Items:
+def fit_items(data: Table, bins: int | None) -> Items:
     """A number that gets no cut gives no items."""
     attributes, cuts = [], {}
     for attribute in data.features():
-        ctx.check()
+        stop_if_cancelled()
         if attribute.is_categorical:
             attributes.append(attribute)
             continue
         x = finite(data, attribute.name)
         known = ~np.isnan(x) & (data.weights > 0)
-        splits = entropy_splits(x[known], data.y[known], data.weights[known], bins, ctx)
+        splits = entropy_splits(x[known], data.y[known], data.weights[known], bins)
         if made := sorted(split.cut for split, is_made in splits if is_made):
             cuts[attribute.name] = np.array(made)
             labels = interval_labels(cuts[attribute.name])
@@ -130,7 +131,7 @@ class Tuples:
     def of(cls, data: Table, bins: int | None, ctx: Context) -> Tuples:
         ctx.progress(0.0, "making items")
         data = data.counted_rows()
-        items = fit_items(data, bins, ctx)
+        items = fit_items(data, bins)
         return cls(items, items.cells(data), data.classes, data.y, data.weights)
 
     def __len__(self) -> int:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.classify.common.items import Tuples
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints, row_blocks
 from algorithms.core.show.working import GRID_ROWS
@@ -103,7 +104,7 @@ class Cover:
         copies = 0
         finished = []
         while waiting:
-            self.ctx.check()
+            stop_if_cancelled()
             prefix, path, covered = waiting.pop()
             chosen = self._best_literals(prefix, covered, MOST_COPIES - copies)
             copies += max(len(chosen) - 1, 0)

@@ -11,6 +11,7 @@ import numpy as np
 
 from algorithms.classify.common.items import Tuples
 from algorithms.classify.common.rules import Rules
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Integer, Params, Share, Support, exact_share
 from algorithms.core.data.arrays import Array, Bools, Floats, Ints
@@ -152,9 +153,9 @@ class Candidates:
         order = np.lexsort((-self.correct, -self.correct / self.matched))
         return order[(self.correct * share.denominator >= self.matched * share.numerator)[order]]
 
-    def rules(self, which: Ints, ctx: Context) -> Rules:
+    def rules(self, which: Ints) -> Rules:
         antecedents = self.antecedents[which, : self.sizes[which].max(initial=0)]
-        return Rules.counted_in(self.database.tuples, antecedents, self.consequents[which], ctx)
+        return Rules.counted_in(self.database.tuples, antecedents, self.consequents[which])
 
 
 class _RuleItems(Counting):
@@ -220,7 +221,7 @@ def covering(
         for item in antecedents[place].tolist():
             right &= holders[item]
         if right:
-            ctx.check()
+            stop_if_cancelled()
             covered = tuples.holding(antecedents[place]) & (matches < times)
             yield int(ranking[place]), covered
             matches += covered

@@ -48,7 +48,7 @@ class Mined:
             found.complete,
             frequent[1:],
             np.bincount(found.sizes[ranking], minlength=len(frequent))[1:],
-            found.rules(ranking[:GRID_ROWS], ctx),
+            found.rules(ranking[:GRID_ROWS]),
             tuple([*tests, ""][fate] for fate in fates[:GRID_ROWS]),
             {reason: int(np.count_nonzero(fates == i)) for i, reason in enumerate(tests)},
         )

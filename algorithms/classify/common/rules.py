@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.classify.common.items import Items, Tuples
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.formula import quantity
@@ -43,12 +43,10 @@ class Rules:
     counts: Floats
 
     @classmethod
-    def counted_in(
-        cls, tuples: Tuples, antecedents: Ints, consequents: Ints, ctx: Context
-    ) -> Rules:
+    def counted_in(cls, tuples: Tuples, antecedents: Ints, consequents: Ints) -> Rules:
         counts = np.zeros((len(antecedents), len(tuples.classes)))
         for r, antecedent in enumerate(antecedents):
-            ctx.check()
+            stop_if_cancelled()
             counts[r] = tuples.class_counts(tuples.holding(antecedent))
         sizes = tuples.class_counts()
         return cls(tuples.items, tuples.classes, sizes, antecedents, consequents, counts)

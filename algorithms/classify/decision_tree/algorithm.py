@@ -28,7 +28,7 @@ def grow(tuples: Tuples, weights: Floats, settings: Settings, ctx: Context) -> N
         sizes = counts.sum(axis=1)
         divisible = (np.count_nonzero(counts, axis=1) > 1) & settings.large_enough(sizes / 2)
         partitions = partitions.where(divisible[partitions.nodes])
-        candidates = rate_attributes(tuples, partitions, sizes, settings, ctx)
+        candidates = rate_attributes(tuples, partitions, sizes, settings)
         tested = candidates.best(settings.criterion)
         partitions = partitions.where(tested[partitions.nodes] != LEAF)
         level, partitions = _split(tuples, partitions, counts, tested, settings)

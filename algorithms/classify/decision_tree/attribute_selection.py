@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.classify.decision_tree.partitions import Partitions, Tally, Tuples
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.storage.stored import stored
 from algorithms.shared.entropy import info, total_info
@@ -150,7 +150,7 @@ class Candidates:
 
 
 def rate_attributes(
-    tuples: Tuples, partitions: Partitions, sizes: Floats, settings: Settings, ctx: Context
+    tuples: Tuples, partitions: Partitions, sizes: Floats, settings: Settings
 ) -> Candidates:
     """`sizes` is |D| at each node."""
     measures = np.zeros((6, len(tuples.attributes), len(sizes)))
@@ -158,7 +158,7 @@ def rate_attributes(
     for of_kind in tuples.alike:
         numeric = bool(tuples.numeric[of_kind[0]])
         for start in range(0, len(of_kind), at_once):
-            ctx.check()
+            stop_if_cancelled()
             some = of_kind[start : start + at_once]
             codes = np.take(tuples.codes[some], partitions.rows, axis=1)
             tally = Tally.of(tuples, partitions, codes, len(sizes))

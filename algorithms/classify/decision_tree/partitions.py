@@ -30,7 +30,6 @@ class Tuples:
         codes = np.full((len(attributes), len(data)), MISSING, np.int32)
         numbers = {}
         for a, attribute in enumerate(attributes):
-            ctx.check()
             column = data.column(attribute.name)
             if attribute.is_categorical:
                 codes[a] = column

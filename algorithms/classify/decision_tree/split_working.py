@@ -13,7 +13,6 @@ from algorithms.classify.decision_tree.algorithm import midpoint
 from algorithms.classify.decision_tree.attribute_selection import LEAF, TIE, Candidates
 from algorithms.classify.decision_tree.model import DecisionTree, threshold_text
 from algorithms.classify.decision_tree.partitions import Partitions, Tally, Tuples
-from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.show.formula import Formula, constant, log2, quantity, series
 from algorithms.core.show.notation import written
@@ -60,9 +59,7 @@ class Choice:
     @cached_property
     def candidates(self) -> Candidates:
         size = self.counts.sum(keepdims=True)
-        return selection.rate_attributes(
-            self.tuples, self.partition, size, self.tree.settings, Context()
-        )
+        return selection.rate_attributes(self.tuples, self.partition, size, self.tree.settings)
 
     @property
     def best(self) -> int:

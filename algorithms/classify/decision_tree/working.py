@@ -17,8 +17,7 @@ from algorithms.classify.decision_tree.partitions import Partitions, Tuples
 from algorithms.classify.decision_tree.rules import RuleTable, antecedent
 from algorithms.classify.decision_tree.split_working import Choice
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Floats, Ints
-from algorithms.core.data.grouping import distinct_ids
+from algorithms.core.data.arrays import Floats, Ints, distinct_ids
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Tree
 from algorithms.core.show.formula import constant, quantity

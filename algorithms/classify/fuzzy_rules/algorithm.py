@@ -44,9 +44,9 @@ def learn(data: Table, terms: Terms, ctx: Context) -> FuzzyRules:
             remedy="sample",
             size=share_within(MAX_TERMS_BY_ROWS, len(terms) * len(data)),
         )
-    degrees, y, classes = terms.memberships(data, ctx), data.y, len(data.classes)
+    degrees, y, classes = terms.memberships(data), data.y, len(data.classes)
     strongest = terms.strongest(degrees)
-    antecedents = strongest[first_rows(blocks_of(strongest.T, ctx))]
+    antecedents = strongest[first_rows(blocks_of(strongest.T))]
     why = "Every rule is tried on every tuple"
     check_limit(len(antecedents), "rules", MAX_RULES, why, "fewer attributes")
     totals = np.zeros((len(antecedents), classes))

@@ -7,8 +7,7 @@ import numpy as np
 from algorithms.classify.common.gap_items import GAP
 from algorithms.classify.common.items import Items
 from algorithms.classify.fuzzy_rules.sets import FuzzySets
-from algorithms.core.contract.cancelling import cancellable
-from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.cancelling import cancellable, stop_if_cancelled
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import MISSING, Attribute, Kind, Table
 from algorithms.core.storage.stored import stored
@@ -39,11 +38,11 @@ class Terms(Items):
         a = self.attribute_of[item]
         return f"{self.attributes[a].name} is {self.attributes[a].values[item - self.starts[a]]}"
 
-    def memberships(self, data: Table, ctx: Context = UNWATCHED) -> Floats:
+    def memberships(self, data: Table) -> Floats:
         """Items × rows."""
         degrees = np.zeros((len(self), len(data)))
         for a, attribute in enumerate(self.attributes):
-            ctx.check()
+            stop_if_cancelled()
             name, own = attribute.name, degrees[self.starts[a] : self.starts[a + 1]]
             if name in self.sets:
                 own[: len(self.sets[name].names)] = self.sets[name].memberships(data.column(name))

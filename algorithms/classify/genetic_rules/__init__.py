@@ -31,7 +31,7 @@ LEAST_SHARE_COVERED = 0.005
 def fit(data: Table, params: Params, ctx: Context) -> BredRules:
     tuples = tuples_with_gaps(data, params["bins"], ctx)
     encoding, rng = Encoding(tuples.items, tuples.classes), np.random.default_rng(params["seed"])
-    cells, counts = distinct(tuples, ctx)
+    cells, counts = distinct(tuples)
     if len(tuples.items) * len(counts) > MAX_BITS_BY_TUPLES:
         raise Refusal(
             f"Strings of {len(tuples.items):,} bits are too long to try on {len(counts):,} "

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.common.items import Items
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Array, Bools, Floats, Ints, chunks
@@ -111,7 +112,6 @@ class Habitat:
         barred = (~strings[:, : len(self._holds)]).astype(np.float32)
         covered = np.zeros((len(strings), self.counts.shape[1]))
         for rows in chunks(len(self.counts), TRIALS_AT_ONCE // len(strings)):
-            self.ctx.check()
             covered += (barred @ self._holds[:, rows] == 0) @ self.counts[rows]
         return covered
 
@@ -194,7 +194,7 @@ def simplified(habitat: Habitat, string: Bools) -> Bools:
     encoding = habitat.encoding
     size = encoding.matches(string, habitat.cells).sum()
     for a in np.unique(encoding.items.attribute_of[~string[: len(encoding.items)]]):
-        habitat.ctx.check()
+        stop_if_cancelled()
         wider = string.copy()
         wider[encoding.items.starts[a] : encoding.items.starts[a + 1]] = True
         if encoding.matches(wider, habitat.cells).sum() == size:

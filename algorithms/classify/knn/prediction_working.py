@@ -6,12 +6,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from algorithms.classify.knn.figures import BARS, NEIGHBOUR, VIEW, Neighbourhood
 from algorithms.classify.knn.measure import DifferenceMeasure
+from algorithms.classify.knn.voting import Voters
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import Kind, Table
 from algorithms.core.show.formula import quantity
@@ -21,16 +21,13 @@ from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, 
 from algorithms.shared.measures import TITLES
 from algorithms.shared.measures_working import minkowski_equation, pair_steps
 
-if TYPE_CHECKING:
-    from algorithms.classify.knn.model import NearestNeighbours
-
 SCALINGS_WORKED = 4
 CLASSES_EXPLAINED = 4
 RUNNERS_UP = 2
 
 
 class Vote:
-    def __init__(self, model: NearestNeighbours, row: Table) -> None:
+    def __init__(self, model: Voters, row: Table) -> None:
         self.model, self.row, self.training = model, row, model.training
         self.point = model.measure.points(row)
         self.voters = model.search.nearest(self.point, model.k)

@@ -5,19 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algorithms.classify.naive_bayes.algorithm import ln
+from algorithms.classify.naive_bayes.algorithm import Likelihoods, ln
 from algorithms.core.data.table import Table
 from algorithms.core.show.formula import Formula, constant, function, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import listed, number, shown
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Which
-
-if TYPE_CHECKING:
-    from algorithms.classify.naive_bayes.model import NaiveBayes
 
 CLASSES_EXPLAINED = 4
 # A product past e to this power, either way, is too extreme to write out.
@@ -27,7 +23,7 @@ EXTREME = 600
 class Product:
     """The working for one tuple. Term k is the k-th attribute whose value is known."""
 
-    def __init__(self, model: NaiveBayes, row: Table) -> None:
+    def __init__(self, model: Likelihoods, row: Table) -> None:
         self.model, self.row = model, row
         names = [*(table.attribute.name for table in model.tables), *model.gaussians.names]
         in_order = sorted(range(len(names)), key=lambda i: row.position(names[i]))

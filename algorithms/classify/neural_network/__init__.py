@@ -39,10 +39,8 @@ def is_exercise(params: Params) -> bool:
 
 def fit(data: Table, params: Params, ctx: Context) -> NeuralNetwork:
     ctx.progress(0.0, "scaling the inputs")
-    encoder = fit_encoder(
-        data, params["scale"] or ("none" if params["start"] else "z-score"), ctx=ctx
-    )
-    x, t = encoder.encode(data, ctx, "C"), targets(data.y, data.classes)
+    encoder = fit_encoder(data, params["scale"] or ("none" if params["start"] else "z-score"))
+    x, t = encoder.encode(data, "C"), targets(data.y, data.classes)
     sizes = [x.shape[1], *_hidden(params, t.shape[1]), t.shape[1]]
     if (count := sum(a * b for a, b in pairwise(sizes))) > MAX_WEIGHTS:
         problem = f"That makes {count:,} weights, past the limit of {MAX_WEIGHTS:,}."

@@ -110,7 +110,7 @@ def select(database: Database, support: float, delta: int, most: int, ctx: Conte
         redundancy[closer], shared[closer], nearest[closer] = overlap[more], both[more], len(picked)
         picked.append(best)
 
-    patterns = Rules.counted_in(tuples, pool[picked], majority[picked], ctx)
+    patterns = Rules.counted_in(tuples, pool[picked], majority[picked])
     story = nearest[picked], shared[picked], np.array(fresh, float), np.array(waiting, float)
     points = np.array([sizes / patterns.total, relevance])
     return Selection(patterns, *story, mined, min_counts, raised, points)

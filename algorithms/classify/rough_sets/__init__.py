@@ -38,10 +38,10 @@ def _chosen(data: Table, params: Params) -> Table:
 
 def fit(data: Table, params: Params, ctx: Context) -> RoughClassifier:
     tuples = tuples_with_gaps(_chosen(data, params), params["bins"], ctx)
-    table = DecisionTable(*distinct(tuples, ctx))
+    table = DecisionTable(*distinct(tuples))
     why = "Rough sets can make a rule for every block"
     check_limit(len(table.counts), "blocks", MAX_BLOCKS, why, "fewer attributes")
-    reducts = find_reducts(table, ctx)
+    reducts = find_reducts(table)
     return RoughClassifier(induce(tuples, table, reducts, ctx), reducts)
 
 

@@ -9,7 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from algorithms.classify.common.gap_items import blocks_of
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.grouping import refined
 from algorithms.core.storage.stored import stored
@@ -55,13 +55,13 @@ class DecisionTable:
         return float(self.counts[rows].sum())
 
 
-def find_reducts(table: DecisionTable, ctx: Context) -> Reducts:
+def find_reducts(table: DecisionTable) -> Reducts:
     cells, one_block = table.cells, table.partition(())
     before = list(accumulate(cells, refined, initial=one_block))
     whole, after = table.positive(before[-1]), one_block
     alone, without, core = np.zeros(len(cells)), np.zeros(len(cells)), list[int]()
     for a in reversed(range(len(cells))):
-        ctx.check()
+        stop_if_cancelled()
         rest = table.positive(refined(before[a], after))
         alone[a], without[a] = table.size(table.positive(table.partition([a]))), table.size(rest)
         if (rest != whole).any():
@@ -70,11 +70,11 @@ def find_reducts(table: DecisionTable, ctx: Context) -> Reducts:
     free = [a for a in range(len(cells)) if a not in core]
     few = len(free) <= MOST_ENUMERATED and len(whole) << len(free) <= MOST_SUBSETS_BY_BLOCKS
     if few or (table.positive(table.partition(core)) == whole).all():
-        return Reducts(alone, without, tuple(core), _every_reduct(table, whole, core, free, ctx))
-    added, reached = zip(*_quick_reduct(table, whole, core, free, ctx), strict=True)
+        return Reducts(alone, without, tuple(core), _every_reduct(table, whole, core, free))
+    added, reached = zip(*_quick_reduct(table, whole, core, free), strict=True)
     reduct = [*core, *added]
     for a in reversed(added):
-        ctx.check()
+        stop_if_cancelled()
         others = [b for b in reduct if b != a]
         if (table.positive(table.partition(others)) == whole).all():
             reduct = others
@@ -82,10 +82,10 @@ def find_reducts(table: DecisionTable, ctx: Context) -> Reducts:
 
 
 def _every_reduct(
-    table: DecisionTable, whole: Bools, core: list[int], free: list[int], ctx: Context
+    table: DecisionTable, whole: Bools, core: list[int], free: list[int]
 ) -> tuple[tuple[int, ...], ...]:
     def sufficient(chosen: list[int], blocks: Ints, rest: list[int]) -> Iterator[set[int]]:
-        ctx.check()
+        stop_if_cancelled()
         if (table.positive(blocks) == whole).all():
             yield set(chosen)
             return
@@ -100,14 +100,14 @@ def _every_reduct(
 
 
 def _quick_reduct(
-    table: DecisionTable, whole: Bools, core: list[int], free: list[int], ctx: Context
+    table: DecisionTable, whole: Bools, core: list[int], free: list[int]
 ) -> Iterator[tuple[int, float]]:
     """Add the attribute that raises γ most. Entropy breaks ties, so the search goes on where no
     single attribute helps."""
     blocks, rest = table.partition(core), list(free)
 
     def merit(a: int) -> tuple[float, float]:
-        ctx.check()
+        stop_if_cancelled()
         finer = refined(blocks, table.cells[a])
         entropy = float(expected_info(table.block_counts(finer)))
         return table.size(table.positive(finer)), -round(entropy, 12)

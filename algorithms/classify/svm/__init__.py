@@ -49,7 +49,7 @@ def fit(data: Table, params: Params, ctx: Context) -> SupportVectors:
     counting = np.flatnonzero(data.weights > 0)
     data = data if len(counting) == len(data) else data.take(counting)
     encoder = fit_encoder(data, params["scale"])
-    points = encoder.encode(data, ctx, "C")
+    points = encoder.encode(data, "C")
     kernel = fit_kernel(points, params, data.weights)
     c = params["c"] if params["margin"] == "soft" else None
     if (data.y == data.y[0]).all():
@@ -78,7 +78,7 @@ def present(model: SupportVectors, data: Table, params: Params, ctx: Context) ->
     if not model.machines:
         return Result(notes=("The training rows are of one class, so there is no boundary.",))
     ctx.progress(0.9, "the decision values")
-    table = multipliers(model, data, ctx)
+    table = multipliers(model, data)
     first = model.machines[0]
     supporting = np.asarray(table.columns["α"]) > 0
     working = MarginWorking(model, np.asarray(table.columns["d(X)"])[supporting][: len(first.y)])

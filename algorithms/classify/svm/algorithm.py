@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from algorithms.classify.svm.decomposition import decompose
-from algorithms.classify.svm.model import Machine
+from algorithms.classify.svm.machines import Machine
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.isolation import isolated
@@ -92,7 +92,7 @@ def _solved(problem: Problem, pair: tuple[int, int], ctx: Context) -> Machine:
     if problem.c is None and problem.kernel.kind == "linear":
         if machine := _optimised(problem, pair, FIRST_STEPS, ctx.child(0.0, 0.0)):
             return machine
-        _check_linearly_separable(problem, pair, ctx)
+        _check_linearly_separable(problem, pair)
     hard_steps = max(HARD_STEPS, HARD_STEPS_PER_ROW * len(problem.y))
     if machine := _optimised(problem, pair, hard_steps if problem.c is None else SOFT_STEPS, ctx):
         return machine
@@ -160,11 +160,11 @@ def _largest_value(kernel: Kernel, points: Floats, origin: Floats) -> float:
     return largest or 1.0
 
 
-def _check_linearly_separable(problem: Problem, pair: tuple[int, int], ctx: Context) -> None:
+def _check_linearly_separable(problem: Problem, pair: tuple[int, int]) -> None:
     rows = problem.rows_of(pair)
     points, y = problem.points[rows], np.where(problem.y[rows] == pair[1], 1.0, -1.0)
     small = points.size <= QUICK_PROGRAMME
-    if not (separable(points, y) if small else isolated(ctx, separable, points, y)):
+    if not (separable(points, y) if small else isolated(separable, points, y)):
         raise Refusal(
             f"No hyperplane separates {problem.words(pair)}, so there is no hard margin. "
             f"{SOFTEN}, or another kernel."

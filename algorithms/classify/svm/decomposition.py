@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.classify.svm.kernels import smo
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Bools, Floats, Ints, chunks
 from algorithms.shared.compiling import Runner
@@ -111,7 +112,7 @@ class _Search:
             min(STEPS_AT_ONCE, self._steps_left),
         )
         while left:
-            self._ctx.check()
+            stop_if_cancelled()
             steps = min(left, 1 + self._run.steps(smo) // len(points))
             taken = self._run(smo, kernels, *state, goal, steps)
             self._steps_left -= taken
@@ -125,7 +126,6 @@ class _Search:
         for some in chunks(len(vectors), WORKING_SET):
             kernels = self._kernel.against(points[vectors[some]])
             for span in chunks(len(rows), ROWS_AT_ONCE):
-                self._ctx.check()
                 sums[span] += kernels(points[rows[span]]) @ signed[some]
         return sums
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.classify.svm.model import Machine, SupportVectors
+from algorithms.classify.svm.machines import Machine
+from algorithms.classify.svm.model import SupportVectors
 from algorithms.classify.svm.prediction_working import contest_name
-from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Array, Floats, Ints, chunks
 from algorithms.core.data.table import Kind, Table
 from algorithms.core.show.coded_table import CodedTable
@@ -118,15 +118,14 @@ def places(sides: Floats) -> Ints:
     return (sides <= 1 + SLACK).astype(np.int8) + (sides < 1 - SLACK) + (sides < 0)
 
 
-def decided(model: SupportVectors, machine: Machine, rows: Table, ctx: Context) -> Floats:
+def decided(model: SupportVectors, machine: Machine, rows: Table) -> Floats:
     d = np.empty(len(rows))
     for span in chunks(len(rows), rows_at_once(model, rows)):
-        ctx.check()
         d[span] = model.decide(machine, rows.take(span))
     return d
 
 
-def multipliers(model: SupportVectors, data: Table, ctx: Context) -> CodedTable:
+def multipliers(model: SupportVectors, data: Table) -> CodedTable:
     """Every row of a lone machine, or the support vectors of several."""
     lone, parts = len(model.machines) == 1, []
     for m, machine in enumerate(model.machines):
@@ -135,7 +134,7 @@ def multipliers(model: SupportVectors, data: Table, ctx: Context) -> CodedTable:
         rows, alphas = data.take(positions), np.zeros(len(positions))
         at = np.searchsorted(positions, support)
         alphas[at] = machine.alphas
-        y, d = np.where(rows.y == machine.positive, 1, -1), decided(model, machine, rows, ctx)
+        y, d = np.where(rows.y == machine.positive, 1, -1), decided(model, machine, rows)
         place = places(y * d)
         place[at[model.are_free(machine)]] = PLACES.index("on the margin")
         parts.append((np.full(len(y), m), rows.row_ids + 1, rows.y, y, alphas, d, place))

@@ -1,131 +1,17 @@
-"""The trained classifier (Han, Kamber and Pei, §9.3): its machines, and their vote."""
+"""The support vector classifier, as it is stored and explained."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable
 
-import numpy as np
-
+from algorithms.classify.svm.machines import Machines
 from algorithms.classify.svm.prediction_working import Verdict
-from algorithms.core.contract.model import Model
-from algorithms.core.data.arrays import Bools, Floats, Ints
-from algorithms.core.data.encoder import Encoder
 from algorithms.core.data.table import Table
 from algorithms.core.show.working import Step
 from algorithms.core.storage.stored import stored
-from algorithms.shared.kernel_functions import Kernel
-
-# Rounding keeps a tuple that is on the boundary on paper at exactly 0.
-DECIMALS = 9
-
-KERNELS_AT_ONCE = 1_000_000
-
-
-@stored("svm-machine")
-class Machine:
-    """It tells the class `positive` (y = +1) from the class `negative` (y = −1). `vectors` are
-    the places of its support vectors among the model's, and `signed` holds their y α."""
-
-    negative: int
-    positive: int
-    vectors: Ints
-    signed: Floats
-    b: float
-
-    @property
-    def alphas(self) -> Floats:
-        return np.abs(self.signed)
-
-    @property
-    def y(self) -> Floats:
-        return np.sign(self.signed)
-
-    def decide(self, kernels: Floats) -> Floats:
-        """d(X) = Σ y α K(Xᵢ, X) + b, from K of each row with each of its support vectors."""
-        return np.round(kernels @ self.signed + self.b, DECIMALS) + 0.0
 
 
 @stored("svm")
-class SupportVectors(Model):
-    """`support` is the training rows that any machine rests on, found at `positions`. Rows of
-    one class give no machine, and `support` is then one of them. A hard margin's `c` is None."""
-
-    encoder: Encoder
-    kernel: Kernel
-    c: float | None
-    support: Table
-    positions: Ints
-    machines: tuple[Machine, ...]
-
-    @cached_property
-    def points(self) -> Floats:
-        return np.ascontiguousarray(self.encoder.encode(self.support))
-
-    @cached_property
-    def trained(self) -> Ints:
-        """The classes that had training rows."""
-        return np.unique(self.support.y)
-
-    @property
-    def work_per_row(self) -> int:
-        terms = sum(len(machine.vectors) + 20 for machine in self.machines)
-        return len(self.support) * (20 + len(self.encoder.names) // 8) + 2 * terms
-
-    def are_free(self, machine: Machine) -> Bools:
-        """Which of a machine's support vectors have α below its bound, and so lie on the margin."""
-        bounds = np.inf if self.c is None else self.c * self.support.weights[machine.vectors]
-        return machine.alphas < bounds * (1 - 1e-9)
-
-    def _kernels(self, data: Table, vectors: Floats) -> Iterator[Floats]:
-        points, at_once = self.encoder.encode(data), max(1, KERNELS_AT_ONCE // len(vectors))
-        kernels = self.kernel.against(vectors)
-        for start in range(0, max(len(points), 1), at_once):
-            yield kernels(points[start : start + at_once])
-
-    def decide(self, machine: Machine, data: Table) -> Floats:
-        """One machine's d(X) for each row."""
-        blocks = self._kernels(data, self.points[machine.vectors])
-        return np.concatenate([machine.decide(kernels) for kernels in blocks])
-
-    def decisions(self, data: Table) -> Floats:
-        """d(X), rows × machines."""
-        if not self.machines:
-            return np.zeros((len(data), 0))
-        if len(self.machines) == 1:
-            return self.decide(self.machines[0], data)[:, None]
-        return np.vstack(
-            [
-                np.column_stack([each.decide(kernels[:, each.vectors]) for each in self.machines])
-                for kernels in self._kernels(data, self.points)
-            ]
-        )
-
-    def contests(self, decisions: Floats) -> tuple[Floats, Floats]:
-        """Rows × classes: the contests that a class wins, and d(X) in its favour in its worst."""
-        votes = np.zeros((len(self.support.classes), len(decisions)))
-        worst = np.full(votes.shape, -np.inf)
-        worst[self.trained] = np.inf
-        for machine, d in zip(self.machines, decisions.T, strict=True):
-            votes[machine.positive] += d > 0
-            votes[machine.negative] += d <= 0
-            worst[machine.positive] = np.minimum(worst[machine.positive], d)
-            worst[machine.negative] = np.minimum(worst[machine.negative], -d)
-        return votes.T, worst.T
-
-    def probabilities(self, data: Table) -> Floats:
-        """Scores that rise with d(X). The class with the most votes has the highest."""
-        votes, worst = self.contests(self.decisions(data))
-        scores = np.arctan2(1, -worst) / np.pi * (worst > -np.inf)  # ½ + arctan(d)/π
-        leading = votes == votes.max(axis=1, keepdims=True)
-        best = (scores * leading).max(axis=1, keepdims=True)
-        scores = np.where(leading, scores, np.minimum(scores, best * (1 - 1e-12)))
-        return scores / scores.sum(axis=1, keepdims=True)
-
-    def factors(self, data: Table) -> dict[str, Floats]:
-        votes, worst = self.contests(self.decisions(data))
-        decision = np.where(np.isfinite(worst), worst + 0.0, np.nan)
-        return {"decision": decision} | ({"votes": votes} if len(self.machines) > 1 else {})
-
+class SupportVectors(Machines):
     def explain(self, data: Table, position: int) -> Iterable[Step]:
         return Verdict(self, data.row(position)).steps()

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algorithms.classify.svm.model import Machine
+from algorithms.classify.svm.machines import Machine, Machines
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import Table
 from algorithms.core.show.formula import Formula, function, quantity, series
@@ -15,9 +14,6 @@ from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.vectors import SCALED, tidy, vector
 from algorithms.core.show.working import GRID_ROWS, Block, Decision, Equation, Grid, Step
-
-if TYPE_CHECKING:
-    from algorithms.classify.svm.model import SupportVectors
 
 
 def weighted_sum(machine: Machine, symbol: str, values: Floats) -> Formula:
@@ -37,7 +33,7 @@ def contest_name(machine: Machine, classes: tuple[str, ...]) -> str:
 class Verdict:
     """Of several machines, the winning class's closest contest is worked in full."""
 
-    def __init__(self, model: SupportVectors, row: Table) -> None:
+    def __init__(self, model: Machines, row: Table) -> None:
         self.model, self.row, self.classes = model, row, model.support.classes
         self.decisions = model.decisions(row)[0]
         self.scores = model.probabilities(row)[0]

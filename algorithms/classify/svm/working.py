@@ -10,7 +10,8 @@ import numpy as np
 
 from algorithms.classify.svm.algorithm import as_on_paper
 from algorithms.classify.svm.figures import SLACK, VIEW
-from algorithms.classify.svm.model import Machine, SupportVectors
+from algorithms.classify.svm.machines import Machine
+from algorithms.classify.svm.model import SupportVectors
 from algorithms.classify.svm.prediction_working import contest_name, weighted_sum
 from algorithms.core.data.arrays import Floats
 from algorithms.core.show.formula import Formula, quantity, series, sqrt

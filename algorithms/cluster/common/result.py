@@ -73,7 +73,7 @@ def present(own: Result, scatter: ClusterScatter, between: Between, ctx: Context
         headline=headline,
         values=values,
         figures=figures,
-        tables={"profiles": _profiles(scatter.space, labels, by_cluster, ctx), **own.tables},
+        tables={"profiles": _profiles(scatter.space, labels, by_cluster), **own.tables},
         notes=tuple(notes),
         working=tuple(working),
     )
@@ -92,7 +92,7 @@ def with_dataset(result: Result, data: Table, codes: Ints, names: tuple[str, ...
     return replace(result, notes=tuple(notes), dataset=dataset)
 
 
-def _profiles(space: Space, labels: Ints, by_cluster: Floats, ctx: Context) -> ColumnTable:
+def _profiles(space: Space, labels: Ints, by_cluster: Floats) -> ColumnTable:
     """Each cluster's means in the attributes' own units, and its commonest nominal values."""
     data, k, each = space.data, len(by_cluster), groups(labels).astype(np.intp)
     rows = np.bincount(each, minlength=k)
@@ -102,7 +102,6 @@ def _profiles(space: Space, labels: Ints, by_cluster: Floats, ctx: Context) -> C
         "silhouette": by_cluster,
     }
     for attribute in space.encoder.attributes:
-        ctx.check()
         name, column = attribute.name, data.column(attribute.name)
         while name in columns:
             name += " (attribute)"

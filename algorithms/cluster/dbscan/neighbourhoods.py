@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.cluster.common.dissimilarity import Dissimilarity
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Floats, Ints, by_rows, chunks, take_rows
-from algorithms.core.data.grouping import distinct_ids, equal_points, first_rows
+from algorithms.core.data.arrays import Floats, Ints, by_rows, chunks, distinct_ids, take_rows
+from algorithms.core.data.grouping import equal_points, first_rows
 from algorithms.shared.neighbours.euclidean import TIE, squared_lengths, squared_to
 from algorithms.shared.neighbours.kd_tree import Forest
 
@@ -40,7 +41,7 @@ class Search:
         """The rows within the radius of any of these that have not been taken before."""
         taken: list[Ints] = [np.empty(0, np.int64)]
         for near in self._free_near(rows, radius):
-            self._ctx.check()
+            stop_if_cancelled()
             self._free[near] = False
             taken.append(near)
         return np.sort(np.concatenate(taken))
@@ -95,7 +96,7 @@ class ProductSearch(Search):
             ctx.progress(start / len(points), "finding neighbours")
             rows = self._held[start : start + self._batch]
             for row, line in zip(rows, self._squared(rows), strict=True):
-                ctx.check()
+                stop_if_cancelled()
                 near = line <= np.partition(line, k - 1)[k - 1] + 2 * self._error
                 found[row] = np.partition(squared_to(points[near], points[row]), k - 1)[k - 1]
         return np.sqrt(found)

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.cluster.common.dissimilarity import Dissimilarity
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.storage.stored import stored
@@ -49,7 +50,7 @@ class Clusters:
     def closest_pair(self) -> tuple[int, int, float]:
         """Of pairs that tie, that with the earliest rows."""
         while True:
-            self._ctx.check()
+            stop_if_cancelled()
             i = first_least(self._bound)
             line = self._later(i)
             if (least := line.min()) <= self._bound[i] * (1 + TIE):

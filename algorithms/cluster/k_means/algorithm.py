@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.cluster.k_means.nearest_centres import Screen
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.parameters import Params
@@ -100,20 +101,20 @@ class _Clusters:
         self._safe_until[at] = np.add(margins, self._travelled, out=margins)
         changed = np.flatnonzero(labels != self.labels[at])
         for span in blocks(len(changed), max(self.centres.shape)):
-            self._ctx.check()
+            stop_if_cancelled()
             self._move(unsure[changed[span]], labels[changed[span]])
         return len(changed)
 
     def _nearest(self, rows: Ints) -> tuple[Ints, Floats]:
         if self._screen:
-            return self._screen.nearest(rows, self.centres, self._ctx)
+            return self._screen.nearest(rows, self.centres)
         return nearest(self.points[rows], self.centres)
 
     def refill_empty(self) -> Ints:
         """An empty cluster takes the point that is furthest from its centre and not alone."""
         refills = []
         for cluster in np.flatnonzero(self.sizes == 0):
-            self._ctx.check()
+            stop_if_cancelled()
             errors = squared_errors(self.points, self.centres, self.labels)
             row = np.where(self.sizes[self.labels] > 1, errors, -1).argmax(0, keepdims=True)
             self.centres = self.centres.copy()
@@ -153,9 +154,7 @@ class _Clusters:
         self.labels[rows] = labels
 
 
-def starting_rows(
-    points: Floats, k: int, init: str, rng: np.random.Generator, ctx: Context
-) -> Ints:
+def starting_rows(points: Floats, k: int, init: str, rng: np.random.Generator) -> Ints:
     """k rows with different values. "random" draws them evenly. "k-means++" draws each in
     proportion to its squared distance from those chosen, keeping the best of a few draws."""
     chosen = [int(rng.integers(len(points)))]
@@ -171,7 +170,7 @@ def starting_rows(
             )
         candidates = []
         for row in running.searchsorted(rng.random(draws) * running[-1], "right"):
-            ctx.check()
+            stop_if_cancelled()
             after = np.minimum(closest, squared_to(points, points[row]))
             candidates.append((after.sum(), int(row), after))
         _, best, closest = min(candidates, key=lambda candidate: candidate[0])
@@ -186,7 +185,7 @@ def best_run(
     init, rng = params["init"], ctx.rng()
     if start is not None:
         if len(np.unique(points[start], axis=0)) < k:
-            starting_rows(points, k, "random", rng, ctx)  # refuses if too few rows are distinct
+            starting_rows(points, k, "random", rng)  # refuses if too few rows are distinct
         run = k_means(points, start, params["max_rounds"], ctx.child(doing="clustering"))
         return run, "The centres start at the chosen rows."
     affordable = RESTART_BUDGET // (len(points) * (points.shape[1] + 10) * k)
@@ -194,9 +193,7 @@ def best_run(
 
     def attempt(i: int) -> Run:
         part = ctx.child(i / restarts, (i + 1) / restarts, f"start {i + 1} of {restarts}")
-        return k_means(
-            points, starting_rows(points, k, init, rng, part), params["max_rounds"], part
-        )
+        return k_means(points, starting_rows(points, k, init, rng), params["max_rounds"], part)
 
     best = min(map(attempt, range(restarts)), key=lambda run: run.sse)
     how = "at random rows" if init == "random" else "at rows drawn by k-means++"

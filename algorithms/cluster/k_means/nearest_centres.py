@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.shared.neighbours.euclidean import blocks, nearest, squared_lengths
 
@@ -32,7 +32,7 @@ class Screen:
     def _scaled(self, points: Floats) -> Floats:
         return (points - self._middle) / self._unit
 
-    def nearest(self, rows: Ints, centres: Floats, ctx: Context) -> tuple[Ints, Floats]:
+    def nearest(self, rows: Ints, centres: Floats) -> tuple[Ints, Floats]:
         """`rows` rise."""
         c, width = self._scaled(centres), max(centres.shape)
         terms = np.column_stack([-2 * c, np.ones(len(c)), squared_lengths(c)]).astype(np.float32)
@@ -40,7 +40,7 @@ class Screen:
         labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
         everyone = len(rows) == len(self._points)
         for span in blocks(len(rows), width):
-            ctx.check()
+            stop_if_cancelled()
             x = (
                 self._columns[:, span]
                 if everyone
@@ -52,7 +52,7 @@ class Screen:
         margins *= self._unit
         close = np.flatnonzero(margins <= 0)
         for span in blocks(len(close), width):
-            ctx.check()
+            stop_if_cancelled()
             some = close[span]
             labels[some], margins[some] = nearest(self._points[rows[some]], centres)
         return labels, margins

@@ -74,7 +74,7 @@ class _Search:
 
     def find(self, k: int, start: Ints | None, ctx: Context) -> tuple[Ints, Result]:
         # This refuses if too few rows are distinct.
-        different = starting_rows(self._points, k, "random", ctx.rng(), ctx)
+        different = starting_rows(self._points, k, "random", ctx.rng())
         large = len(self.apart.data) > CLARA_ABOVE
         algorithm = self.params["algorithm"] or ("clara" if large else "pam")
         if algorithm == "pam":

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.cluster.common.dissimilarity import Dissimilarity
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints, chunks
 from algorithms.core.storage.stored import stored
@@ -60,7 +61,7 @@ def pam(distances: Floats, k: int, start: Ints | None, ctx: Context) -> Pam:
     rounds: list[Options] = []
     while k < len(distances):
         ctx.progress(0.3 + 0.7 * len(rounds) / (len(rounds) + k), f"swap {len(rounds) + 1}")
-        rounds.append(options := _options(medoids, _swap_costs(distances, medoids, ctx)))
+        rounds.append(options := _options(medoids, _swap_costs(distances, medoids)))
         j, candidate = options.best
         if options.costs[j, candidate] >= costs[-1] * (1 - TIE):
             break
@@ -72,7 +73,7 @@ def pam(distances: Floats, k: int, start: Ints | None, ctx: Context) -> Pam:
 
 def shortlisted(distances: Floats, medoids: Ints, starts: int, ctx: Context) -> Pam:
     """The best of PAM from random starts, among only the cheapest replacements for `medoids`."""
-    cheapest = _swap_costs(distances, medoids, ctx).argpartition(SHORTLISTED)[:, :SHORTLISTED]
+    cheapest = _swap_costs(distances, medoids).argpartition(SHORTLISTED)[:, :SHORTLISTED]
     rows, rng, k = np.union1d(medoids, cheapest), ctx.rng(), len(medoids)
     theirs = distances[rows]
     runs = [
@@ -109,7 +110,7 @@ def _build(distances: Floats, k: int, built: list[Options], ctx: Context) -> Int
     return medoids
 
 
-def _swap_costs(distances: Floats, medoids: Ints, ctx: Context) -> Floats:
+def _swap_costs(distances: Floats, medoids: Ints) -> Floats:
     """Medoids × rows. Any row may move to the newcomer; only those of the medoid that leaves
     must fall back on their second nearest, so one pass over the matrix prices every swap."""
     to_medoids, each = distances[medoids], np.ones(distances.shape[1])
@@ -119,7 +120,7 @@ def _swap_costs(distances: Floats, medoids: Ints, ctx: Context) -> Floats:
     members[own] = 1
     costs = np.empty((len(distances), len(medoids)))
     for span in _spans(distances):
-        ctx.check()
+        stop_if_cancelled()
         staying = np.minimum(distances[span], nearest)
         extra = np.minimum(distances[span], second)
         extra -= staying

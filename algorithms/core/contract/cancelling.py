@@ -1,7 +1,7 @@
-"""Cancel, for code that is handed no context: a table, a model, a measure, a cached property.
+"""Cancel. A job runs inside `watching`, and its thread then stops at `stop_if_cancelled`.
 
-While a run is watched, its thread looks for Cancel whenever it reads a column of a table or goes
-on to the next of `chunks`. So a loop over columns or over blocks needs no check of its own.
+Reporting progress, reading a table's column and taking the next of `chunks` all call it, so most
+loops need no check of their own.
 """
 
 from collections.abc import Iterable, Iterator
@@ -27,8 +27,12 @@ def watching(cancelled: Event) -> Iterator[None]:
         _cancelled.reset(token)
 
 
+def is_cancelled() -> bool:
+    return (cancelled := _cancelled.get()) is not None and cancelled.is_set()
+
+
 def stop_if_cancelled() -> None:
-    if (cancelled := _cancelled.get()) and cancelled.is_set():
+    if is_cancelled():
         raise Cancelled
 
 

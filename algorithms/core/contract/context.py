@@ -1,19 +1,16 @@
-"""What a running method is handed: progress, cancellation, the seed and the recorder."""
+"""What a running method is handed: progress, the seed and the recorder."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from threading import Event
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from algorithms.core.contract.errors import Cancelled
+from algorithms.core.contract.cancelling import stop_if_cancelled
+from algorithms.core.show.figures import Figure
 from algorithms.core.storage.stored import stored
-
-if TYPE_CHECKING:
-    from algorithms.core.show.figures import Figure
 
 T = TypeVar("T")
 
@@ -41,16 +38,10 @@ class Context:
     recording: bool = True
     on_progress: Callable[[float, str], None] = lambda share, doing: None
     on_preview: Callable[[Figure], None] | None = None
-    cancelled: Event = field(default_factory=Event)
     _recorder: _Recorder = field(default_factory=_Recorder)
 
-    def check(self) -> None:
-        """Stop here if the user has cancelled. Long work calls this several times a second."""
-        if self.cancelled.is_set():
-            raise Cancelled
-
     def progress(self, share: float, doing: str = "") -> None:
-        self.check()
+        stop_if_cancelled()
         self.on_progress(share, doing)
 
     def preview(self, figure: Callable[[], Figure]) -> None:
@@ -78,8 +69,8 @@ class Context:
         return replace(self, recording=recording, on_progress=report, _recorder=_Recorder())
 
     def quiet(self) -> Context:
-        """For work that can be cancelled, but has no share of the progress bar."""
-        return Context(self.seed, recording=False, cancelled=self.cancelled)
+        """For work that has no share of the progress bar."""
+        return Context(self.seed, recording=False)
 
     def rng(self) -> np.random.Generator:
         """A generator at the start of the seed's stream."""

@@ -14,7 +14,7 @@ from importlib import import_module
 from threading import Thread
 from typing import Any, TypeVar
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.storage.codec import from_bytes, to_bytes
 
@@ -28,20 +28,20 @@ STOPPED = (
 )
 
 
-def isolated(ctx: Context, function: Callable[..., T], *args: Any) -> T:
+def isolated(function: Callable[..., T], *args: Any) -> T:
     """`function(*args)`, for a module-level function that takes and returns storable values.
 
     Starting the child takes a moment, so call the function directly on small input.
     """
     if function.__module__ == "__main__" or not function.__qualname__.isidentifier():
         raise ValueError("Only a function at the top of an importable module can be isolated.")
-    ctx.check()
+    stop_if_cancelled()
     request = to_bytes(args)
     with _start(function) as child, ThreadPoolExecutor(1) as pool:
         try:
             exchange = pool.submit(child.communicate, request)
             while not wait([exchange], POLL_SECONDS).done:
-                ctx.check()
+                stop_if_cancelled()
         finally:
             child.kill()
     reply, complaints = exchange.result()

@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.model import Fitted, Model, Predictor
 from algorithms.core.contract.parameters import Names, Parameter, Params
+from algorithms.core.contract.result import Result
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.table import Table
 from algorithms.core.storage.stored import stored
-
-if TYPE_CHECKING:
-    from algorithms.core.contract.result import Result
 
 
 class Ability(Enum):

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from algorithms.core.contract.model import Predictor
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.dataset import Dataset
-from algorithms.core.show.figures import Figure
+from algorithms.core.show.figures import Figure, Switchable
 from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.working import ROW, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-
-if TYPE_CHECKING:
-    from algorithms.core.contract.model import Predictor
 
 Scalar = bool | int | float | str | None
 
@@ -59,3 +57,19 @@ class Result:
             return np.array([subject.key])
         found = (chapter.rows(subject) for chapter in self.working)
         return next((rows for rows in found if rows is not None), None)
+
+
+class Retelling(Switchable):
+    """A figure whose lists choose what the headline speaks of."""
+
+    def retell(self, result: Result, picked: tuple[int, ...]) -> Result:
+        """The result as it reads beside this drawing. The stored result stays as it was run."""
+        raise NotImplementedError
+
+
+def as_picked(result: Result, picked: Mapping[str, tuple[int, ...]]) -> Result:
+    """Following the drop-down lists of these views; where two disagree, those of the last."""
+    for name, choice in picked.items():
+        if isinstance(figure := result.figures.get(name), Retelling):
+            result = figure.retell(result, choice)
+    return result

@@ -105,3 +105,8 @@ def take_ragged(offsets: Ints, positions: Ints) -> tuple[Ints, Ints]:
 def are_whole(numbers: Floats) -> bool:
     """Gaps apart. The first few settle it for most measurements."""
     return not any((part > np.floor(part)).any() for part in (numbers[:100], numbers))
+
+
+def distinct_ids(ids: Ints) -> Ints:
+    """`np.unique`, which hashes whole numbers: many times slower than a sort if most differ."""
+    return np.unique(ids, return_counts=True)[0]

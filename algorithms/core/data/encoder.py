@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.limits import MAX_CELLS, share_within
 from algorithms.core.contract.parameters import Choice
@@ -50,12 +50,12 @@ class Encoder:
     notes: tuple[str, ...]
     flat: tuple[int, ...] = ()
 
-    def encode(self, data: Table, ctx: Context = UNWATCHED, order: Order = "F") -> Floats:
+    def encode(self, data: Table, order: Order = "F") -> Floats:
         if len(data) <= FEWEST_BLOCK_ROWS:
             return np.asarray(self._encoded(data, slice(None)), order=order)
         matrix = allocated((len(data), len(self.names)), order=order)
         for rows, block in self.blocks(data):
-            ctx.check()
+            stop_if_cancelled()
             matrix[rows] = block
         return matrix
 
@@ -100,9 +100,7 @@ def check_encodable(data: Table, attributes: Sequence[Attribute]) -> None:
         )
 
 
-def fit_encoder(
-    data: Table, scale: str, attributes: Sequence[Attribute] | None = None, ctx: Context = UNWATCHED
-) -> Encoder:
+def fit_encoder(data: Table, scale: str, attributes: Sequence[Attribute] | None = None) -> Encoder:
     """Learn the encoding of these attributes, by default the features, from `data` alone."""
     wanted = data.features() if attributes is None else tuple(attributes)
     check_encodable(data, wanted)
@@ -116,7 +114,7 @@ def fit_encoder(
     unweighted = bool((data.weights == 1).all())
     statistics = []
     for attribute in used:
-        ctx.check()
+        stop_if_cancelled()
         weights = None if unweighted and not gaps[attribute.name] else data.weights
         statistics += [_statistics(column, weights) for column in _columns(data, attribute)]
     mean, deviation, low, high = np.array(statistics).T

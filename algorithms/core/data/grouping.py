@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.core.contract.cancelling import cancellable, stop_if_cancelled
-from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.schema_edits import labelled
 from algorithms.core.data.table import Table
@@ -38,17 +37,11 @@ def equal_points(points: Floats) -> Ints:
     return groups
 
 
-def distinct_ids(ids: Ints) -> Ints:
-    """`np.unique`, which hashes whole numbers: many times slower than a sort if most differ."""
-    return np.unique(ids, return_counts=True)[0]
-
-
-def group_rows(data: Table, names: Sequence[str], ctx: Context = UNWATCHED) -> tuple[Ints, Ints]:
+def group_rows(data: Table, names: Sequence[str]) -> tuple[Ints, Ints]:
     """Rows that agree on these columns, in the order of their values: the position of each
     group's first row, and each row's group. Missing values agree, and come last."""
     groups: Ints = np.zeros(len(data), np.int64)
     for name in names:
-        ctx.check()
         column = data.column(name)
         if column.dtype == object or data.attribute(name).is_categorical:
             labels, codes = labelled(data, name)
@@ -58,7 +51,7 @@ def group_rows(data: Table, names: Sequence[str], ctx: Context = UNWATCHED) -> t
             distinct, places = np.unique(column[known], return_inverse=True)
             codes = np.full(len(data), len(distinct))
             codes[known] = places
-        ctx.check()
+        stop_if_cancelled()
         groups = refined(groups, codes)
         if groups.max(initial=-1) + 1 == len(data):
             break

@@ -3,8 +3,7 @@
 import numpy as np
 
 from algorithms.core.contract.parameters import Share
-from algorithms.core.data.arrays import Bools, Ints
-from algorithms.core.data.grouping import distinct_ids
+from algorithms.core.data.arrays import Bools, Ints, distinct_ids
 from algorithms.core.data.table import MISSING, Table
 
 USUALLY_HIDDEN = 0.9

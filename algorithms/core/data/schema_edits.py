@@ -7,8 +7,7 @@ import numpy as np
 
 from algorithms.core.contract.cancelling import cancellable
 from algorithms.core.contract.errors import Refusal
-from algorithms.core.data.arrays import Array, Ints, are_whole
-from algorithms.core.data.grouping import distinct_ids
+from algorithms.core.data.arrays import Array, Ints, are_whole, distinct_ids
 from algorithms.core.data.ordering import in_natural_order
 from algorithms.core.data.table import BINARY, CATEGORICAL, MISSING, Attribute, Kind, Role, Table
 from algorithms.core.show.text import counted, exact, listed, shown

@@ -19,9 +19,9 @@ from algorithms.core.storage.stored import stored
 if TYPE_CHECKING:
     import pandas as pd
 
-    from algorithms.core.data.recipe import Derivation
-
 MISSING = -1
+# The key of a DataFrame's `attrs` that lists the columns that were fitted to the class.
+FRAME_MARK = "fitted_to_class"
 
 
 @stored("kind")
@@ -87,6 +87,16 @@ def unknown_column(attribute: Attribute, length: int) -> Array:
     return np.full(length, None, storage[attribute.kind])
 
 
+class Origin:
+    """How a derived table was made. `recipe.Derivation` is the one kind."""
+
+    parent: Table
+
+    def saw_class(self, made: Table) -> set[str]:
+        """The columns that the class helped to make or to choose, in this step or an earlier."""
+        raise NotImplementedError
+
+
 @stored("table")
 class Table:
     """A column's array depends on its kind:
@@ -106,7 +116,7 @@ class Table:
     name: str = ""
     notes: tuple[str, ...] = ()
     has_header: bool = True
-    origin: Derivation | None = None
+    origin: Origin | None = None
     warnings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -242,10 +252,18 @@ class Table:
         attributes, arrays = tuple(a for a, _ in pairs), tuple(c for _, c in pairs)
         return replace(self, attributes=attributes, columns=arrays, origin=None)
 
+    def saw_class(self) -> set[str]:
+        own = {attribute.name for attribute in self.attributes if attribute.saw_class}
+        return self.origin.saw_class(self) if self.origin else own
+
+    def fitted_to_class(self) -> list[str]:
+        """Without their recipe these features cannot be fitted again in each fold, so they are
+        marked when a table leaves Orebench."""
+        marked = self.saw_class()
+        return [a.name for a in self.features(tuple(Kind)) if a.name in marked]
+
     def to_frame(self) -> pd.DataFrame:
         import pandas as pd
-
-        from algorithms.core.data.seen_classes import FRAME_MARK, fitted_with_class
 
         frame = pd.DataFrame(
             {
@@ -256,6 +274,6 @@ class Table:
             },
             index=self.row_ids,
         )
-        if marked := fitted_with_class(self):
+        if marked := self.fitted_to_class():
             frame.attrs[FRAME_MARK] = marked
         return frame

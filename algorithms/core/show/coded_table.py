@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Bools, Ints
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.storage.stored import stored
@@ -34,8 +33,8 @@ class CodedTable(ColumnTable):
             for name in self.filtered
         }
 
-    def matching(self, text: str, picked: tuple[int, ...], ctx: Context) -> Bools:
-        found = super().matching(text, picked, ctx) if text else np.ones(len(self), bool)
+    def matching(self, text: str, picked: tuple[int, ...]) -> Bools:
+        found = super().matching(text, picked) if text else np.ones(len(self), bool)
         for name, option in zip(self.filtered, picked, strict=False):
             if option:
                 found &= np.asarray(self.columns[name]) == option - 1

@@ -6,16 +6,12 @@ A mark with a `subject` can be clicked: mark i stands for `Subject(subject, keys
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import KW_ONLY
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from algorithms.core.data.arrays import Array, Floats, Ints
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.storage.stored import stored
-
-if TYPE_CHECKING:
-    from algorithms.core.contract.result import Result
 
 # A number is a place in the palette: class i has colour i everywhere, and −1 is grey.
 Colour = int | Literal["ink", "muted", "accent", "warning"]
@@ -239,11 +235,6 @@ class Switchable:
     def draw(self, picked: tuple[int, ...]) -> Drawing:
         raise NotImplementedError
 
-    def retell(self, result: Result, picked: tuple[int, ...]) -> Result:
-        """The result as it reads beside this drawing, for a figure whose lists choose what the
-        headline speaks of. The stored result stays as it was run."""
-        return result
-
 
 Figure = Drawing | Switchable
 
@@ -253,11 +244,3 @@ def first_drawing(figure: Figure) -> Drawing:
     if isinstance(figure, Switchable):
         return figure.draw(tuple(picker.default for picker in figure.pickers()))
     return figure
-
-
-def as_picked(result: Result, picked: Mapping[str, tuple[int, ...]]) -> Result:
-    """Following the drop-down lists of these views; where two disagree, those of the last."""
-    for name, choice in picked.items():
-        if isinstance(figure := result.figures.get(name), Switchable):
-            result = figure.retell(result, choice)
-    return result

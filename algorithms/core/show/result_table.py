@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import OBJECTS_AT_ONCE, Array, Bools, Ints, chunks
 from algorithms.core.show.text import shown
 from algorithms.core.storage.stored import stored
@@ -75,18 +74,17 @@ class ResultTable:
         row, and each reads well alone ("Any length", "2 items")."""
         return {}
 
-    def matching(self, text: str, picked: tuple[int, ...], ctx: Context) -> Bools:
+    def matching(self, text: str, picked: tuple[int, ...]) -> Bools:
         """The rows that pass the filter box and the option `picked` from each of `filters`."""
         found = np.zeros(len(self), bool)
         for name in self.names:
-            found |= self.containing(name, text.casefold(), ctx)
+            found |= self.containing(name, text.casefold())
         return found
 
-    def containing(self, name: str, text: str, ctx: Context) -> Bools:
+    def containing(self, name: str, text: str) -> Bools:
         """The rows whose cell in this column holds this lower-case text."""
         found = np.zeros(len(self), bool)
         for part in _parts(len(self)):
-            ctx.check()
             rows = np.arange(part.start, part.stop)
             found[rows] = [text in shown(cell).casefold() for cell in self.cells(name, rows)]
         return found

@@ -6,15 +6,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from numbers import Number
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from algorithms.core.data.arrays import Ints
+from algorithms.core.show.figures import Figure
 from algorithms.core.show.formula import Formula
 from algorithms.core.show.notation import Glyphs, Notation, plain
 from algorithms.core.show.text import number
-
-if TYPE_CHECKING:
-    from algorithms.core.show.figures import Figure
 
 ROW = "row"
 GRID_ROWS = 30

@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.contract.method import Method
 from algorithms.core.data.arrays import OBJECTS_AT_ONCE, Array, chunks, types_in
@@ -56,7 +57,6 @@ def decode(
     document: Any,
     arrays: Sequence[Array],
     find: MethodLookup,
-    ctx: Context = UNWATCHED,
     completed: Callable[[Any], Any] = lambda thing: thing,
 ) -> Any:
     """Build nothing but `STORED_TYPES`, each checked against its annotations and invariants.
@@ -64,7 +64,7 @@ def decode(
     reader = _Reader(arrays, find)
     try:
         for described in document["objects"]:
-            ctx.check()
+            stop_if_cancelled()
             reader.objects.append(completed(reader.shared(described)))
         return reader.value(document["root"])
     except (
@@ -109,7 +109,7 @@ class _Writer:
         """Describing a thing queues its unlisted parts; it is described again once they are in."""
         self.value(root)
         while self.waiting:
-            self.ctx.check()
+            stop_if_cancelled()
             thing, depth = self.waiting[-1], len(self.waiting)
             if _identity(thing) not in self.object_places:
                 described = self.shared(thing)

@@ -1,6 +1,5 @@
 """Whether a value is what a stored type's annotation says."""
 
-import sys
 from collections.abc import Mapping
 from dataclasses import fields
 from functools import cache
@@ -11,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.core.data.arrays import Bools, Floats, Ints
-from algorithms.core.storage.stored import STORED_TYPES
 
 # As in Python's own typing, a whole number will do where a real one is asked for.
 _SCALARS: dict[Any, Any] = {
@@ -24,14 +22,7 @@ _ARRAY_KINDS: dict[Any, str] = {Bools: "b", Ints: "iu", Floats: "iuf"}
 
 @cache
 def field_types(cls: type) -> dict[str, Any]:
-    # Core types that refer to each other import each other's names only for the type checker.
-    core = {
-        each.__name__: each
-        for each in STORED_TYPES.values()
-        if each.__module__.startswith("algorithms.core.")
-        and not hasattr(sys.modules[cls.__module__], each.__name__)
-    }
-    hints = get_type_hints(cls, localns=core)
+    hints = get_type_hints(cls)
     return {field.name: hints[field.name] for field in fields(cls) if field.init}
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Array, Bools, Ints, row_blocks
@@ -106,7 +107,7 @@ class HashCounter(Counter):
         for some in row_blocks(len(members), len(members)):
             owners, held = data.owners[some], members[some.start :]
             for x, y in pairings(np.arange(1, len(owners) + 1), offsets[owners + 1] - some.start):
-                ctx.check()
+                stop_if_cancelled()
                 np.add.at(table.counts, table.bucket(held[x], held[y]), data.copies[owners[x]])
         self._heavy = table.counts >= task.min_count
         light = buckets - int(self._heavy.sum())

@@ -7,9 +7,9 @@ from itertools import chain
 
 import numpy as np
 
-from algorithms.core.data.arrays import Ints, are_whole, take_ragged
+from algorithms.core.data.arrays import Ints, are_whole, distinct_ids, take_ragged
 from algorithms.core.data.baskets import Baskets
-from algorithms.core.data.grouping import distinct_ids, first_rows, refined
+from algorithms.core.data.grouping import first_rows, refined
 from algorithms.core.data.id_names import says_id
 from algorithms.core.data.item_lists import are_item_lists, split_items
 from algorithms.core.data.ordering import in_natural_order

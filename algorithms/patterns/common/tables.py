@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Array, Bools, Ints
 from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import counted
@@ -110,11 +110,11 @@ class PatternTable(ResultTable):
     def filters(self) -> dict[str, tuple[str, ...]]:
         return {"Length": size_options(self.itemsets.sizes, 1)}
 
-    def matching(self, text: str, picked: tuple[int, ...], ctx: Context) -> Bools:
+    def matching(self, text: str, picked: tuple[int, ...]) -> Bools:
         (length,) = picked
         keep = self.itemsets.sizes == length if length else np.ones(len(self), bool)
         for items in items_meant(text, self.items):
-            ctx.check()
+            stop_if_cancelled()
             keep &= self.itemsets.holding_any(items)
         return keep[self.order]
 
@@ -185,7 +185,7 @@ class RuleTable(ResultTable):
             "Lift": tuple(LIFTS),
         }
 
-    def matching(self, text: str, picked: tuple[int, ...], ctx: Context) -> Bools:
+    def matching(self, text: str, picked: tuple[int, ...]) -> Bools:
         side, length, single, lift = picked
         rules, itemsets = self.rules, self.rules.itemsets
         keep = rules.measure("lift") > list(LIFTS.values())[lift]
@@ -194,7 +194,7 @@ class RuleTable(ResultTable):
         if single:
             keep &= np.bitwise_count(rules.right) == 1
         for items in items_meant(text, self.data.items):
-            ctx.check()
+            stop_if_cancelled()
             bits = itemsets.bits_of(items)[rules.itemset]
             either = bits != 0
             keep &= (either, bits & ~rules.right != 0, bits & rules.right != 0, ~either)[side]

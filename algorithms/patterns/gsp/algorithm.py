@@ -9,6 +9,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Bools, Ints
 from algorithms.core.data.sequences import Sequences, item_text
@@ -72,12 +73,12 @@ class Timed:
     def runner(self, ctx: Context) -> Runner:
         return Runner(STEPS_PER_ITEM * len(self.database.item), ctx)
 
-    def count(self, candidates: Ints, run: Runner, ctx: Context) -> tuple[Ints, Ints]:
+    def count(self, candidates: Ints, run: Runner) -> tuple[Ints, Ints]:
         """One scan: each sorted candidate's support, and how many of them each sequence holds."""
         tree, walk = _prefix_tree(candidates), self._walk(candidates.shape[1])
         sequence = 0 if len(candidates) else len(self.data)
         while sequence < len(self.data):
-            ctx.check()
+            stop_if_cancelled()
             steps = run.steps(kernels.count_candidates)
             sequence = run(
                 kernels.count_candidates, self.database, sequence, tree, walk, self.limits, steps
@@ -86,7 +87,7 @@ class Timed:
 
     def containing(self, pattern: Ints) -> Ints:
         run = Runner(len(self.database.item), Context())
-        return np.flatnonzero(self.count(pattern[None, :], run, Context())[1])
+        return np.flatnonzero(self.count(pattern[None, :], run)[1])
 
     def match(self, pattern: Ints, sequence: int) -> list[tuple[int, int]]:
         """For each item of a pattern that the sequence contains, the element of the sequence that
@@ -150,7 +151,7 @@ class SequenceCounter(Counting):
     def count(self, candidates: Ints) -> Ints:
         if candidates.shape[1] == 1:
             return self._timed.item_counts[candidates[:, 0] >> 1]
-        return self._timed.count(candidates, self._run, self.ctx)[0]
+        return self._timed.count(candidates, self._run)[0]
 
 
 def gsp(timed: Timed, min_count: int, cap: int, run: Runner, ctx: Context) -> list[Level]:

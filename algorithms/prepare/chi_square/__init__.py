@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Analysis, Example
 from algorithms.core.contract.parameters import Column, Params, Share, Switch
@@ -71,7 +72,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
 
     ctx.progress(0.0, "counting")
     table = contingency(data, params)
-    ctx.check()
+    stop_if_cancelled()
     observed, significance = table.observed, params["significance"]
     yates = params["yates"] and observed.shape == (2, 2)
     statistic, freedom = float(chi_square(observed, yates)), degrees_of_freedom(observed)

@@ -4,7 +4,7 @@ from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.limits import MAX_CELLS, share_within
 from algorithms.core.contract.method import Behaviour
 from algorithms.core.contract.parameters import Switch
-from algorithms.core.data.grouping import distinct_ids
+from algorithms.core.data.arrays import distinct_ids
 from algorithms.core.data.recipe import recipe
 from algorithms.core.data.table import Table
 

@@ -45,7 +45,7 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
     second, n = params["other"], len(first)
     pairs, names = key_pairs(first, second, params), table_names(first, second)
     ctx.progress(0.0, "matching the keys")
-    matching = match_rows(first, second, pairs, params["keep"], ctx)
+    matching = match_rows(first, second, pairs, params["keep"])
     if not matching.paired.any():
         raise SettingError(
             "key",

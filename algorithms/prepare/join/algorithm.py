@@ -80,11 +80,9 @@ def key_pairs(first: Table, second: Table, params: Params) -> dict[str, str]:
     return dict(zip(mine, theirs, strict=True))
 
 
-def match_rows(
-    first: Table, second: Table, pairs: dict[str, str], keep: str, ctx: Context
-) -> Matching:
+def match_rows(first: Table, second: Table, pairs: dict[str, str], keep: str) -> Matching:
     keys = Table.of(unite(first, name, second, other)[:2] for name, other in pairs.items())
-    n, (_, groups) = len(first), group_rows(keys, list(pairs), ctx)
+    n, (_, groups) = len(first), group_rows(keys, list(pairs))
     # A missing key is unknown, so it matches nothing, not even another missing one.
     unknown = np.any([keys.missing(name) for name in pairs], axis=0)
     groups = np.where(unknown, len(keys) + np.arange(len(keys)), groups)

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints, chunks
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import Table
@@ -64,16 +64,15 @@ class Pairs(Working):
     def of_pair(self, i: int, j: int) -> float:
         return float(self.between(slice(i, i + 1), slice(j, j + 1))[0, 0])
 
-    def of_row(self, i: int, ctx: Context = UNWATCHED) -> Floats:
+    def of_row(self, i: int) -> Floats:
         values = np.empty(len(self.data))
         for others in chunks(len(values), _PAIRS_AT_ONCE // self.width):
-            ctx.check()
             values[others] = self.between(slice(i, i + 1), others)[0]
         return values
 
-    def nearest(self, i: int, count: int, ctx: Context = UNWATCHED) -> tuple[Ints, Floats]:
+    def nearest(self, i: int, count: int) -> tuple[Ints, Floats]:
         """The other rows, nearest first and ties in the table's order, with their values."""
-        values = self.of_row(i, ctx)
+        values = self.of_row(i)
         far = -values if self.is_similarity else values
         far[self.unranked] = np.nan
         others = np.flatnonzero(~np.isnan(far) & (np.arange(len(far)) != i))

@@ -71,7 +71,7 @@ def compare(pairs: Pairs, params: Params, title: str, ctx: Context) -> Result:
     data = pairs.data
     i = find_row(data, params["row"], "row") if params["row"] else 0
     ctx.progress(0.0, "finding the nearest rows")
-    nearest, near = pairs.nearest(i, params["nearest"], ctx)
+    nearest, near = pairs.nearest(i, params["nearest"])
     if params["other"]:
         j = find_row(data, params["other"], "other")
     else:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.contract.cancelling import cancellable
+from algorithms.core.contract.cancelling import cancellable, stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.limits import check_rows
@@ -129,7 +129,7 @@ class Projection(Reduction):
     def scores(self, data: Table, ctx: Context) -> Floats:
         scores = allocated((len(data), len(self.names)), order="F")
         for rows, points in self.encoder.blocks(data):
-            ctx.check()
+            stop_if_cancelled()
             points -= self.centre
             for some in chunks(len(points), CHUNK_WORK // self.kept.size):
                 np.matmul(self.kept.T, points[some].T, out=scores[rows][some].T)
@@ -153,7 +153,7 @@ class Embedding(Reduction):
         known = {point.tobytes(): i for i, point in enumerate(cancellable(self.points))}
         scores = np.empty((len(data), len(self.names)))
         for rows, points in self.encoder.blocks(data):
-            ctx.check()
+            stop_if_cancelled()
             same = np.array([known.get(point.tobytes(), -1) for point in points], int)
             scores[rows] = self.coordinates[same]
             if (new := same < 0).any():

@@ -49,7 +49,6 @@ class Spectral(Embedding):
     def place_new(self, points: Floats, ctx: Context) -> Floats:
         placed = np.empty((len(points), len(self.names)))
         for rows in chunks(len(points), 500_000 // len(self.points)):
-            ctx.check()
             placed[rows] = self.centred(self.similarities(points[rows])) @ self.coefficients
         return placed
 
@@ -60,9 +59,8 @@ def decompose(similarities: Floats, count: int, ctx: Context) -> tuple[Floats, F
     means = similarities.mean(axis=1)
     rounding = 1e-14 * len(means) * max(similarities.max(), -similarities.min())
     for rows in chunks(len(means), 500):
-        ctx.check()
         similarities[rows] -= means[rows, None] + means - means.mean()
-    values, vectors = leading_eigenpairs(similarities, max(count, SPARE_EIGENVALUES), ctx)
+    values, vectors = leading_eigenpairs(similarities, max(count, SPARE_EIGENVALUES))
     values = values[values > rounding]
     if not len(values):
         raise Refusal(

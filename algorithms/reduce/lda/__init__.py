@@ -29,23 +29,23 @@ from algorithms.shared.eigen import deviations, scatter
 WITHIN_FORMS = {"scatters": "sums of squares", "covariances": "covariances"}
 
 
-def _scatters(fitted: Fisher, labelled: Table, ctx: Context) -> tuple[Floats, Floats]:
+def _scatters(fitted: Fisher, labelled: Table) -> tuple[Floats, Floats]:
     """The top left of Sᴡ, and what the ridge adds along each direction."""
-    weights, points = labelled.weights, fitted.encoder.encode(labelled, ctx)
+    weights, points = labelled.weights, fitted.encoder.encode(labelled)
     own = fitted.classes.searchsorted(labelled.y)
     centre, means = fitted.centre[:MATRIX_SHOWN], fitted.means[:, :MATRIX_SHOWN]
     roots = np.sqrt(weights / fitted.divisors[own])[:, None]
     within = by_rows(
         lambda x, i, root: (x - centre - means[i]) * root, points[:, :MATRIX_SHOWN], own, roots
     )
-    _, centred = deviations(points, weights, ctx)
+    _, centred = deviations(points, weights)
     totals = np.einsum("ij,ij->j", centred, centred)
     penalties = fitted.ridge / fitted.divisors.mean() * totals @ fitted.directions**2
-    return scatter(within, ctx), penalties
+    return scatter(within), penalties
 
 
 def _present(fitted: Fisher, before: Table, after: Table, params: Params, ctx: Context) -> Result:
-    within, penalties = _scatters(fitted, labelled_part(before), ctx)
+    within, penalties = _scatters(fitted, labelled_part(before))
     ctx.progress(0.8, "correlations")
     shown, two = fitted.encoder.names[: len(within)], len(fitted.classes) == 2
     factor = between_classes(fitted.means, fitted.sizes)[:, : len(within)]
@@ -80,7 +80,7 @@ def _present(fitted: Fisher, before: Table, after: Table, params: Params, ctx: C
     if len(shown) < len(fitted.encoder.names):
         notes.append(f"The scatter matrices are shown for the first {len(shown)} columns.")
     figures: dict[str, Figure] = {SCORES: projection, **direction_view(fitted, before), **matrices}
-    tables = discriminant_tables(fitted, before, after, ctx)
+    tables = discriminant_tables(fitted, before, after)
     tables |= {kind: matrix_table(matrix) for kind, matrix in matrices.items()}
     working = LdaWorking(before, after, fitted, within, penalties)
     own = Result(headline, values, figures, tables, tuple(notes), (working,))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.core.contract.cancelling import cancellable
+from algorithms.core.contract.cancelling import cancellable, stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.parameters import Params
@@ -129,11 +129,11 @@ def _ridge(asked: float | None, least: float, totals: Floats) -> float:
 
 def fit_lda(data: Table, params: Params, ctx: Context) -> Fisher:
     ctx.progress(0.0, "class means")
-    encoder = fit_encoder(data, params["scale"], ctx=ctx)
+    encoder = fit_encoder(data, params["scale"])
     labelled = labelled_part(data)
     y, weights = labelled.y, labelled.weights
-    mean, centred = deviations(encoder.encode(labelled, ctx), weights, ctx)
-    ctx.check()
+    mean, centred = deviations(encoder.encode(labelled), weights)
+    stop_if_cancelled()
     roots = np.sqrt(weights)[:, None]
     classes, sizes, means = class_means(by_rows(np.divide, centred, roots), y, weights)
     # The course projects x itself, but values such as 10¹² + 3 would lose their last digits.
@@ -149,7 +149,7 @@ def fit_lda(data: Table, params: Params, ctx: Context) -> Fisher:
     for rows in row_blocks(len(centred), centred.size):
         centred[rows] -= roots[rows] * means[own[rows]]
     centred *= np.sqrt(divisors.mean() / divisors)[own, None]
-    values, vectors = eigenpairs(scatter(product(centred, axes, ctx), ctx), ctx)
+    values, vectors = eigenpairs(scatter(product(centred, axes)))
     ridge = _ridge(params["ridge"], values[-1], totals)
 
     between = between_classes(means, sizes) @ axes

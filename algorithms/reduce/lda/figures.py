@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
 from algorithms.core.data.table import Table
 from algorithms.core.show.result_table import ColumnTable, ResultTable
 from algorithms.reduce.common.figures import ORIGINAL, RowScatter, by_attribute, named_columns
@@ -30,15 +29,13 @@ def direction_view(fitted: Discriminant, data: Table) -> dict[str, RowScatter]:
     return {ORIGINAL: figure}
 
 
-def discriminant_tables(
-    fitted: Discriminant, data: Table, after: Table, ctx: Context
-) -> dict[str, ResultTable]:
+def discriminant_tables(fitted: Discriminant, data: Table, after: Table) -> dict[str, ResultTable]:
     classes = tuple(data.classes[code] for code in fitted.classes)
     weights = named_columns(fitted.names, fitted.kept)
-    _, centred = deviations(fitted.encoder.encode(data, ctx), data.weights, ctx)
+    _, centred = deviations(fitted.encoder.encode(data), data.weights)
     _, spread = deviations(np.column_stack([after.column(n) for n in fitted.names]), data.weights)
     lengths = np.outer(column_lengths(centred), column_lengths(spread))
-    correlations = cross_products(centred, spread, ctx) / np.where(lengths > 0, lengths, np.nan)
+    correlations = cross_products(centred, spread) / np.where(lengths > 0, lengths, np.nan)
     shares = fitted.eigenvalues / fitted.eigenvalues.sum()
     centres = named_columns([f"mean of {c}" for c in classes], (fitted.means @ fitted.directions).T)
     return {

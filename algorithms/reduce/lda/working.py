@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.show.formula import Formula, quantity, series
 from algorithms.core.show.notation import written
@@ -96,7 +95,7 @@ class LdaWorking(DiscriminantWorking):
             return []
         points = np.column_stack([self._column(j, rows) for j in range(len(fitted.centre))])
         centred = (points - fitted.means[own]) * np.sqrt(w / fitted.divisors[own])[:, None]
-        parts = [", ".join(map(vector, scatter(centred[own == i], Context()))) for i in (0, 1)]
+        parts = [", ".join(map(vector, scatter(centred[own == i]))) for i in (0, 1)]
         return [f"The classes give S₁ = ({parts[0]}) and S₂ = ({parts[1]}), so Sᴡ = S₁ + S₂:"]
 
     def _within_entry(self, j: int, k: int) -> Equation:

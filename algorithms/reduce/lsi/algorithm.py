@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.limits import MAX_CELLS, share_within
@@ -49,7 +50,7 @@ class Topics(Fitted):
     def counts(self, data: Table, ctx: Context = UNWATCHED) -> csr_array:
         if self.text:
             return self.vocabulary.counts(data.cells(self.text), ctx)
-        return _columns(data, self.vocabulary.terms, ctx)
+        return _columns(data, self.vocabulary.terms)
 
     def query_counts(self, query: str) -> csr_array:
         from scipy.sparse import csr_array
@@ -77,7 +78,6 @@ class Topics(Fitted):
         vectors = self.vectors(self.counts(data, ctx))
         scores = allocated((len(data), len(self.names)), order="F")
         for rows in chunks(len(data), 1_000_000 // len(self.names)):
-            ctx.check()
             scores[rows] = self.place(vectors[rows])
         if not self.text:
             return with_components(
@@ -102,13 +102,13 @@ def _weighed(counts: csr_array, vocabulary: Vocabulary, unit_length: bool) -> cs
     return vectors
 
 
-def _columns(data: Table, names: tuple[str, ...], ctx: Context) -> csr_array:
+def _columns(data: Table, names: tuple[str, ...]) -> csr_array:
     """A missing count is 0."""
     from scipy.sparse import csc_array
 
     rows, counts = [], []
     for name in names:
-        ctx.check()
+        stop_if_cancelled()
         column = np.nan_to_num(finite(data, name))
         rows.append(np.flatnonzero(column))
         counts.append(column[rows[-1]])
@@ -167,15 +167,15 @@ def _column_vocabulary(data: Table, params: Params) -> Vocabulary:
     return Vocabulary(tuple(used), np.array(list(used.values())), len(data), idf, params["chinese"])
 
 
-def truncated_svd(matrix: csr_array, count: int, ctx: Context) -> tuple[Floats, Floats]:
+def truncated_svd(matrix: csr_array, count: int) -> tuple[Floats, Floats]:
     """At most `count` singular values, the largest first, and their right singular vectors."""
     wide = matrix.shape[1] > matrix.shape[0]
     tall = matrix.T if wide else matrix
     order = tall.shape[1]
     if order <= QUICK_ORDER or count > order // 2:
-        values, vectors = eigenpairs((tall.T @ tall).toarray(), ctx)
+        values, vectors = eigenpairs((tall.T @ tall).toarray())
     else:
-        values, vectors = lanczos(lambda vector: tall.T @ (tall @ vector), order, count, ctx)
+        values, vectors = lanczos(lambda vector: tall.T @ (tall @ vector), order, count)
     kept = np.flatnonzero(values[:count] > ROUNDING * values[0])
     return np.sqrt(values[kept]), unit_directions(
         tall @ vectors[:, kept] if wide else vectors[:, kept]
@@ -185,7 +185,7 @@ def truncated_svd(matrix: csr_array, count: int, ctx: Context) -> tuple[Floats, 
 def fit_topics(data: Table, params: Params, ctx: Context) -> Topics:
     if reads_counts(data, params):
         text, vocabulary = "", _column_vocabulary(data, params)
-        counts = _columns(data, vocabulary.terms, ctx)
+        counts = _columns(data, vocabulary.terms)
     else:
         text = text_column(data, params)
         texts, settings = data.cells(text), {**params, "weighting": params["weighting"] or "tf-idf"}
@@ -197,7 +197,7 @@ def fit_topics(data: Table, params: Params, ctx: Context) -> Topics:
         raise Refusal("Every term has the weight 0. Use counts, or the other form of IDF.")
     ctx.progress(0.6, "singular vectors")
     count = params["components"] or min(USUAL_TOPICS, max(2, min(matrix.shape) // 5))
-    values, directions = truncated_svd(matrix, count, ctx)
+    values, directions = truncated_svd(matrix, count)
     beside = data if text else data.without(a.name for a in data.features(NUMERIC))
     names = tuple(beside.unused_name(f"Topic{k + 1}") for k in range(len(values)))
     weighted = params["coordinates"] == "weighted"

@@ -58,11 +58,11 @@ def fit_pca(data: Table, params: Params, ctx: Context) -> PrincipalComponents:
     if divisor <= 0:
         raise SettingError("divisor", "The weights add up to 1 or less, so divide by n.")
     ctx.progress(0.0, "centring")
-    encoder = fit_encoder(data, params["scale"], ctx=ctx)
+    encoder = fit_encoder(data, params["scale"])
     most = params["components"] and max(params["components"], SPARE_DIRECTIONS)
     if len(encoder.names) > len(data):
-        mean, centred = deviations(encoder.encode(data, ctx), data.weights, ctx)
-        sums = scatter(centred[:, :MATRIX_SHOWN], ctx)
+        mean, centred = deviations(encoder.encode(data), data.weights)
+        sums = scatter(centred[:, :MATRIX_SHOWN])
         sums_of_squares, directions = principal_axes(centred, ctx, most=most)
     else:
         mean, sums = _mean_and_scatter(encoder, data, ctx)
@@ -84,7 +84,7 @@ def _mean_and_scatter(encoder: Encoder, data: Table, ctx: Context) -> tuple[Floa
         points -= mean
         if weighted:
             points *= np.sqrt(data.weights[rows, None])
-        sums += scatter(points, ctx)
+        sums += scatter(points)
     # The mean of values that were centred before is 0, not the rounding error that they add up to.
     deviation = np.sqrt(sums.diagonal() / data.weights.sum())
     return np.where(np.abs(mean) > 1e-12 * deviation, mean, 0.0), sums

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.limits import check_class_counts
@@ -180,14 +181,14 @@ def fit_selection(data: Table, params: Params, ctx: Context) -> Selection:
     elif method == "gain":
         for part in partitions(data, features, method, ctx):
             if is_many_valued(data, features[part.places[0]]):
-                chance[part.places] = chance_gain(part.counts[0], ctx)
+                chance[part.places] = chance_gain(part.counts[0])
             scores[part.places] = gains(part.counts, data.weights.sum(), chance[part.places])
     elif method == "chi-square":
         for part in partitions(data, features, method, ctx):
             scores[part.places] = chi_square(part.counts)
             freedom[part.places] = degrees_of_freedom(part.counts)
     ctx.progress(1.0)
-    ctx.check()
+    stop_if_cancelled()
     tested = method == "chi-square"
     order = _best_first(_surprise(scores, freedom) if tested else scores)
     kept = order[: k or min(MOST_BY_DEFAULT, math.ceil(len(features) / 2))]

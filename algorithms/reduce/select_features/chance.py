@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import Attribute, Table
@@ -37,23 +38,23 @@ def _margin(freedom: float, more_variance: float = 0.0) -> float:
     return DEVIATIONS * math.sqrt(2 * freedom + more_variance)
 
 
-def chance_gain(counts: Floats, ctx: Context) -> float:
+def chance_gain(counts: Floats) -> float:
     """In bits, for `counts[value, class]`."""
     tuples = counts.sum()
     if tuples < 2:
         return 0.0
     margin = _margin(int(degrees_of_freedom(counts))) / (2 * tuples * math.log(2))
-    return shuffled_gain(np.ceil(counts.round(9)), ctx) + float(margin)
+    return shuffled_gain(np.ceil(counts.round(9))) + float(margin)
 
 
-def shuffled_gain(counts: Floats, ctx: Context) -> float:
+def shuffled_gain(counts: Floats) -> float:
     """The mean gain over all shuffles of the class (Vinh, Epps and Bailey, 2010)."""
     n, classes = counts.sum(), counts.sum(axis=0)
     sizes, times = np.unique(counts.sum(axis=1), return_counts=True)
     sizes, times = sizes[sizes > 0], times[sizes > 0]
     left = sizes * np.log2(sizes)
     for members in classes[classes > 0]:
-        ctx.check()
+        stop_if_cancelled()
         left -= _mean_x_log_x(sizes, members, n)
     return max(float(total_info(classes) - times @ left) / float(n), 0.0)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Bools, Floats, Ints, by_rows
 from algorithms.core.data.table import Attribute, Table
@@ -35,7 +36,7 @@ def partitions(
     assert data.target is not None
     for j, attribute in enumerate(attributes):
         if attribute.is_categorical:
-            ctx.check()
+            stop_if_cancelled()
             yield Partitions([j], crossed(data, attribute, data.target)[None])
     by_class = (data.y[:, None] == np.arange(len(data.classes))) * data.weights[:, None]
     for places, matrix in numeric_blocks(data, attributes, len(data.classes), ctx):

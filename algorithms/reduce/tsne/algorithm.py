@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.parameters import Params
@@ -34,13 +35,13 @@ def conditional(squares: Floats, precisions: Floats) -> Floats:
     return closeness / closeness.sum(axis=-1, keepdims=True)
 
 
-def calibrate(squares: Floats, perplexity: float, ctx: Context) -> Floats:
+def calibrate(squares: Floats, perplexity: float) -> Floats:
     """Each row's 1 / 2σ² that gives it this perplexity, by bisection of the logarithm."""
     reach = squares[:, -1] - squares[:, 0]
     unit = 1 / np.where(reach > 0, reach, 1)
     low, high = np.full(len(squares), -20.0), np.full(len(squares), 60.0)
     for _ in range(36):
-        ctx.check()
+        stop_if_cancelled()
         middle = (low + high) / 2
         wide = info(conditional(squares, unit * np.exp(middle))) > np.log2(perplexity)
         low, high = np.where(wide, middle, low), np.where(wide, high, middle)
@@ -172,7 +173,7 @@ class Tsne(Embedding):
 
 def _start(points: Floats, seed: int, ctx: Context) -> Floats:
     """The principal plane, shrunk to a speck and shaken a little."""
-    _, centred = deviations(by_rows(np.copy, points), np.ones(len(points)), ctx)
+    _, centred = deviations(by_rows(np.copy, points), np.ones(len(points)))
     plane = centred @ principal_axes(centred, ctx, most=2)[1]
     y = np.random.default_rng(seed).normal(0, 0.1, (len(points), 2))
     y[:, : plane.shape[1]] += plane / plane[:, 0].std()
@@ -185,13 +186,13 @@ def lay_out(data: Table, names: tuple[str, ...], y: Floats, done: int) -> RowSca
 
 def fit_tsne(data: Table, params: Params, ctx: Context) -> Tsne:
     encoder, last = fit_encoder(data, params["scale"]), params["rounds"]
-    points = encoder.encode(data, ctx, "C")
+    points = encoder.encode(data, "C")
     y = _start(points, params["seed"], ctx.child(0.0, 0.02))
     perplexity = params["perplexity"] or min(USUAL_PERPLEXITY, max((len(data) - 1) / 3, 1.5))
     count = min(len(data) - 1, int(3 * perplexity) + 1)
     found, distances = nearest_others(points, count, ctx.child(0.02, 0.1))
     squares = distances**2
-    precisions = calibrate(squares, perplexity, ctx)
+    precisions = calibrate(squares, perplexity)
     pairs, p = joint(found, conditional(squares, precisions))
     names, costs, stages = numbered(data, "tSNE", 2), {}, []
     for done, (layout, total) in enumerate(descend(y, pairs, p, last, ctx.child(0.1, 0.95))):

@@ -9,8 +9,7 @@ import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Params
-from algorithms.core.data.arrays import Floats, Ints
-from algorithms.core.data.grouping import distinct_ids
+from algorithms.core.data.arrays import Floats, Ints, distinct_ids
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.figures import Axis, Lines, Plot
 from algorithms.core.show.formula import quantity

@@ -12,7 +12,6 @@ from algorithms.core.contract.model import Model
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.hidden_labels import with_labels
-from algorithms.core.data.seen_classes import fitted_with_class
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.text import listed, quoted
 from algorithms.core.show.working import Step
@@ -52,7 +51,7 @@ def check_learner(data: Table, params: Params) -> None:
 
 def hidden_note(data: Table, hidden: int, given: int) -> str:
     """Labels cannot be hidden from a step that has already used them."""
-    if seen := fitted_with_class(data):
+    if seen := data.fitted_to_class():
         raise Refusal(
             f"{listed(map(quoted, seen), 4)} came from a step that used every label, and this "
             "experiment hides most of them. Run it on the dataset from before that step."

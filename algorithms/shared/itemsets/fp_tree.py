@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Array, Ints, take_ragged
 from algorithms.core.storage.stored import stored
@@ -97,9 +98,9 @@ def frequent_list(data: Transactions, min_count: int, preferred: Ints) -> Ints:
 
 def build_tree(data: Transactions, order: Ints, ctx: Context) -> FPTree:
     """The second scan: insert each transaction's frequent items in the order of L."""
-    ctx.check()
+    stop_if_cancelled()
     reverse_places, offsets = data.sorted_by(order[::-1])
-    ctx.check()
+    stop_if_cancelled()
     tags = np.random.default_rng(0).integers(0, 2**30 // len(data) + 1, len(data))
     paths = Paths(np.int32(len(order) - 1) - reverse_places, offsets, tags << 32 | data.copies)
     if len(paths.items) > SORTED_FROM:
@@ -107,7 +108,7 @@ def build_tree(data: Transactions, order: Ints, ctx: Context) -> FPTree:
         start = np.zeros(len(data), np.int64)
         for depth in (1, 2, 3):
             start = start * len(order) + paths.items.take(offsets[1:] - depth, mode="clip")
-        ctx.check()
+        stop_if_cancelled()
         paths = _taken(paths, np.argsort(start, stable=True))
     return _build(paths, order, np.arange(len(order)), ctx)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Bools, Ints
 from algorithms.core.storage.stored import stored
@@ -148,7 +149,7 @@ def _frequent(batches: Iterator[Joined], counting: Counting, room: int) -> Level
     kept: list[tuple[Ints, Ints, Ints]] = []
     joins = unpruned = counted = found = 0
     for joined, subsets, infrequent in batches:
-        counting.ctx.check()
+        stop_if_cancelled()
         candidates = np.flatnonzero(~infrequent.any(axis=1))
         counts = np.full(len(joined), NOT_COUNTED)
         counts[candidates] = counting.count(joined.T.take(candidates, axis=1).T)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.arrays import Array, Bools, Ints, repeated, row_blocks, take_ragged
@@ -31,9 +32,9 @@ class Scanner:
         self.data, self.ctx = data, ctx
         self._place = np.zeros(len(data.items), np.intp)
         self._place[items] = np.arange(len(items))
-        ctx.check()
+        stop_if_cancelled()
         self._members, self._offsets = data.sorted_by(items)
-        ctx.check()
+        stop_if_cancelled()
         lengths = np.diff(self._offsets)
         self._owners = repeated(np.arange(len(data)), self._offsets)
         self._pairs_per_item = int(lengths @ lengths) / 2 / max(len(items), 1)
@@ -66,7 +67,7 @@ class Scanner:
         np.logical_or.accumulate(columns[:, 1:] != columns[:, :-1], out=new[:, 1:])
         new[:, ::step] = new[-1] = True
         for first in range(0, len(itemsets), step):
-            self.ctx.check()
+            stop_if_cancelled()
             items, starts = columns[:, first : first + step], new[:, first : first + step]
             covers = self._bits.take(items[0][starts[0]], axis=0)
             for j in range(1, len(items)):
@@ -99,7 +100,7 @@ class Scanner:
         counts = np.empty(len(pairs), np.int64)
         starts = np.flatnonzero(np.diff(pairs[:, 0], prepend=-1)).tolist()
         for start, end in zip(starts, [*starts[1:], len(pairs)], strict=True):
-            self.ctx.check()
+            stop_if_cancelled()
             here = by_item[bounds[pairs[start, 0]] : bounds[pairs[start, 0] + 1]]
             owners = self._owners[here]
             # The items that follow this one in each basket that holds it.

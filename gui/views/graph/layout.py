@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 
@@ -59,7 +60,7 @@ def by_forces(count: int, edges: Ints, ctx: Context) -> Floats:
     places = rng.uniform(-1, 1, (count, 2)) * count**0.5
     others = min(count, MOST_PAIRS // count + 1)
     for heat in np.linspace(0.3 * count**0.5, 0.01, ROUNDS):
-        ctx.check()
+        stop_if_cancelled()
         apart = places[:, None] - places[rng.permutation(count)[:others]]
         squares = np.maximum(np.einsum("ijk,ijk->ij", apart, apart), 1e-3)
         force = np.einsum("ijk,ij->ik", apart, count / others / squares) - 0.6 * places
@@ -75,14 +76,14 @@ def by_forces(count: int, edges: Ints, ctx: Context) -> Floats:
     return (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 0.5)
 
 
-def spread_out(unit: Floats, sizes: Floats, width: float, height: float, ctx: Context) -> Floats:
+def spread_out(unit: Floats, sizes: Floats, width: float, height: float) -> Floats:
     """Centres that fill the room, growing past it if nodes would otherwise overlap."""
     needed = 3.0 * (sizes + GAP).prod(axis=1).sum()
     room = np.array([width, height]) * max(1.0, (needed / (width * height)) ** 0.5)
     room = np.minimum(room, np.array([260, 150]) * len(unit) ** 0.5 + sizes.max(axis=0))
     centres = sizes / 2 + unit * (room - sizes)
     for attempt in range(400):
-        ctx.check()
+        stop_if_cancelled()
         first, second, overlap = _overlaps(centres, sizes + GAP / 2)
         if not len(first):
             break

@@ -49,7 +49,7 @@ class Skeleton:
         elif self.count:
             self._unit = by_forces(self.count, self.edges, ctx)
 
-    def centres(self, room: QSizeF, ctx: Context) -> Floats:
+    def centres(self, room: QSizeF) -> Floats:
         width, height = room.width() - 2 * MARGIN, room.height() - 2 * MARGIN
         if self._rows and self.graph.across:
             return in_rows(self._rows, self.sizes[:, ::-1], height, width, (70, 210))[:, ::-1]
@@ -60,13 +60,13 @@ class Skeleton:
             return in_rows(self._rows, self.sizes, width, height / shrunk, gaps)
         if not self.count:
             return self._unit
-        return spread_out(self._unit, self.sizes, max(width, 100), max(height, 100), ctx)
+        return spread_out(self._unit, self.sizes, max(width, 100), max(height, 100))
 
 
 class GraphScene:
     def __init__(self, skeleton: Skeleton, room: QSizeF, ctx: Context) -> None:
         self.skeleton, self.graph, self.edges = skeleton, skeleton.graph, skeleton.edges
-        self._half, centres = skeleton.sizes / 2, skeleton.centres(room, ctx)
+        self._half, centres = skeleton.sizes / 2, skeleton.centres(room)
         self._centres = centres - (centres - self._half).min(axis=0, initial=np.inf) + MARGIN
         self.extent = QSizeF(*(self._centres + self._half).max(axis=0, initial=0) + MARGIN)
         corners = np.hstack([self._centres - self._half, skeleton.sizes]).tolist()

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Array
 from algorithms.core.show.figures import (
     Axis,
@@ -184,7 +185,7 @@ class Chart:
         painter.save()
         painter.setClipRect(frame.area)
         for marks in self.layers:
-            look.ctx.check()
+            stop_if_cancelled()
             if marks is not self.handle:
                 marks.paint(painter, frame, look)
         painter.restore()

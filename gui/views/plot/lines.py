@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Array, Floats, Ints
 from algorithms.core.show.figures import Lines, Plot
 from gui.theme import Theme
@@ -68,7 +69,7 @@ class LineMarks(Marks[Lines]):
         as_path = self.layer.dashed or (self._strokes <= 10 and len(starts) <= MOST_JOINED)
         for first in range(0, len(starts), CHUNK):
             if look:
-                look.ctx.check()
+                stop_if_cancelled()
             chunk = starts[first : first + CHUNK]
             if as_path:
                 points = np.union1d(chunk, chunk + 1)

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Array, Floats
 from algorithms.core.show.figures import Bars, Boxes, Image, Plot
 from algorithms.core.show.text import number
@@ -72,7 +73,7 @@ class BarMarks(Marks[Bars]):
         snapped[2] -= gaps * np.isin(snapped[2], snapped[0])
         painter.setPen(Qt.PenStyle.NoPen)
         for colour, marks, _ in self.by_colour(seen, look):
-            look.ctx.check()
+            stop_if_cancelled()
             # One bar on another needs a gap only if they have the same colour.
             snapped[3, marks] -= gaps[marks] * np.isin(snapped[3, marks], snapped[1, marks])
             _, distinct = np.unique(

@@ -10,7 +10,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
-from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.table import Table
@@ -177,11 +176,11 @@ class TablePane(Pane):
         query = (text, picked) if text or any(picked) else None
         if self._is_light() or (sorting is None and query is None):
             self.jobs.cancel_owned(self)
-            self._listed(listing.revised(sorting, query, Context()))
+            self._listed(listing.revised(sorting, query))
         else:
             self.count.setText("Sorting…" if query == listing.query else "Filtering…")
             self.jobs.start(
-                lambda ctx: listing.revised(sorting, query, ctx),
+                lambda ctx: listing.revised(sorting, query),
                 self._listed,
                 self._refuse,
                 owner=self,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import OBJECTS_AT_ONCE, Bools, Ints, chunks
 from algorithms.core.show.result_table import ResultTable
@@ -26,13 +27,13 @@ class Listing:
     ranked: Ints | None = None
     passed: Bools | None = None
 
-    def revised(self, sorting: Sorting | None, query: Query | None, ctx: Context) -> "Listing":
+    def revised(self, sorting: Sorting | None, query: Query | None) -> "Listing":
         ranked, passed = self.ranked, self.passed
         if sorting != self.sorting:
             ranked = None if sorting is None else ranking(self.table, *sorting)
-        ctx.check()
+        stop_if_cancelled()
         if query != self.query:
-            passed = None if query is None else self.table.matching(*query, ctx)
+            passed = None if query is None else self.table.matching(*query)
         return Listing(self.table, sorting, query, ranked, passed)
 
     def order(self, only: Bools | None) -> Ints:

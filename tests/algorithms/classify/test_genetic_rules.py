@@ -21,7 +21,7 @@ def fitted(data, **settings):
 
 def habitat_of(data):
     tuples = tuples_with_gaps(data, None, Context())
-    return Habitat(Encoding(tuples.items, tuples.classes), *distinct(tuples, Context()), Context())
+    return Habitat(Encoding(tuples.items, tuples.classes), *distinct(tuples), Context())
 
 
 def fitness_by_hand(data, string):

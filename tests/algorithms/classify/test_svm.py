@@ -214,9 +214,9 @@ def test_a_search_that_does_not_settle_is_refused(monkeypatch):
 
 
 @pytest.mark.parametrize("settings", [{"c": 1000}, {"margin": "hard"}])
-def test_a_large_problem_can_be_cancelled(settings):
+def test_a_large_problem_can_be_cancelled(settings, cancel):
     ctx, start = Context(), time.monotonic()
-    threading.Timer(0.3, ctx.cancelled.set).start()
+    threading.Timer(0.3, cancel.set).start()
     with pytest.raises(Cancelled):
         fitted(numbers(*blobs(60_000, 2)), ctx, **settings)
     assert time.monotonic() - start < 20

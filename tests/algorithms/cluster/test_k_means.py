@@ -8,7 +8,6 @@ from sklearn.metrics import silhouette_score
 
 import orebench
 from algorithms.cluster.k_means.nearest_centres import Screen
-from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.show.figures import first_drawing
 from algorithms.core.show.working import ROW, Subject
@@ -148,7 +147,7 @@ def test_the_screen_finds_the_nearest_centre_and_never_overstates_its_margin(kin
     points[0] *= 1e25 if kind == "outlier" else 1
     centres = points[1 : k + 1]
     for rows in (np.arange(3000), np.arange(0, 3000, 7)):
-        found, margins = Screen(points, k).nearest(rows, centres, Context())
+        found, margins = Screen(points, k).nearest(rows, centres)
         apart = np.linalg.norm(points[rows, None] - centres, axis=2)
         best, second = np.sort(apart, axis=1).T[:2]
         assert (found == (apart <= best[:, None] * (1 + 1e-13)).argmax(axis=1)).all()

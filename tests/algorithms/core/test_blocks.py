@@ -14,8 +14,16 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Cancelled
 from algorithms.core.contract.method import Analysis, Configured
 from algorithms.core.data import arrays
-from algorithms.core.data.arrays import allocated, by_rows, chunks, repeated, take_ragged, take_rows
-from algorithms.core.data.grouping import distinct_ids, equal_points, first_rows
+from algorithms.core.data.arrays import (
+    allocated,
+    by_rows,
+    chunks,
+    distinct_ids,
+    repeated,
+    take_ragged,
+    take_rows,
+)
+from algorithms.core.data.grouping import equal_points, first_rows
 from orebench.samples import load_example
 from tests.support import table
 
@@ -82,16 +90,17 @@ def test_the_size_of_a_block_changes_no_example(monkeypatch, name, settings):
         lambda: by_rows(np.negative, np.zeros(100)),
     ],
 )
-def test_work_without_a_context_stops_inside_a_cancelled_run_only(small_blocks, work):
+def test_work_without_a_context_stops_inside_a_cancelled_run_only(small_blocks, work, cancel):
     def run(data, params, ctx):
         work()
-        ctx.cancelled.set()
+        cancel.set()
         work()
         pytest.fail("The work went on.")
 
     method = Analysis(id="trial", title="Trial", summary="", run=run)
     with pytest.raises(Cancelled):
         running.run(Configured(method, {}), PEOPLE, Context())
+    cancel.clear()
     work()
 
 

@@ -9,7 +9,6 @@ from threading import Thread
 import numpy as np
 import pytest
 
-from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Cancelled, Refusal
 from algorithms.core.contract.isolation import isolated
 
@@ -47,49 +46,48 @@ def announced(path):
 
 def test_values_cross_both_ways_whatever_the_child_prints():
     matrix = np.random.default_rng(0).normal(size=(50_000, 4))
-    doubled, pid = isolated(Context(), noisy_double, matrix)
+    doubled, pid = isolated(noisy_double, matrix)
     assert np.array_equal(doubled, 2 * matrix)
     assert pid != os.getpid()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="asks after a process with signal 0")
-def test_cancelling_kills_the_child(tmp_path):
-    ctx, announcement = Context(), tmp_path / "pid"
-    Thread(target=lambda: announced(announcement) and ctx.cancelled.set()).start()
+def test_cancelling_kills_the_child(tmp_path, cancel):
+    announcement = tmp_path / "pid"
+    Thread(target=lambda: announced(announcement) and cancel.set()).start()
     with pytest.raises(Cancelled):
-        isolated(ctx, linger, str(announcement))
+        isolated(linger, str(announcement))
     with pytest.raises(ProcessLookupError):
         os.kill(announced(announcement), 0)
 
 
 def test_a_killed_child_is_a_refusal():
     with pytest.raises(Refusal, match="stopped from outside"):
-        isolated(Context(), die)
+        isolated(die)
 
 
 def test_a_refusal_comes_across_with_its_remedy():
     with pytest.raises(Refusal, match="Too few rows") as caught:
-        isolated(Context(), refuse)
+        isolated(refuse)
     assert caught.value.remedy == "sample"
 
 
 def test_a_fault_comes_across_with_its_traceback():
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
-        isolated(Context(), divide, 1, 0)
+        isolated(divide, 1, 0)
 
 
 def test_a_function_that_the_child_could_not_import_is_rejected():
     with pytest.raises(ValueError, match="importable"):
-        isolated(Context(), lambda: 1)
+        isolated(lambda: 1)
 
 
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import math\n"
-        "from algorithms.core.context import Context\n"
-        "from algorithms.core.isolation import isolated\n"
-        "print('once', isolated(Context(), math.gcd, 12, 18))\n"
+        "from algorithms.core.contract.isolation import isolated\n"
+        "print('once', isolated(math.gcd, 12, 18))\n"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, cwd=tmp_path)
     assert (done.stdout, done.stderr) == ("once 6\n", "")

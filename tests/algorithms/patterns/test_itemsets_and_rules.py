@@ -251,11 +251,11 @@ def test_long_patterns_are_mined_directly(kind, sizes):
 
 
 @both
-def test_a_long_search_stops_when_cancelled(method):
+def test_a_long_search_stops_when_cancelled(method, cancel):
     data = Baskets.of(shoppers(items=60))
     configured = configure(find(method), {"min_support": 1, "max_results": 10**8}, data)
     under_way = ("scan 3", "item ")
-    ctx = Context(on_progress=lambda _, doing: doing.startswith(under_way) and ctx.cancelled.set())
+    ctx = Context(on_progress=lambda _, doing: doing.startswith(under_way) and cancel.set())
     with pytest.raises(Cancelled):
         running.run(configured, data, ctx)
 
@@ -264,7 +264,7 @@ def test_compiled_kernels_run_from_a_warm_cache():
     script = """
 import orebench
 from orebench.samples import load_sample
-from algorithms.patterns import compiling
+from algorithms.shared import compiling
 compiling.PLAIN_SIZE = -1
 print(orebench.run("fp-growth", load_sample("fcabmp"), min_support=3).values["itemsets"])
 print(orebench.run("gsp", load_sample("gsp5"), min_support=2).values["patterns"])

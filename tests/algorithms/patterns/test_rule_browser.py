@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.core.contract.context import Context
 from algorithms.core.data.baskets import Baskets
 from algorithms.core.show.figures import first_drawing
 from algorithms.core.show.working import Subject
@@ -43,12 +42,12 @@ def sides(outcome):
     ],
 )
 def test_rules_filter_by_item_side_and_length(outcome, text, picked, passes):
-    kept = outcome.result.tables["rules"].matching(text, picked, Context())
+    kept = outcome.result.tables["rules"].matching(text, picked)
     assert kept.tolist() == [passes(*rule) for rule in sides(outcome)]
 
 
 def test_itemsets_filter_by_item_and_length(outcome):
-    kept = outcome.result.tables["itemsets"].matching("tea", (2,), Context())
+    kept = outcome.result.tables["itemsets"].matching("tea", (2,))
     found = set(outcome.tables["itemsets"]["itemset"][kept])
     assert found == {"milk, tea", "butter, tea", "buttermilk, tea"}
 

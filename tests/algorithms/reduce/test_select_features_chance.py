@@ -56,7 +56,7 @@ def test_an_exercise_keeps_the_gain_of_its_day_column():
 def test_the_shuffled_gain_is_the_mean_over_every_shuffle():
     a, y = [0, 0, 0, 1, 1, 2], [0, 0, 0, 0, 1, 2]
     mean = np.mean([mutual_info_score(a, each) for each in set(permutations(y))]) / np.log(2)
-    assert shuffled_gain(crosstab(a, y).count * 1.0, Context()) == pytest.approx(mean)
+    assert shuffled_gain(crosstab(a, y).count * 1.0) == pytest.approx(mean)
 
 
 @pytest.mark.parametrize("values", [12, 40, 900])
@@ -64,7 +64,7 @@ def test_the_shuffled_gain_agrees_with_scikit_learn(values):
     rng = np.random.default_rng(values)
     counts = crosstab(rng.integers(0, values, 2000), rng.choice(3, 2000, p=[0.8, 0.15, 0.05])).count
     expected = expected_mutual_information(counts, 2000) / np.log(2)
-    assert shuffled_gain(counts * 1.0, Context()) == pytest.approx(expected, rel=0.005)
+    assert shuffled_gain(counts * 1.0) == pytest.approx(expected, rel=0.005)
 
 
 def test_cramers_v_of_a_huge_table_agrees_with_scipy():

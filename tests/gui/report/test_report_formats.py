@@ -4,7 +4,6 @@ import re
 import shutil
 import subprocess
 import zipfile
-from dataclasses import replace
 from html.parser import HTMLParser
 from itertools import pairwise
 from xml.etree import ElementTree
@@ -187,14 +186,14 @@ def test_many_points_do_not_make_a_large_file(tmp_path):
 
 
 @every_format
-def test_cancelling_at_any_stage_leaves_the_old_file(tree, tmp_path, suffix):
+def test_cancelling_at_any_stage_leaves_the_old_file(tree, tmp_path, suffix, cancel):
     path, document = tmp_path / f"r{suffix}", report_of([tree])
     path.write_text("old")
     for moment in (0.1, 0.5, 0.9):
-        ctx = Context()
-        stop = lambda share, doing, ctx=ctx, at=moment: share > at and ctx.cancelled.set()  # noqa: E731
+        ctx = Context(on_progress=lambda share, _, at=moment: share > at and cancel.set())
         with pytest.raises(Cancelled):
-            write(document, path, replace(ctx, on_progress=stop))
+            write(document, path, ctx)
+        cancel.clear()
         assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
 
 

@@ -45,7 +45,7 @@ class Squares(ResultTable):
     def filters(self):
         return {"Parity": ("Any", "Odd")}
 
-    def matching(self, text, picked, ctx):
+    def matching(self, text, picked):
         n = np.arange(len(self))
         return (n >= int(text or 0)) & (n % 2 >= picked[0])
 

@@ -29,7 +29,7 @@ def specimen(name):
 @pytest.fixture
 def no_child(monkeypatch):
     """A child process would not see a lowered limit, and takes a while to start."""
-    monkeypatch.setattr(native, "isolated", lambda ctx, function, *args: function(*args))
+    monkeypatch.setattr(native, "isolated", lambda function, *args: function(*args))
 
 
 @each_format
@@ -42,12 +42,12 @@ def test_limits(read, monkeypatch, no_child, name, limit, most):
 
 
 @each_format
-def test_progress_and_cancel(read, name):
-    def cancel(share, doing):
+def test_progress_and_cancel(read, name, cancel):
+    def press(share, doing):
         if share > 0:
-            ctx.cancelled.set()
+            cancel.set()
 
-    ctx = Context(on_progress=cancel)
+    ctx = Context(on_progress=press)
     with pytest.raises(Cancelled):
         read(specimen(name), ctx=ctx)
 

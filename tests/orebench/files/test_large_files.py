@@ -63,12 +63,12 @@ def test_a_late_odd_row_is_noted(read, line, rows):
     assert noted(data, "line 20,000")
 
 
-def test_progress_and_cancel(read):
+def test_progress_and_cancel(read, cancel):
     shares = []
     read(long_file("1,word 1"), ctx=Context(on_progress=lambda share, _: shares.append(share)))
     assert shares == sorted(shares)
     assert len(set(shares)) > 4
-    ctx = Context(on_progress=lambda share, _: share > 0.1 and ctx.cancelled.set())
+    ctx = Context(on_progress=lambda share, _: share > 0.1 and cancel.set())
     with pytest.raises(Cancelled):
         read(long_file("1,word 1"), ctx=ctx)
 

@@ -107,11 +107,11 @@ def test_a_result_table_is_written_whole(tmp_path):
 
 
 @pytest.mark.parametrize("ending", FORMATS)
-def test_a_cancelled_save_leaves_the_old_file(tmp_path, ending):
+def test_a_cancelled_save_leaves_the_old_file(tmp_path, ending, cancel):
     path = tmp_path / f"old.{ending}"
     path.write_text("old")
     ctx = Context()
-    ctx.cancelled.set()
+    cancel.set()
     with pytest.raises(Cancelled):
         write(load_sample("iris"), path, ctx)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])

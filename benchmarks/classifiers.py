@@ -18,7 +18,7 @@ import orebench
 from algorithms.catalogue import find
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Learner
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.encoder import fit_encoder
 from algorithms.core.data.table import Table
@@ -46,7 +46,7 @@ def adult(folder: Path) -> tuple[Table, Table]:
     return training, Table.of(columns)
 
 
-def fitted(method: str, data: Table) -> Model:
+def fitted(method: str, data: Table) -> Classifier:
     learner = find(method)
     assert isinstance(learner, Learner)
     return learner.fit(data, configure(learner, {}, data).params, Context())

@@ -16,7 +16,7 @@ from algorithms.classify.common.rules import RULE, TABLE, Rules, RuleTable, Rule
 from algorithms.classify.decision_tree.pruning import z_for
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Params, Switch
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Bools, Floats, Ints
@@ -36,7 +36,7 @@ PRUNING_CONFIDENCE = 0.25
 
 
 @stored("decision-list")
-class DecisionList(Model):
+class DecisionList(Classifier):
     """`walk` is the rules that database coverage kept, of which the list is the start. Rule r
     removed `taken[r]` tuples of each class, and the first k rules left `left[k]`."""
 

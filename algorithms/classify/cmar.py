@@ -14,7 +14,7 @@ from algorithms.classify.common.rule_mining_working import Mined, all_but
 from algorithms.classify.common.rules import RULE, TABLE, Rules, RuleTable, RuleWorking, rule_blocks
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Integer, Params, Real
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Bools, Floats, Ints
@@ -39,7 +39,7 @@ def chi_square(observed: Floats, p: Floats, c: Floats, n: float) -> Floats:
 
 
 @stored("chi-square-vote")
-class ChiSquareVote(Model):
+class ChiSquareVote(Classifier):
     rules: Rules
     mined: Mined
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Integer, Params, Share, Switch
 from algorithms.core.contract.result import Result
 from algorithms.core.data.hidden_labels import HIDE, hidden_rows
@@ -35,11 +35,11 @@ from algorithms.validation.applying import classify
 class SelfTrained(Taught):
     """`first` saw only the given labels, and `last` also those added up to `rounds.kept`."""
 
-    first: Model
-    last: Model
+    first: Classifier
+    last: Classifier
     rounds: Rounds
 
-    def rivals(self) -> dict[str, Model]:
+    def rivals(self) -> dict[str, Classifier]:
         return {"Labelled only": self.first}
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.model import Model, Predictor
+from algorithms.core.contract.model import Classifier, Model, Predictor
 from algorithms.core.data.arrays import Array, Floats, Ints, chunks
 from algorithms.core.data.table import Attribute, Role, Table, unknown_column
 from algorithms.core.show.text import percent, shown
@@ -65,12 +65,13 @@ def prepared_rows(predictor: Predictor, raw: Table, ctx: Context) -> Table:
 
 def classify(model: Model, rows: Table, ctx: Context) -> tuple[Ints, Floats]:
     """The predicted classes, and the probabilities of every class."""
+    assert isinstance(model, Classifier)
     predicted, probabilities = [], []
     for span in chunks(len(rows), rows_at_once(model, rows)):
         ctx.progress(span.start / len(rows), "classifying")
         some = rows.take(span)
         probabilities.append(model.probabilities(some))
-        most_probable = type(model).predict is Model.predict
+        most_probable = type(model).predict is Classifier.predict
         predicted.append(probabilities[-1].argmax(axis=1) if most_probable else model.predict(some))
     return np.concatenate(predicted), np.concatenate(probabilities)
 

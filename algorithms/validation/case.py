@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.contract.errors import SettingError
-from algorithms.core.contract.model import Model, Predictor
+from algorithms.core.contract.model import Classifier, Predictor
 from algorithms.core.contract.parameters import Real
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Array, Floats
@@ -53,7 +53,7 @@ class ShowsCase(Protocol):
 class OfOneCase(Switchable):
     """A figure of the one tuple in `row`, which a typed case replaces."""
 
-    model: Model
+    model: Classifier
     row: Table
 
     def with_case(self, row: Table) -> Figure:

@@ -14,12 +14,13 @@ from algorithms.core.contract.parameters import Choice
 from algorithms.core.data.arrays import Array
 from algorithms.core.storage.codec import Damaged, Unknown, decode
 from algorithms.settings import each_setting
+from orebench.project.format_1 import UPGRADES
 from orebench.project.migration import with_newer_settings
 from orebench.workspace import State
 
 SUFFIX = ".orebench"
 FORMAT = "orebench-project"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 MANIFEST = "orebench.json"
 DOCUMENT = "project.json"
@@ -61,7 +62,7 @@ def past_limits(document_bytes: int, array_bytes: Sequence[int]) -> str:
     return ""
 
 
-def assemble(document: bytes, arrays: Sequence[Array]) -> Project:
+def assemble(document: bytes, arrays: Sequence[Array], version: int = FORMAT_VERSION) -> Project:
     """Raises the codec's Damaged or Unknown."""
 
     def unchanged(part: dict[str, Any]) -> dict[str, Any]:
@@ -72,7 +73,7 @@ def assemble(document: bytes, arrays: Sequence[Array]) -> Project:
         parts = json.loads(document, object_hook=unchanged)
     except (ValueError, RecursionError) as error:
         raise Damaged(str(error)) from error
-    state = decode(parts, arrays, _method, with_newer_settings)
+    state = decode(parts, arrays, _method, with_newer_settings, UPGRADES if version == 1 else {})
     if not isinstance(state, State) or not isinstance(parts.get("view"), dict):
         raise Damaged("The state or the view is missing.")
     _check_ids(state)

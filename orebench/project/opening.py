@@ -78,7 +78,7 @@ def begins_as_project(file: IO[bytes]) -> bool:
 
 def _read(file: IO[bytes], name: str, ctx: Context) -> Project:
     with _archive(file, name) as archive:
-        _check_manifest(archive, name)
+        version = _format_version(archive, name)
         members = archive.infolist()
         sizes = [each.file_size for each in members if each.filename.endswith(".npy")]
         document_bytes = archive.getinfo(DOCUMENT).file_size
@@ -91,8 +91,9 @@ def _read(file: IO[bytes], name: str, ctx: Context) -> Project:
         with _member(archive, DOCUMENT) as member:
             document = member.read(document_bytes)
     ctx.progress(0.9, "checking")
-    project = assemble(document, arrays)
-    fill_in_units(project.state)
+    project = assemble(document, arrays, version)
+    if version == 1:
+        fill_in_units(project.state)
     return project
 
 
@@ -123,7 +124,7 @@ def _check_size(name: str, document_bytes: int, array_bytes: list[int]) -> None:
         raise Refusal(f"“{name}” is too large to open: {limit}.")
 
 
-def _check_manifest(archive: ZipFile, name: str) -> None:
+def _format_version(archive: ZipFile, name: str) -> int:
     if MANIFEST not in archive.namelist():
         raise _foreign(name)
     with _member(archive, MANIFEST) as member:
@@ -138,6 +139,7 @@ def _check_manifest(archive: ZipFile, name: str) -> None:
             f"“{name}” is from a newer Orebench: its format is version {version}, and this "
             f"release reads up to {FORMAT_VERSION}. Update Orebench to open it."
         )
+    return version
 
 
 def _member(archive: ZipFile, name: str) -> IO[bytes]:

@@ -270,7 +270,7 @@ def test_a_dataset_that_descends_from_itself_is_damage(path):
 @pytest.mark.parametrize(
     ("member", "old", "new", "named"),
     [
-        ("orebench.json", b'"version": 1', b'"version": 2', "version 2"),
+        ("orebench.json", b'"version": 2', b'"version": 3', "version 3"),
         ("project.json", b'"baskets"', b'"images"', "images"),
         ("project.json", b'"edit-attribute"', b'"transformer"', "transformer"),
         ("project.json", b'"has_header"', b'"units"', "units"),

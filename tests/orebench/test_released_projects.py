@@ -11,7 +11,8 @@ import pytest
 import orebench
 from algorithms.core.data.recipe import recipe
 from algorithms.settings import parameters_of
-from tests.orebench.released.make import FOLDER, SNAPSHOT
+from orebench.project.format_1 import UPGRADES
+from tests.orebench.released.make import FOLDER
 from tests.orebench.released.schema import breaking_changes, current
 from tests.support import assert_formulas_hold, outline, subjects
 
@@ -21,8 +22,10 @@ FORMAT_VERSION, migrate older documents as they are opened, and run
 `python -m tests.orebench.released.make`. See docs/project-format.md."""
 
 
-def test_no_released_type_has_changed():
-    released = json.loads(SNAPSHOT.read_text(encoding="utf-8"))
+def test_every_type_of_format_1_is_unchanged_or_upgraded():
+    released = json.loads((FOLDER / "format-1-types.json").read_text(encoding="utf-8"))
+    assert set(UPGRADES) <= set(released["types"])
+    released["types"] = {tag: t for tag, t in released["types"].items() if tag not in UPGRADES}
     assert breaking_changes(released, current()) == [], ADVICE
 
 

@@ -22,7 +22,7 @@ from algorithms.classify.belief_network.sources import Source, tuples_of
 from algorithms.classify.belief_network.structure import Arc
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.belief_network import Network
 from algorithms.core.data.table import MISSING, Table
@@ -41,7 +41,7 @@ class Counted:
 
 
 @stored("belief-network")
-class BeliefNetwork(Model):
+class BeliefNetwork(Classifier):
     """`target` is the class's variable. `arcs` are those learned between attributes."""
 
     network: Network

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.case_based.retrieval import Retrieval
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Bools, Floats, Ints, chunks
 from algorithms.core.data.rounding import held_at
 from algorithms.core.data.table import MISSING, Kind, Table
@@ -34,7 +34,7 @@ def identical(queries: Table, cases: Table, flat: Container[str] = ()) -> Bools:
 
 
 @stored("case-base")
-class CaseBase(Model):
+class CaseBase(Classifier):
     """`importance` is each feature's weight, and `ranges` each number's range among the cases.
     The numbers named in `flat` vary by rounding alone, so any two of their values are alike.
     The cases marked `empty` have so few values that they answer only an identical query."""

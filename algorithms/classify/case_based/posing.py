@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.classify.case_based.algorithm import identical
 from algorithms.core.contract.context import UNWATCHED
 from algorithms.core.contract.errors import Refusal
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Real
 from algorithms.core.data.arrays import Array
 from algorithms.core.data.table import Attribute, Role, Table, unknown_column
@@ -49,7 +49,7 @@ def first_case(data: Table, setting: str | None) -> Table:
     """The row that the `case` setting describes or, without one, a typical row."""
     if not setting:
         return typical_row(data)
-    predictor = Task(data).predictor(Model())
+    predictor = Task(data).predictor(Classifier())
     typed = typed_case(predictor, setting)
     return line_up(predictor, typed, None, UNWATCHED, may_ignore=True).prepared
 

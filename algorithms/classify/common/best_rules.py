@@ -12,7 +12,7 @@ from algorithms.classify.common.rule_growing import MOST_RULES, Cover, Grown, St
 from algorithms.classify.common.rules import Rules, padded
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context, Trace
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Integer, Params, Real
 from algorithms.core.contract.result import Scalar
 from algorithms.core.data.arrays import Floats, Ints
@@ -51,7 +51,7 @@ SETTINGS = (
 
 
 @stored("best-rules")
-class BestRules(Model):
+class BestRules(Classifier):
     """The rules are in the order they were grown. `paths[r, j]` is the positive and negative
     weights before and after rule r's literal j, and `left[r]` its class's weight after the rule.
     `unmatched` is the training tuples of each class that no rule matches, and the `unfinished`

@@ -12,7 +12,7 @@ from algorithms.classify.decision_tree.attribute_selection import LEAF, Settings
 from algorithms.classify.decision_tree.nodes import Nodes, attribute_values
 from algorithms.classify.decision_tree.partitions import Partitions
 from algorithms.classify.decision_tree.pruning import Pruning
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Floats, Ints, chunks
 from algorithms.core.data.table import Attribute, Table
 from algorithms.core.show.figures import Tree
@@ -31,7 +31,7 @@ CLASSES_EXPLAINED = 6
 
 
 @stored("decision-tree")
-class DecisionTree(Model):
+class DecisionTree(Classifier):
     attributes: tuple[Attribute, ...]
     target: Attribute
     settings: Settings

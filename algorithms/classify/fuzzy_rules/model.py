@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.classify.common.rules import Rules
 from algorithms.classify.fuzzy_rules.inference import Inference
 from algorithms.classify.fuzzy_rules.terms import Terms
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Floats, Ints, chunks
 from algorithms.core.data.table import Table
 from algorithms.core.show.working import Step
@@ -19,7 +19,7 @@ CELLS_AT_ONCE = 200_000
 
 
 @stored("fuzzy-rules")
-class FuzzyRules(Model):
+class FuzzyRules(Classifier):
     """A rule's weight is its confidence."""
 
     terms: Terms

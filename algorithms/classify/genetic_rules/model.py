@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.classify.genetic_rules.algorithm import Encoding, Evolution
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.table import Table
 from algorithms.core.show.working import Decision, Grid, Step
@@ -15,7 +15,7 @@ from algorithms.core.storage.stored import stored
 
 
 @stored("bred-rules")
-class BredRules(Model):
+class BredRules(Classifier):
     """`strings[r]` came from `runs[r]`. `default` is the class counts behind the default rule."""
 
     encoding: Encoding

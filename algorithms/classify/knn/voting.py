@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.knn.algorithm import Neighbours, Search
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Floats, chunks
 from algorithms.core.data.table import Table
 from algorithms.shared.measures import Measure
@@ -17,7 +17,7 @@ AT_ZERO = 1e-150
 
 
 @dataclass(frozen=True, eq=False)
-class Voters(Model):
+class Voters(Classifier):
     k: int
     measure: Measure
     training: Table

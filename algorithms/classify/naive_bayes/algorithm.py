@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Array, Floats
 from algorithms.core.data.encoder import finite
 from algorithms.core.data.table import Attribute, Table
@@ -80,7 +80,7 @@ class Gaussians:
 
 
 @dataclass(frozen=True, eq=False)
-class Likelihoods(Model):
+class Likelihoods(Classifier):
     classes: tuple[str, ...]
     class_counts: Floats
     added_to_priors: int

@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.classify.neural_network import equations
 from algorithms.classify.neural_network.algorithm import Plan
 from algorithms.classify.neural_network.passes import Weights, propagate
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import Encoder
 from algorithms.core.data.table import Table
@@ -29,7 +29,7 @@ def targets(y: Ints, classes: tuple[str, ...]) -> Floats:
 
 
 @stored("neural-network")
-class NeuralNetwork(Model):
+class NeuralNetwork(Classifier):
     encoder: Encoder
     classes: tuple[str, ...]
     weights: Weights

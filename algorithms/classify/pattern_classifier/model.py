@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.classify.common.rules import Rules
 from algorithms.classify.pattern_classifier.algorithm import Selection
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Attribute, Kind, Table
 from algorithms.core.show.working import Grid, Step
@@ -26,10 +26,10 @@ def with_patterns(data: Table, patterns: Rules, names: tuple[str, ...]) -> Table
 
 
 @stored("pattern-classifier")
-class PatternClassifier(Model):
+class PatternClassifier(Classifier):
     selection: Selection
     names: tuple[str, ...]
-    learned: Model
+    learned: Classifier
 
     @property
     def work_per_row(self) -> int:

@@ -13,7 +13,7 @@ from algorithms.classify.common.rules import Rules, padded
 from algorithms.classify.common.voting import winning
 from algorithms.classify.rough_sets.algorithm import DecisionTable, Reducts
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Bools, Floats, Ints, chunks
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.formula import quantity, total
@@ -72,7 +72,7 @@ def induce(tuples: Tuples, table: DecisionTable, reducts: Reducts, ctx: Context)
 
 
 @stored("rough-classifier")
-class RoughClassifier(Model):
+class RoughClassifier(Classifier):
     rules: Rules
     reducts: Reducts
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.encoder import Encoder
 from algorithms.core.data.table import Table
@@ -46,7 +46,7 @@ class Machine:
 
 
 @dataclass(frozen=True, eq=False)
-class Machines(Model):
+class Machines(Classifier):
     """`support` is the training rows that any machine rests on, found at `positions`. Rows of
     one class give no machine, and `support` is then one of them. A hard margin's `c` is None."""
 

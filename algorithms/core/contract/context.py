@@ -13,6 +13,7 @@ from algorithms.core.show.figures import Figure
 from algorithms.core.storage.stored import stored
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 DEFAULT_SEED = 1
 RECORDER_BUDGET = 200
@@ -38,6 +39,7 @@ class Context:
     recording: bool = True
     on_progress: Callable[[float, str], None] = lambda share, doing: None
     on_preview: Callable[[Figure], None] | None = None
+    stream: tuple[int, ...] = ()
     _recorder: _Recorder = field(default_factory=_Recorder)
 
     def progress(self, share: float, doing: str = "") -> None:
@@ -56,10 +58,18 @@ class Context:
             self.progress(done / len(things), f"{noun} {done + 1} of {len(things)}")
             yield thing
 
+    def map(self, work: Callable[[T, Context], R], things: Sequence[T], noun: str) -> Iterator[R]:
+        """`work` on each thing, such as a fold. Each has its own random numbers and shares no
+        state, so the answers do not depend on the order or the thread that they are worked in."""
+        count = len(things)
+        for i, thing in enumerate(things):
+            part = self.child(i / count, (i + 1) / count, f"{noun} {i + 1} of {count}")
+            yield work(thing, replace(part, stream=(*self.stream, i)))
+
     def child(
         self, start: float = 0.0, end: float = 1.0, doing: str = "", *, recording: bool = False
     ) -> Context:
-        """For a nested run that fills this span of the progress bar, with its own recorder."""
+        """For a stage of this work that fills a span of the progress bar, with its own recorder."""
 
         def report(share: float, detail: str) -> None:
             self.on_progress(start + share * (end - start), doing or detail)
@@ -70,11 +80,11 @@ class Context:
 
     def quiet(self) -> Context:
         """For work that has no share of the progress bar."""
-        return Context(self.seed, recording=False)
+        return Context(self.seed, recording=False, stream=self.stream)
 
     def rng(self) -> np.random.Generator:
-        """A generator at the start of the seed's stream."""
-        return np.random.default_rng(self.seed)
+        """A generator at the start of this context's stream."""
+        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=self.stream))
 
     def record(self, event: object) -> None:
         """Keep one textbook step, a `stored` value, to be narrated when the working is opened."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import field
 
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.arrays import Array, Floats, Ints
 from algorithms.core.data.copies import TrainingRows
 from algorithms.core.data.table import Table
 from algorithms.core.show.working import Step
@@ -39,14 +39,26 @@ def made_from(needed: set[str], made: Iterable[str], sources: Iterable[str]) -> 
 
 
 class Model:
-    """A classifier. Subclasses are `stored`. The rows it is given have the columns and label
-    codes of its training table; a label that training never saw arrives as missing."""
+    """What a learner has fitted. Subclasses are `stored`. The rows it is given have the columns and
+    label codes of its training table; a label that training never saw arrives as missing."""
 
     @property
     def work_per_row(self) -> int:
         """In nanoseconds, roughly, for a model that compares each row with much that it has kept.
         No clock is read, so that every run classifies in the same batches."""
         return 0
+
+    def predict(self, data: Table) -> Array:
+        """Each row's target: a number, or a position among the classes."""
+        raise NotImplementedError
+
+    def explain(self, data: Table, position: int) -> Iterable[Step]:
+        """The working for one row's prediction."""
+        raise NotImplementedError
+
+
+class Classifier(Model):
+    """A model of a class, or of the clusters that new rows are placed in."""
 
     def probabilities(self, data: Table) -> Floats:
         """Rows × classes, each row summing to 1."""
@@ -55,10 +67,6 @@ class Model:
     def predict(self, data: Table) -> Ints:
         """The most probable class; the first of those that tie."""
         return self.probabilities(data).argmax(axis=1)
-
-    def explain(self, data: Table, position: int) -> Iterable[Step]:
-        """The working for one row's prediction."""
-        raise NotImplementedError
 
 
 @stored("predictor")

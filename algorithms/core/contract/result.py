@@ -42,6 +42,21 @@ class Result:
     dataset: Dataset | None = None
     warnings: tuple[str, ...] = ()
 
+    def __or__(self, other: Result) -> Result:
+        """Both, in this order. As with dicts, `other` has the last word on a name."""
+        return Result(
+            self.headline | other.headline,
+            self.values | other.values,
+            self.figures | other.figures,
+            self.tables | other.tables,
+            self.notes + other.notes,
+            self.working + other.working,
+            other.front or self.front,
+            other.model or self.model,
+            self.dataset if other.dataset is None else other.dataset,
+            self.warnings + other.warnings,
+        )
+
     def views(self) -> dict[str, Figure | ResultTable]:
         tables = {name: table for name, table in self.tables.items() if name not in self.figures}
         return {**self.figures, **tables}

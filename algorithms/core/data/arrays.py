@@ -19,6 +19,8 @@ Bools = NDArray[np.bool_]
 Order = Literal["C", "F"]
 
 CELLS_AT_ONCE = 1_000_000
+# For a block that is passed over many times, and so should stay in the processor's cache.
+CACHED_CELLS = 100_000
 OBJECTS_AT_ONCE = 10_000
 PAGE_BYTES = 4096
 

@@ -168,7 +168,8 @@ class Step:
     the finished figure, and lights up `highlight`.
 
     Practice calls the step `posed`, if its title tells the outcome. It draws `given()` while the
-    step is asked, and once it is done `so_far()`, or else `figure()`.
+    step is asked, and once it is done `so_far()`, or else `figure()`. Code knows a step by its
+    `id`, never by its title.
     """
 
     title: str
@@ -179,6 +180,7 @@ class Step:
     posed: str = ""
     given: Callable[[], Figure] | None = None
     so_far: Callable[[], Figure] | None = None
+    id: str = ""
 
 
 class Working:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import io
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime
 from enum import Enum
@@ -32,6 +32,8 @@ LONG_TUPLE = 64
 MAX_TEXTS = 100_000_000
 
 MethodLookup = Callable[[str], Method | None]
+# By tag: what the fields of an older format make today.
+Upgrades = Mapping[str, Callable[..., Any]]
 
 
 class Unstorable(Exception):
@@ -58,10 +60,11 @@ def decode(
     arrays: Sequence[Array],
     find: MethodLookup,
     completed: Callable[[Any], Any] = lambda thing: thing,
+    upgrades: Upgrades | None = None,
 ) -> Any:
     """Build nothing but `STORED_TYPES`, each checked against its annotations and invariants.
     `completed` may add to each what an older release did not store."""
-    reader = _Reader(arrays, find)
+    reader = _Reader(arrays, find, upgrades or {})
     try:
         for described in document["objects"]:
             stop_if_cancelled()
@@ -192,8 +195,8 @@ def _identity(thing: Any) -> object:
 
 
 class _Reader:
-    def __init__(self, arrays: Sequence[Array], find: MethodLookup) -> None:
-        self.arrays, self.find = arrays, find
+    def __init__(self, arrays: Sequence[Array], find: MethodLookup, upgrades: Upgrades) -> None:
+        self.arrays, self.find, self.upgrades = arrays, find, upgrades
         self.objects: list[Any] = []
         self.texts_left, self.bytes_left = MAX_TEXTS, sum(array.nbytes for array in arrays)
 
@@ -227,8 +230,11 @@ class _Reader:
 
     def shared(self, described: Any) -> Any:
         match described:
-            case {"type": str(tag), "fields": dict(given)}:
-                return self.instance(tag, given)
+            case {"type": str(tag), "fields": dict(written)}:
+                given = {name: self.value(member) for name, member in written.items()}
+                if tag in self.upgrades:
+                    return _checked(self.upgrades[tag](**given))
+                return _instance(tag, given)
             case {"tuple": members}:
                 return tuple(self.cells(members).tolist())
             case {"cells": members, "shape": list(shape)}:
@@ -246,18 +252,29 @@ class _Reader:
             raise ValueError("There are too many texts.")
         return _texts(utf8, lengths)
 
-    def instance(self, tag: str, written: dict[str, Any]) -> Any:
-        cls = _stored_type(tag)
-        wanted, given = field_types(cls), {}
-        for name, member in written.items():
-            if name not in wanted:
-                raise Unknown(f"the field “{name:.40}” of a “{tag}”")
-            given[name] = self.value(member)
-            if not conforms(given[name], wanted[name]):
-                raise TypeError(f"{cls.__name__}.{name} is not {wanted[name]}.")
-        made = cls(**given)
-        check_invariants(made)
-        return made
+
+def _instance(tag: str, given: dict[str, Any]) -> Any:
+    cls = _stored_type(tag)
+    for name in given.keys() - field_types(cls).keys():
+        raise Unknown(f"the field “{name:.40}” of a “{tag}”")
+    _check_fields(cls, given)
+    made = cls(**given)
+    check_invariants(made)
+    return made
+
+
+def _checked(upgraded: Any) -> Any:
+    cls: type = type(upgraded)
+    _check_fields(cls, {name: getattr(upgraded, name) for name in field_types(cls)})
+    check_invariants(upgraded)
+    return upgraded
+
+
+def _check_fields(cls: type, given: dict[str, Any]) -> None:
+    wanted = field_types(cls)
+    for name, value in given.items():
+        if not conforms(value, wanted[name]):
+            raise TypeError(f"{cls.__name__}.{name} is not {wanted[name]}.")
 
 
 def _texts(utf8: Array, lengths: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Choice, Integer, Params
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Ints
@@ -35,12 +35,12 @@ class ActivelyTrained(Taught):
     """`answers` has a row id and a class in each line. `baseline` had as many random answers
     where the oracle is `simulated`, and none where it is a person."""
 
-    last: Model
-    baseline: Model
+    last: Classifier
+    baseline: Classifier
     answers: Ints
     simulated: bool
 
-    def rivals(self) -> dict[str, Model]:
+    def rivals(self) -> dict[str, Classifier]:
         return {"Random queries" if self.simulated else "Labelled only": self.baseline}
 
 

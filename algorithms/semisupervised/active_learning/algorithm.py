@@ -12,7 +12,7 @@ import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Configured
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.table import MISSING, Table
@@ -58,7 +58,7 @@ class State:
     labels: Ints
     pool: Bools
     lots: Floats
-    model: Model | None = None
+    model: Classifier | None = None
 
 
 def begin(data: Table, params: Params, ctx: Context, *, simulated: bool) -> State:

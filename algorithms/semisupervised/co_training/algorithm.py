@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Params
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Ints
@@ -43,7 +43,7 @@ class CoTrained(Taught):
     last: TwoViews
     lessons: Lessons
 
-    def rivals(self) -> dict[str, Model]:
+    def rivals(self) -> dict[str, Classifier]:
         return {"Labelled only": self.first}
 
 
@@ -92,7 +92,7 @@ def fit(data: Table, params: Params, ctx: Context) -> CoTrained:
 
 
 def _surest(
-    model: Model, view: Table, pool: Ints, given: Ints, count: int, ctx: Context
+    model: Classifier, view: Table, pool: Ints, given: Ints, count: int, ctx: Context
 ) -> Iterable[tuple[float, int, int]]:
     """The doubt, row and label of each tuple that this classifier passes on."""
     guesses, probabilities = classify(model, view.take(pool), ctx)

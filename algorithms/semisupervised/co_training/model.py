@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import Table
 from algorithms.core.show.formula import quantity, series
@@ -21,9 +21,9 @@ def seen_through(data: Table, view: tuple[str, ...]) -> Table:
 
 
 @stored("two-views")
-class TwoViews(Model):
+class TwoViews(Classifier):
     views: tuple[tuple[str, ...], ...]
-    models: tuple[Model, ...]
+    models: tuple[Classifier, ...]
 
     def _each(self, data: Table) -> list[Floats]:
         both = zip(self.models, self.views, strict=True)

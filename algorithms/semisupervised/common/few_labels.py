@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Configured, Learner
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.hidden_labels import with_labels
@@ -29,10 +29,10 @@ def labelled(data: Table, labels: Ints) -> Table:
     return with_labels(data, labels).take(labels != MISSING)
 
 
-class Taught(Model):
+class Taught(Classifier):
     """Answers as `last` does, the model that saw the labels added on the way."""
 
-    last: Model
+    last: Classifier
 
     @property
     def work_per_row(self) -> int:
@@ -59,9 +59,11 @@ def hidden_note(data: Table, hidden: int, given: int) -> str:
     return f"For the experiment, {hidden:,} of {hidden + given:,} labels are hidden."
 
 
-def train(base: Configured, data: Table, labels: Ints, ctx: Context) -> Model:
+def train(base: Configured, data: Table, labels: Ints, ctx: Context) -> Classifier:
     assert isinstance(base.method, Learner)
-    return base.method.fit(labelled(data, labels), base.params, ctx)
+    model = base.method.fit(labelled(data, labels), base.params, ctx)
+    assert isinstance(model, Classifier)
+    return model
 
 
 def doubt(probabilities: Floats, guesses: Ints) -> Floats:

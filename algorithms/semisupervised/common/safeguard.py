@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Params, Switch
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.table import MISSING, Table
@@ -30,14 +30,16 @@ class Safeguard:
     given: Ints
     right: list[int] = field(default_factory=list)
 
-    def passes(self, model: Model, ctx: Context) -> bool:
+    def passes(self, model: Classifier, ctx: Context) -> bool:
         if self.rows is None:
             return True
         self.right.append(int((classify(model, self.rows, ctx)[0] == self.given).sum()))
         return self.right[-1] >= self.right[0]
 
 
-def safeguard(first: Model, data: Table, labels: Ints, params: Params, ctx: Context) -> Safeguard:
+def safeguard(
+    first: Classifier, data: Table, labels: Ints, params: Params, ctx: Context
+) -> Safeguard:
     given = labels != MISSING
     applies = params["fall_back"] and np.count_nonzero(~given) > EXERCISE_POOL
     guard = Safeguard(unlabelled(data.take(given)) if applies else None, labels[given])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from algorithms.core.contract.model import Model
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
 from algorithms.core.show.formula import quantity, series
@@ -18,13 +18,13 @@ from algorithms.validation.applying import NANOSECONDS_PER_CELL
 
 
 @stored("transferred")
-class Transferred(Model):
+class Transferred(Classifier):
     """`voters` are the classifiers of the later half of the rounds."""
 
-    voters: tuple[Model, ...]
+    voters: tuple[Classifier, ...]
     boosting: Boosting
-    target_only: Model
-    pooled: Model
+    target_only: Classifier
+    pooled: Classifier
     columns: int
 
     @property
@@ -64,5 +64,5 @@ class Transferred(Model):
         )
         yield Step("The later rounds vote", blocks)
 
-    def rivals(self) -> dict[str, Model]:
+    def rivals(self) -> dict[str, Classifier]:
         return {"Target only": self.target_only, "Pooled": self.pooled}

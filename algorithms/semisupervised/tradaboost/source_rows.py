@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Question, Refusal, SettingError
-from algorithms.core.contract.model import Model, Predictor
+from algorithms.core.contract.model import Classifier, Predictor
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.encoder import finite
 from algorithms.core.data.hidden_labels import with_labels
@@ -86,7 +86,7 @@ def pooled(data: Table, params: Params, ctx: Context) -> Table:
     schema = without_rows(data)
     source = schema
     if params["source"] is not None:
-        source = prepare_source(params, Predictor(schema, (), schema, Model()), ctx)["source"]
+        source = prepare_source(params, Predictor(schema, (), schema, Classifier()), ctx)["source"]
     pairs = list(zip(source.columns, data.columns, strict=True))
     columns = map(np.concatenate, ctx.child(0, 0, "pooling").each(pairs, "column"))
     return Table.of(zip(data.attributes, columns, strict=True), name=data.name)

@@ -6,7 +6,9 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from algorithms.catalogue import METHODS
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Array, Bools, Floats, Ints
+from algorithms.core.data.table import Origin
 from algorithms.core.storage.field_types import field_types
 from algorithms.core.storage.stored import STORED_TYPES
 from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE
@@ -15,6 +17,8 @@ from algorithms.evaluate.predict import PREDICT
 
 NAMED = {Any: "any", Array: "array", Bools: "bools", Floats: "floats", Ints: "ints"}
 TAGS = {cls: tag for tag, cls in STORED_TYPES.items()}
+# Base classes are never stored, and go by the names that format 1 knew their members by.
+TAGS |= {Classifier: "Model", Origin: "derivation"}
 
 
 def current():

@@ -1,31 +1,59 @@
 """The menu bar and its shortcuts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu
 
 from algorithms.catalogue import FAMILIES
-from gui.theme import MODES
+from algorithms.core.contract.method import Method
+from gui.controller import Controller
+from gui.layout import Layout
+from gui.opening import Opener
+from gui.preferences import Preferences
+from gui.projects import Projects
+from gui.theme import MODES, Theme
 from gui.widgets import literal
 from orebench.samples import samples
 from orebench.workspace import Run
 
-if TYPE_CHECKING:
-    from gui.window import MainWindow
-
 Key = QKeySequence.StandardKey
 
 
+class Commands(NamedTuple):
+    """What the menus ask of the window's panels and dialogs."""
+
+    run: Callable[[], None]
+    predict: Callable[[Run], None]
+    report: Callable[[], None]
+    export_script: Callable[[Run], None]
+    find_algorithm: Callable[[], None]
+    set_theme: Callable[[str], None]
+    show_help: Callable[[Method], None]
+    show_index: Callable[[], None]
+    search_help: Callable[[], None]
+
+
 class Menus(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        controller: Controller,
+        theme: Theme,
+        preferences: Preferences,
+        docking: Layout,
+        opener: Opener,
+        projects: Projects,
+        study: QMenu,
+        commands: Commands,
+    ) -> None:
         super().__init__(window)
-        self._window, self._controller = window, window.controller
+        self._window, self._controller, self._theme = window, controller, theme
+        self._preferences, self._docking, self._opener = preferences, docking, opener
+        self._projects, self._commands = projects, commands
         self._conditions: dict[QAction, Callable[[], object]] = {}
         self.actions: dict[str, QAction] = {}
         self.samples = QMenu("Sa&mples", window)
@@ -44,7 +72,7 @@ class Menus(QObject):
             menu = QMenu(title, window)
             fill(menu)
             window.menuBar().addMenu(menu)
-        window.menuBar().insertMenu(menu.menuAction(), window.study.menu)
+        window.menuBar().insertMenu(menu.menuAction(), study)
         self._controller.changed.connect(self._refresh)
         self._controller.selection_changed.connect(self._refresh)
         self._refresh()
@@ -74,7 +102,7 @@ class Menus(QObject):
         return self._controller.run is not None
 
     def _file(self, menu: QMenu) -> None:
-        opener, projects = self._window.opener, self._window.projects
+        opener, projects = self._opener, self._projects
         self._add(menu, "&Open…", opener.choose_file, Key.Open)
         menu.addMenu(self._recent)
         menu.addMenu(self.samples)
@@ -92,7 +120,7 @@ class Menus(QObject):
         menu.addSeparator()
         workspace = self._controller.workspace
         self._add(
-            menu, "&Report…", self._window.report, "Ctrl+Shift+R", lambda: workspace.state.runs
+            menu, "&Report…", self._commands.report, "Ctrl+Shift+R", lambda: workspace.state.runs
         )
         self._add(menu, "&Export the run as a script…", self._export_script, "", self._has_run)
         menu.addSeparator()
@@ -103,8 +131,10 @@ class Menus(QObject):
         self._add(menu, "&Undo", workspace.undo, Key.Undo, lambda: workspace.done)
         self._add(menu, "&Redo", workspace.redo, Key.Redo, lambda: workspace.undone)
         menu.addSeparator()
-        self._add(menu, "&Paste as a dataset", self._window.opener.paste, Key.Paste)
-        self._add(menu, "&Find an algorithm", self._window.find_algorithm, Key.Find, self._has_data)
+        self._add(menu, "&Paste as a dataset", self._opener.paste, Key.Paste)
+        self._add(
+            menu, "&Find an algorithm", self._commands.find_algorithm, Key.Find, self._has_data
+        )
         menu.addSeparator()
 
         def selected() -> bool:
@@ -116,9 +146,9 @@ class Menus(QObject):
         )
 
     def _data(self, menu: QMenu) -> None:
-        opener = self._window.opener
+        opener = self._opener
 
-        self._add(menu, "R&un", self._window.run, "Ctrl+R", self._has_data)
+        self._add(menu, "R&un", self._commands.run, "Ctrl+R", self._has_data)
         self._add(menu, "&Predict…", self._predict, "Ctrl+Shift+P", self._latest_model)
         menu.addSeparator()
         self._add(menu, "&Type in new data…", opener.type_new, "Ctrl+T")
@@ -133,26 +163,29 @@ class Menus(QObject):
         menu.addActions(self.dataset.actions())
 
     def _view(self, menu: QMenu) -> None:
-        window = self._window
-        for dock in window.docking.docks.values():
+        for dock in self._docking.docks.values():
             menu.addAction(dock.toggleViewAction())
             self._conditions[dock.toggleViewAction()] = self._has_data
-        self._add(menu, "&Reset the layout", window.docking.reset)
+        self._add(menu, "&Reset the layout", self._docking.reset)
         menu.addSeparator()
         modes = QActionGroup(menu)
         for mode, words in MODES.items():
-            action = modes.addAction(self._add(menu, words, partial(window.set_theme, mode)))
+            action = modes.addAction(
+                self._add(menu, words, partial(self._commands.set_theme, mode))
+            )
             action.setCheckable(True)
-            action.setChecked(mode == window.theme.mode)
+            action.setChecked(mode == self._theme.mode)
 
     def _help(self, menu: QMenu) -> None:
-        window = self._window
-        self._add(menu, "This &algorithm", lambda: window.show_help(self._controller.method), "F1")
-        self._add(menu, "Course &index", lambda: window.help().show_index(), "Shift+F1")
-        self._add(menu, "&Search the help", lambda: window.help().show_search())
+        commands = self._commands
+        self._add(
+            menu, "This &algorithm", lambda: commands.show_help(self._controller.method), "F1"
+        )
+        self._add(menu, "Course &index", commands.show_index, "Shift+F1")
+        self._add(menu, "&Search the help", commands.search_help)
         menu.addMenu(self.examples)
         menu.addSeparator()
-        log = QUrl.fromLocalFile(window.preferences.log_file)
+        log = QUrl.fromLocalFile(self._preferences.log_file)
         self._add(menu, "Show &log", lambda: QDesktopServices.openUrl(log))
         self._add(menu, "A&bout Orebench", self._about)
 
@@ -173,8 +206,8 @@ class Menus(QObject):
 
     def _list_recent(self) -> None:
         self._recent.clear()
-        for path in self._window.preferences.recent:
-            self._recent.addAction(literal(str(path)), partial(self._window.opener.open_path, path))
+        for path in self._preferences.recent:
+            self._recent.addAction(literal(str(path)), partial(self._opener.open_path, path))
         if self._recent.isEmpty():
             self._recent.addAction("Nothing yet").setEnabled(False)
 
@@ -193,11 +226,11 @@ class Menus(QObject):
 
     def _predict(self) -> None:
         if run := self._latest_model():
-            self._window.predict(run)
+            self._commands.predict(run)
 
     def _export_script(self) -> None:
         if run := self._controller.run:
-            self._window.export_script(run)
+            self._commands.export_script(run)
 
     def _rename(self) -> None:
         if entry := self._controller.entry:

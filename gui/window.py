@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from algorithms.core.contract.method import Method
 from gui.controller import Controller
 from gui.layout import Layout
-from gui.menus import Menus
+from gui.menus import Commands, Menus
 from gui.opening import Opener
 from gui.panels.algorithms import AlgorithmsPanel
 from gui.panels.banner import Banner
@@ -69,8 +69,20 @@ class MainWindow(QMainWindow):
         by_name = {dock.objectName(): dock for dock in docks}
         self.docking = Layout(self, by_name, self.results, controller, preferences)
         self.projects = Projects(self, controller, preferences, self.docking, self.opener)
-        self.study = Study(self)
-        self.menus = Menus(self)
+        common = (self, controller, theme, preferences, self.docking)
+        self.study = Study(*common, self.results, self.working)
+        commands = Commands(
+            run=self.settings.run,
+            predict=self.predict,
+            report=self.report,
+            export_script=self.export_script,
+            find_algorithm=self.find_algorithm,
+            set_theme=self.set_theme,
+            show_help=self.show_help,
+            show_index=lambda: self.help().show_index(),
+            search_help=lambda: self.help().show_search(),
+        )
+        self.menus = Menus(*common, self.opener, self.projects, self.study.menu, commands)
         self.status = StatusBar(controller)
         self.setStatusBar(self.status)
 
@@ -95,8 +107,9 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(middle)
 
         self.datasets.menu_requested.connect(self.menus.dataset.popup)
-        self.algorithms.run_requested.connect(self.run)
+        self.algorithms.run_requested.connect(self.settings.run)
         self.history.report_requested.connect(self.report)
+        self.history.practice_requested.connect(self.study.carry_on)
         self.history.script_requested.connect(self.export_script)
         self.results.picked.connect(self.working.explain)
         self.working.stepped.connect(self.results.follow_step)
@@ -115,9 +128,6 @@ class MainWindow(QMainWindow):
         controller.workspace.listeners.append(self.banner.hide)
         self._refresh()
         self.projects.offer_recovery()
-
-    def run(self) -> None:
-        self.settings.run()
 
     # Dialogs are imported when they are first opened, to keep the start quick.
     def predict(self, run: Run) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from algorithms import running
 from algorithms.catalogue import find
@@ -17,10 +17,16 @@ from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.result import Result
 from algorithms.core.show.working import Subject
 from algorithms.settings import configure
+from gui.controller import Controller
 from gui.dialogs import ask
+from gui.layout import Layout
+from gui.panels.results import ResultsArea
+from gui.preferences import Preferences
 from gui.study.exercise_dialog import ExerciseDialog, any_number
 from gui.study.page import PracticePage
+from gui.theme import Theme
 from gui.widgets import STRETCH, across, button
+from gui.working.pane import WorkingPane
 from orebench.study.exercises import Exercise, make_exercise
 from orebench.study.notebook import Notebook
 from orebench.study.practice import Practice
@@ -29,7 +35,6 @@ from orebench.workspace import Run
 
 if TYPE_CHECKING:
     from gui.study.check_dialog import CheckDialog, Key
-    from gui.window import MainWindow
 
 # The Working pane's share of the window during practice.
 WORKING_WIDTH = 0.55
@@ -40,10 +45,20 @@ class Study(QObject):
 
     toggled = Signal()
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        controller: Controller,
+        theme: Theme,
+        preferences: Preferences,
+        docking: Layout,
+        results: ResultsArea,
+        working: WorkingPane,
+    ) -> None:
         super().__init__(window)
-        self._window, self._controller = window, window.controller
-        self._dock = window.docking.docks["Working"]
+        self._window, self._controller, self._theme = window, controller, theme
+        self._preferences, self._results, self._working = preferences, results, working
+        self._dock = docking.docks["Working"]
         self.practising = False
         self._run: Run | None = None
         self._notebook = Notebook()
@@ -67,19 +82,17 @@ class Study(QObject):
         again = button("Start again", self._start_afresh, "link")
         new = button("New exercise…", self._choose_exercise, "link")
         links = across(stop, again, new, *self._for_exercises, STRETCH, gap=14)
-        self.page = PracticePage(window.theme, window.jobs, links)
+        self.page = PracticePage(theme, controller.jobs, links)
 
-        working = window.working
         working.check.clicked.connect(lambda: self.check_answer())
         working.practise.clicked.connect(lambda: self._switch())
         working.number_clicked.connect(self.check_answer)
         working.practice_drawn.connect(self.page.draw)
         working.answers.left.connect(self.stop)
-        window.results.picked.connect(self._follow_click)
-        window.history.practice_requested.connect(self._carry_on)
+        results.picked.connect(self._follow_click)
         working.answers.worked.connect(self._keep_progress)
         self._dock.installEventFilter(self)
-        window.docking.parts["study"] = self
+        docking.parts["study"] = self
         self._controller.changed.connect(self._follow)
         self._follow()
 
@@ -96,7 +109,7 @@ class Study(QObject):
         if self.checking is None:
             from gui.study.check_dialog import CheckDialog  # here, to keep the start quick
 
-            self.checking = CheckDialog(window, self._controller, window.theme)
+            self.checking = CheckDialog(window, self._controller, self._theme)
             # Over the settings, so that the result and its working can still be clicked.
             corner = window.geometry().topRight()
             self.checking.move(corner.x() - self.checking.width() - 8, corner.y() + 28)
@@ -121,7 +134,7 @@ class Study(QObject):
             self._resume(run, afresh_if_finished=True)
         self._follow()
 
-    def _carry_on(self, run: Run) -> None:
+    def carry_on(self, run: Run) -> None:
         if not self.practising:
             self._resume(run)
 
@@ -143,7 +156,7 @@ class Study(QObject):
                 self._pose(practice)
 
         self._cover(lambda: run)
-        self._window.jobs.start(work, done, owner=self)
+        self._controller.jobs.start(work, done, owner=self)
 
     def view(self) -> dict[str, Any]:
         """What a project keeps."""
@@ -161,7 +174,7 @@ class Study(QObject):
             self._resume(run)
 
     def _keep_progress(self) -> None:
-        practice, workspace = self._window.working.practice, self._controller.workspace
+        practice, workspace = self._working.practice, self._controller.workspace
         if not (self._run and practice):
             return
         before = self._notebook.progress.get(self._run.id)
@@ -206,7 +219,7 @@ class Study(QObject):
             self._notebook.exercises[run.id] = exercise
             return run
 
-        self._window.jobs.start(
+        self._controller.jobs.start(
             partial(make_exercise, method_id, number),
             lambda exercise: self._begin(Practice(exercise.steps), partial(add, exercise)),
             label="Making an exercise",
@@ -231,7 +244,7 @@ class Study(QObject):
         save_document(
             QApplication.activeModalWidget() or self._window,
             self._controller,
-            self._window.preferences.folder / name,
+            self._preferences.folder / name,
             lambda ctx: write(exercise(ctx)),
         )
 
@@ -241,14 +254,13 @@ class Study(QObject):
 
     def _cover(self, made: Callable[[], Run]) -> None:
         """The result is covered first, and only then is the run `made` and shown."""
-        window = self._window
         self._run, self.practising = None, True
         self.toggled.emit()
         run = made()
         self._controller.show_run(run)
         if self.checking:
             self.checking.hide()
-        window.results.hide_floating(True)
+        self._results.hide_floating(True)
         self._run, exercise = run, self._notebook.exercises.get(run.id)
         self.page.begin(run, exercise)
         for link in self._for_exercises:
@@ -263,7 +275,7 @@ class Study(QObject):
             self._dock.show()
             width = round(WORKING_WIDTH * window.width())
             window.resizeDocks([self._dock], [width], Qt.Orientation.Horizontal)
-        window.working.set_practice(practice)
+        self._working.set_practice(practice)
         self._keep_progress()
 
     def stop(self) -> None:
@@ -272,8 +284,8 @@ class Study(QObject):
         self._run, self.practising = None, False
         self._dock.hide()
         self.page.end()
-        self._window.working.set_practice(None)
-        self._window.results.hide_floating(False)
+        self._working.set_practice(None)
+        self._results.hide_floating(False)
         self.toggled.emit()
         self._follow()
 
@@ -287,7 +299,7 @@ class Study(QObject):
         return True
 
     def _ask_to_stop(self) -> None:
-        practice = self._window.working.practice
+        practice = self._working.practice
         if practice and practice.finished:
             self.stop()
             return
@@ -303,7 +315,7 @@ class Study(QObject):
             controller.show_dataset(entry)
 
     def _follow(self) -> None:
-        controller, working = self._controller, self._window.working
+        controller, working = self._controller, self._working
         if self._run and controller.run is not self._run:
             self.stop()
         for control in (self.check, working.check):

@@ -96,7 +96,7 @@ class Walker:
                 each for each in METHODS if isinstance(self.controller.entry.data, each.accepts)
             ]
             self.controller.choose_method(self.rng.choice(suited))
-        self.window.run()
+        self.window.settings.run()
 
     def delete_in_use(self):
         self.run()

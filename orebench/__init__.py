@@ -1,11 +1,56 @@
-"""Orebench without its window. See docs/scripting.md."""
+"""The names that scripts use. See docs/scripting.md.
 
+This file stands above all three layers, so none of them imports a name from it.
+"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
-from orebench.api import outcomes, predict, run
+from orebench.api import Outcome, outcomes, predict, run
 from orebench.files import load
 from orebench.project import open_project
+from orebench.report.document import ROWS
 from orebench.samples import load_sample
 from orebench.version import VERSION
 
-__all__ = ["Refusal", "load", "load_sample", "open_project", "outcomes", "predict", "run"]
+__all__ = [
+    "Refusal",
+    "load",
+    "load_sample",
+    "open_project",
+    "outcomes",
+    "predict",
+    "run",
+    "write_report",
+]
 __version__ = VERSION
+
+
+def write_report(
+    runs: Outcome | Sequence[Outcome],
+    path: str | os.PathLike[str],
+    *,
+    title: str = "",
+    author: str = "",
+    working: bool = True,
+    tables: bool = True,
+    figures: bool = True,
+    max_rows: int = ROWS,
+) -> None:
+    """Write what `run` or `outcomes` returned as a .pdf, .html or .docx file."""
+    from gui.report.writing import write  # here, since it loads Qt
+    from orebench.report.runs import Contents, report_of
+
+    chosen = [runs] if isinstance(runs, Outcome) else runs
+    contents = Contents(working, tables, figures, max_rows)
+    write(report_of(chosen, title, author, contents), Path(path), Context())
+
+
+def main() -> int:
+    """The `orebench` command. Its name is the same in a checkout and in the wheel."""
+    from gui import launcher
+
+    return launcher.main()

@@ -1,5 +1,1 @@
-"""Writing reports, with or without a window. See docs/reports.md."""
-
-from gui.report.writing import report, write
-
-__all__ = ["report", "write"]
+"""Drawing and writing reports, with or without a window. See docs/reports.md."""

@@ -1,7 +1,5 @@
 """A document to a file, in the format that the file's name asks for."""
 
-import os
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,10 +9,8 @@ from gui.report.fitting import fitted
 from gui.report.pdf import as_pdf
 from gui.theme import Theme
 from gui.views.render import start_without_screen
-from orebench.api import Outcome
 from orebench.files.writing import output_file
-from orebench.report.document import ROWS, Document, format_of
-from orebench.report.runs import Contents, report_of
+from orebench.report.document import Document, format_of
 from orebench.report.web_page import as_html
 from orebench.report.word import as_docx
 
@@ -47,20 +43,3 @@ def write(document: Document, path: Path, ctx: Context) -> int | None:
             file.write(as_format(document, rest.each(pieces, "part")))
         stop_if_cancelled()
     return pages
-
-
-def report(
-    runs: Outcome | Sequence[Outcome],
-    path: str | os.PathLike[str],
-    *,
-    title: str = "",
-    author: str = "",
-    working: bool = True,
-    tables: bool = True,
-    figures: bool = True,
-    max_rows: int = ROWS,
-) -> None:
-    """Write what `orebench.run` or `orebench.outcomes` returned as a .pdf, .html or .docx file."""
-    chosen = [runs] if isinstance(runs, Outcome) else runs
-    contents = Contents(working, tables, figures, max_rows)
-    write(report_of(chosen, title, author, contents), Path(path), Context())

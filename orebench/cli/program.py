@@ -27,7 +27,7 @@ MISTAKE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def _no_writer(document: Document, path: Path, ctx: Context) -> None:
-    raise Refusal("Reports need Qt. Run the “orebench” command, or call gui.report.report.")
+    raise Refusal("Reports need Qt. Run the “orebench” command, or call orebench.write_report.")
 
 
 def main(argv: Sequence[str], render: Render, write: Write = _no_writer) -> int:

@@ -98,7 +98,7 @@ class Document:
         return shorten(" · ".join(filter(None, (self.author, self.title))), 90, placeholder="…")
 
 
-# Writing takes Qt, so whoever is below the window is handed this: `gui.report.write`.
+# Writing takes Qt, so the command line is handed `write` of gui/report/writing.py.
 Write = Callable[[Document, Path, Context], object]
 
 

@@ -14,7 +14,7 @@ import algorithms
 import orebench
 from algorithms.catalogue import METHODS
 from gui import launcher
-from gui.report import write
+from gui.report.writing import write
 from orebench.assets import resource
 from orebench.cli import COMMANDS, commands, console, main, printing, self_test
 from orebench.text_output import aligned, width

@@ -18,7 +18,8 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Cancelled, Refusal
 from algorithms.core.show.figures import Graph
 from algorithms.core.show.working import Grid
-from gui.report import report, write
+from gui.report.writing import write
+from orebench import write_report
 from orebench.api import perform
 from orebench.report.document import FORMATS, Document, Facts, Heading, Listing, Section, Sketch
 from orebench.report.runs import report_of
@@ -81,7 +82,7 @@ def tree():
 @every_format
 def test_a_report_has_the_books_numbers_and_names_as_typed(tree, tmp_path, suffix):
     path = tmp_path / f"报告{suffix}"
-    report(tree, path, title="Homework <3>", author="张三")
+    write_report(tree, path, title="Homework <3>", author="张三")
     text = squeezed(text_of(path))
     wanted = [
         "Homework <3>",
@@ -97,7 +98,9 @@ def test_a_report_has_the_books_numbers_and_names_as_typed(tree, tmp_path, suffi
 
 
 def test_the_web_page_needs_nothing_else_and_takes_no_markup_from_the_data(tree, tmp_path):
-    report(tree, tmp_path / "r.html", title="<script>alert(1)</script>", author='"><img src=x>')
+    write_report(
+        tree, tmp_path / "r.html", title="<script>alert(1)</script>", author='"><img src=x>'
+    )
     page = Page(tmp_path / "r.html")
     assert not {"b", "script", "img", "link"} & {tag for tag, _ in page.tags}
     assert squeezed(f"{NAME}?") in squeezed("".join(page.texts))  # the root of the drawn tree
@@ -108,7 +111,7 @@ def test_the_web_page_needs_nothing_else_and_takes_no_markup_from_the_data(tree,
 
 
 def test_the_word_document_is_whole_and_its_equations_are_equations(tree, tmp_path):
-    report(tree, path := tmp_path / "r.docx")
+    write_report(tree, path := tmp_path / "r.docx")
     with zipfile.ZipFile(path) as archive:
         names = archive.namelist()
     parts = {name: word_part(path, name) for name in names if not name.endswith(".png")}
@@ -155,7 +158,7 @@ def test_control_codes_empty_text_and_endless_words_are_written(tmp_path, suffix
 
 def test_long_and_wide_tables_say_how_they_were_cut(tmp_path):
     frame = pd.DataFrame(np.random.default_rng(1).random((100, 60))).add_prefix("v")
-    report(orebench.run("summary", frame), tmp_path / "r.html", max_rows=7, figures=False)
+    write_report(orebench.run("summary", frame), tmp_path / "r.html", max_rows=7, figures=False)
     text = text_of(tmp_path / "r.html")
     assert "Cut to 5 of 100 rows and 12 of 60 columns." in text
     assert "Cut to 7 of 60 rows." in text
@@ -181,7 +184,7 @@ def test_a_graph_keeps_its_labels_however_far_it_is_scaled_down(tmp_path):
 
 def test_many_points_do_not_make_a_large_file(tmp_path):
     frame = pd.DataFrame(np.random.default_rng(1).normal(size=(15_000, 2)), columns=["x", "y"])
-    report(orebench.run("scatter", frame), tmp_path / "r.pdf", working=False)
+    write_report(orebench.run("scatter", frame), tmp_path / "r.pdf", working=False)
     assert (tmp_path / "r.pdf").stat().st_size < 1e6
 
 
@@ -202,14 +205,14 @@ def test_cancelling_at_any_stage_leaves_the_old_file(tree, tmp_path, suffix, can
 )
 def test_a_file_that_cannot_be_written_is_refused(tree, tmp_path, name, said):
     with pytest.raises(Refusal, match=said):
-        report(tree, tmp_path / name)
+        write_report(tree, tmp_path / name)
     assert not list(tmp_path.iterdir())
 
 
 def test_every_example_goes_into_a_report(tmp_path):
     runs = [example(method) for method in METHODS if method.example]
-    report(runs, tmp_path / "all.pdf", max_rows=3)
-    report(runs, tmp_path / "all.docx", max_rows=3, figures=False)
+    write_report(runs, tmp_path / "all.pdf", max_rows=3)
+    write_report(runs, tmp_path / "all.docx", max_rows=3, figures=False)
     assert text_of(tmp_path / "all.docx").count("Step 1. ") == len(runs)
     assert f"{len(runs)}. {runs[-1].configured.method.title}" in text_of(tmp_path / "all.pdf")
 
@@ -218,7 +221,7 @@ def test_every_example_goes_into_a_report(tmp_path):
 def test_a_report_of_several_runs_has_contents_that_lead_to_them(tmp_path, suffix):
     baskets = orebench.load_sample("allelectronics")
     runs = [orebench.run("apriori", baskets, min_support=count) for count in (2, 3, 4)]
-    report(runs, path := tmp_path / f"three{suffix}", figures=False)
+    write_report(runs, path := tmp_path / f"three{suffix}", figures=False)
     titles = [f"{number}. Apriori: allelectronics" for number in (1, 2, 3)]
     assert [text_of(path).count(title) for title in titles] == [2, 2, 2]
     if suffix == ".pdf":
@@ -233,7 +236,7 @@ def test_a_report_of_several_runs_has_contents_that_lead_to_them(tmp_path, suffi
         links = [each.get(f"{WORD}anchor") for each in body.iter(f"{WORD}hyperlink")]
         marks = [each.get(f"{WORD}name") for each in body.iter(f"{WORD}bookmarkStart")]
         assert links == marks and len(links) == 3
-    report(runs[:1], path, figures=False)
+    write_report(runs[:1], path, figures=False)
     assert "Contents" not in text_of(path)
 
 

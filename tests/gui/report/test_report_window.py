@@ -12,8 +12,8 @@ from PySide6.QtCore import Qt
 import orebench
 from algorithms.core.show.working import Subject
 from algorithms.patterns.fp_growth.figures import HEADER_ITEM
-from gui.report import write
 from gui.report.dialog import ReportDialog
+from gui.report.writing import write
 from orebench import cli
 from orebench.assets import resource
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from algorithms.catalogue import find
-from gui.garbage_collection import import_plainly, share_interpreter
+from gui.garbage_collection import share_interpreter
 from gui.panels.result_pane import ResultPane
 from gui.preferences import Preferences
 from gui.preloading import load_ahead
@@ -26,7 +26,6 @@ Act = Callable[[], object]
 class Watched:
     def __init__(self, home: Path, clock: Callable[[], float]) -> None:
         gc.disable()
-        import_plainly()
         self.application = QApplication([])
         self.clock = clock
         self.window = MainWindow(Preferences(home))

@@ -53,27 +53,23 @@ def _render(figure: Figure) -> None:
 
 
 def _write(document: Document, path: Path, ctx: Context) -> None:
-    from gui.report import write
+    from gui.report.writing import write
 
     write(document, path, ctx)
 
 
 def _open_window(paths: list[Path]) -> int:
-    gc.disable()  # importing makes no garbage, and looking for it takes time
-    from orebench import __version__
-
-    # isort: split
-    from gui.garbage_collection import import_plainly, share_interpreter
-
-    import_plainly()
+    gc.disable()  # importing makes no garbage, and later the Collector decides when to look
     from gui.desktop import Application
+    from gui.garbage_collection import share_interpreter
     from gui.preferences import Preferences
     from gui.preloading import load_ahead
     from gui.window import MainWindow
     from gui.workers import fault
+    from orebench.version import VERSION
 
     application = Application()
-    application.setApplicationVersion(__version__)
+    application.setApplicationVersion(VERSION)
     folder = platformdirs.user_data_path("orebench", False, ensure_exists=True)
     preferences = Preferences(folder)
     _log_to(preferences.log_file)

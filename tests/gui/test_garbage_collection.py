@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from gui import garbage_collection as interpreter
+from gui import garbage_collection
 from gui.garbage_collection import Collector
 
 
@@ -21,8 +21,7 @@ class Knot:
 
 @pytest.fixture
 def collector(jobs, monkeypatch):
-    monkeypatch.setattr(interpreter, "TICK_MS", 10**9)
-    monkeypatch.setattr(interpreter, "BLINK_SECONDS", float("inf"))
+    monkeypatch.setattr(garbage_collection, "TICK_MS", 10**9)
     yield Collector(jobs)
     gc.unfreeze()
 
@@ -35,7 +34,7 @@ def garbage(count):
 def test_garbage_is_left_while_a_job_runs_and_collected_after(collector, jobs, qtbot):
     release = threading.Event()
     jobs.start(lambda ctx: release.wait(), lambda _: None)
-    knot = garbage(2 * interpreter.SOME)
+    knot = garbage(10)
     collector.tick()
     assert knot()
     release.set()
@@ -45,19 +44,20 @@ def test_garbage_is_left_while_a_job_runs_and_collected_after(collector, jobs, q
 
 
 def test_a_long_job_cannot_fill_the_memory_with_garbage(collector, jobs, monkeypatch):
-    monkeypatch.setattr(interpreter, "FAR_TOO_MANY", 100)
+    monkeypatch.setattr(garbage_collection, "MOST_NEW_OBJECTS", 100)
     jobs.start(lambda ctx: None, lambda _: None)
     knot = garbage(200)
     collector.tick()
     assert not knot()
 
 
-def test_a_crowd_is_set_aside_until_a_long_lull(collector):
-    knot = garbage(2 * interpreter.MANY)
-    for _ in range(interpreter.LONG_LULL_TICKS - 1):
-        collector.tick()
-    assert knot()
+def test_what_was_long_in_use_is_collected_too(collector):
+    held = Knot()
+    knot = weakref.ref(held)
     collector.tick()
+    del held
+    for _ in range(garbage_collection.TICKS_PER_FULL_COLLECTION):
+        collector.tick()
     assert not knot()
 
 
@@ -65,13 +65,13 @@ WATCHING_THE_START = """
 import sys
 from gui import launcher, preloading, window
 
-LATER = {"pyqtgraph", "gui.editors"}
-UNASKED = {"scipy", "numba", "pandas", "gui.script_dialog", "gui.help", "gui.report"}
+LATER = {"pyqtgraph"}
+UNASKED = {"scipy", "numba", "pandas", "gui.editors", "gui.script_dialog", "gui.help", "gui.report"}
 
 def show(self):
     print(sorted((LATER | UNASKED) & set(sys.modules)))
-    last = preloading._plotting
-    preloading._plotting = lambda: (last(), report(self))
+    last = preloading._import_plotting
+    preloading._import_plotting = lambda: (last(), report(self))
     self.setVisible(True)
 
 def report(self):
@@ -88,4 +88,4 @@ def test_the_first_window_leaves_slow_imports_until_later(tmp_path):
     settings = {**os.environ, **homes, "QT_QPA_PLATFORM": "offscreen"}
     program, root = [sys.executable, "-c", WATCHING_THE_START], Path(__file__).parents[2]
     said = subprocess.check_output(program, env=settings, cwd=root, text=True, timeout=120)
-    assert said.splitlines() == ["[]", "['gui.editors', 'pyqtgraph'] False True"]
+    assert said.splitlines() == ["[]", "['pyqtgraph'] False True"]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -99,7 +100,8 @@ class Silhouettes(Working):
             Equation(written("s̄"), total / n, self.mean),
             Decision(f"{verdict} A silhouette runs from −1 (misplaced) to 1 (well placed)."),
         ]
-        return [self._row_step(0, VIEW), Step("The mean silhouette", blocks, VIEW)]
+        steps = self._row_step(0, VIEW), Step("The mean silhouette", blocks, VIEW)
+        return [replace(step, id="silhouette") for step in steps]
 
     def explain(self, subject: Subject) -> list[Step]:
         if subject.kind != ROW:

@@ -37,7 +37,7 @@ def why_not(configured: Configured, data: Dataset) -> Refusal | None:
             if _awaits_its_class(configured, data):
                 return None
             if isinstance(method, Learner):
-                check_learnable(data, configured.params)
+                check_learnable(data, configured.params, method.predicts)
                 data = data if data.features() else with_dates_as_numbers(data)
         method.check(data, configured.params)
     except Refusal as refusal:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from algorithms.catalogue import METHODS
-from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.errors import SettingError, Unfit
 from algorithms.core.contract.method import (
     Configured,
     Learner,
@@ -16,6 +16,9 @@ from algorithms.core.contract.parameters import Choice, Column, Parameter, Switc
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.show.text import listed, shown
 from algorithms.validation.settings import EVALUATION
+
+# Each wrapper trains its learner many times, so the work multiplies.
+MOST_DOTS = 4
 
 
 def parameters_of(method: Method) -> tuple[Parameter, ...]:
@@ -55,7 +58,7 @@ def _configure(
         if isinstance(parameter, LearnerChoices):
             params[name] = _learners(parameter, parameter.parse(value, data), given, data)
         elif isinstance(parameter, LearnerChoice):
-            params[name] = _learner(parameter, value, f"{name}.", given, data)
+            params[name] = _learner(parameter, value, f"{name}.", given, data, prefix)
         else:
             params[name] = None if value is None else _parse(parameter, value, data, prefix)
     return Configured(method, params)
@@ -76,8 +79,7 @@ def _parse(parameter: Parameter, value: Any, data: Dataset | None, prefix: str) 
     try:
         return parameter.parse(value, data)
     except ValueError as problem:
-        # A parameter adds a sentence of its own; Python's reasons are not for users.
-        detail = f" {problem}" if str(problem).endswith(".") else ""
+        detail = f" {problem}" if isinstance(problem, Unfit) else ""
         name = prefix + parameter.name
         message = f"{name} must be {parameter.allowed}, not “{value}”.{detail}"
         if detail and isinstance(value, tuple):  # built in a form, so there is no text to quote
@@ -100,14 +102,25 @@ def _learners(
 
 
 def _learner(
-    choice: LearnerChoice, chosen: Any, prefix: str, given: Mapping[str, Any], data: Dataset | None
+    choice: LearnerChoice,
+    chosen: Any,
+    prefix: str,
+    given: Mapping[str, Any],
+    data: Dataset | None,
+    outer: str = "",
 ) -> Configured:
+    """`outer` is how the names of the wrapping learner's settings start, if it is wrapped too."""
+    name = outer + choice.name
+    if name.count(".") > MOST_DOTS:
+        raise SettingError(
+            name, "Learners are wrapped too deeply here. Choose one that wraps none."
+        )
     learners = {method.id: method for method in learners_for(choice)}
     if chosen not in learners:
         allowed = listed(learners, 20, "or")
-        raise SettingError(choice.name, f"{choice.name} must be {allowed}, not “{chosen}”.")
-    own = {name[len(prefix) :]: value for name, value in given.items() if name.startswith(prefix)}
-    return _configure(learners[chosen], learners[chosen].parameters, own, data, prefix)
+        raise SettingError(name, f"{name} must be {allowed}, not “{chosen}”.")
+    own = {key[len(prefix) :]: value for key, value in given.items() if key.startswith(prefix)}
+    return _configure(learners[chosen], learners[chosen].parameters, own, data, outer + prefix)
 
 
 def each_setting(configured: Configured, prefix: str = "") -> Iterator[tuple[str, Parameter, Any]]:
@@ -143,8 +156,11 @@ def in_words(configured: Configured, values: Mapping[str, Any] | None = None) ->
     result's `values`, it also says what the automatic ones came to."""
     given = as_given(configured)
     words = []
+    several = tuple(
+        f"{p.name}." for p in configured.method.parameters if isinstance(p, LearnerChoices)
+    )
     for name, parameter, value in each_setting(configured):
-        if name.count(".") > 1:  # one of several learners, whose label has its settings
+        if name.startswith(several):  # each one's label has its settings
             continue
         prefix = name.removesuffix(parameter.name)
         siblings = {key.removeprefix(prefix): given[key] for key in given if key.startswith(prefix)}

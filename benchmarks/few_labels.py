@@ -61,7 +61,9 @@ def cross_validated(method: str, data: Table, seed: int) -> Floats:
     tested = run_trial(
         task, configured, divide(task, configured.params), Context(seed, recording=False)
     )
-    return 100 * np.array([accuracy_of(tested.counts), *tested.rivals.values()])
+    return 100 * np.array(
+        [accuracy_of(counts) for counts in (tested.tally, *tested.rivals.values())]
+    )
 
 
 def on_each_set(method: str, folder: Path) -> Iterator[tuple[str, Floats]]:

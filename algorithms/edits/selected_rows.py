@@ -41,5 +41,5 @@ SELECTED_ROWS = Transformer(
     abilities=(Ability.WEIGHTS,),
     fit=lambda data, params, ctx: RowSelection(params["row_ids"]),
     present=nothing_to_show,
-    behaviour=lambda data, params: Behaviour.QUESTION,
+    behaviour=lambda data, params: Behaviour.CHOOSES_ROWS,
 )

@@ -151,5 +151,5 @@ DEDUPLICATE = Transformer(
     fit=lambda data, params, ctx: DistinctRows(_compared(data, params)),
     present=_present,
     # Before the split, or a held-out row could still have its twin among the training rows.
-    behaviour=lambda data, params: Behaviour.QUESTION,
+    behaviour=lambda data, params: Behaviour.CHOOSES_ROWS,
 )

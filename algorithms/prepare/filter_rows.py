@@ -108,5 +108,5 @@ FILTER_ROWS = Transformer(
     check=_check,
     fit=lambda data, params, ctx: RowFilter(params["conditions"], params["match"]),
     present=_present,
-    behaviour=lambda data, params: Behaviour.QUESTION,
+    behaviour=lambda data, params: Behaviour.CHOOSES_ROWS,
 )

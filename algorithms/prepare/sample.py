@@ -245,5 +245,5 @@ SAMPLE = Transformer(
     check=_check,
     fit=_fit,
     present=_present,
-    behaviour=lambda data, params: Behaviour.QUESTION,
+    behaviour=lambda data, params: Behaviour.CHOOSES_ROWS,
 )

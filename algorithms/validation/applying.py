@@ -76,6 +76,15 @@ def classify(model: Model, rows: Table, ctx: Context) -> tuple[Ints, Floats]:
     return np.concatenate(predicted), np.concatenate(probabilities)
 
 
+def predicted_by(model: Model, rows: Table, ctx: Context) -> tuple[Array, Floats]:
+    """`classify` for any model. A number comes with no probabilities."""
+    if isinstance(model, Classifier):
+        return classify(model, rows, ctx)
+    spans = ctx.each(list(chunks(len(rows), rows_at_once(model, rows))), "batch")
+    numbers = np.concatenate([model.predict(rows.take(span)) for span in spans])
+    return numbers, np.empty((len(rows), 0))
+
+
 def strength(value: float, probable: bool) -> str:
     """A class's probability, or its score, as it is shown after the class."""
     return percent(value) if probable else f"score {value:.3f}"

@@ -143,7 +143,9 @@ class ScoresWorking(Working):
                 f"right {percent(self.baseline)} of the time."
             ),
         ]
-        return Step("Accuracy", blocks, VIEW, highlight=self._diagonal(range(len(right))))
+        return Step(
+            "Accuracy", blocks, VIEW, highlight=self._diagonal(range(len(right))), id="accuracy"
+        )
 
     def _one_class(self, c: int) -> Iterator[Step]:
         confusion, name = self.confusion, self.confusion.classes[c]
@@ -204,7 +206,7 @@ class ScoresWorking(Working):
                 f"The accuracy is {percent(low)} to {percent(high)}, if the tuples were unseen."
             ),
         ]
-        return Step("How sure is the accuracy?", blocks, VIEW)
+        return Step("How sure is the accuracy?", blocks, VIEW, id="interval")
 
 
 def _mean(symbol: str, values: Floats, sizes: Floats | None) -> Formula:

@@ -42,7 +42,7 @@ class Division:
     def in_short(self) -> str:
         """For the headline."""
         if self.time:
-            return f"runs of {self.time}" + f", by {self.group}" * bool(self.group)
+            return f"runs of {self.time}" + (f", by {self.group}" if self.group else "")
         return f"by {self.group}" if self.group else "copies together" if self.copies else ""
 
     @property
@@ -56,8 +56,9 @@ class Division:
         if self.time:
             said.append(
                 f"The parts are runs of “{self.time}”, since rows that are near in time are alike."
-                + " The rows next to a tested run do not train its model." * bool(self.reach)
             )
+        if self.reach:
+            said.append("The rows next to a tested run do not train its model.")
         if self.copies:
             repeats = counted(self.copies, "row repeats", "rows repeat")
             said.append(f"{repeats} an earlier row, and copies stay on one side of every split.")
@@ -67,7 +68,7 @@ class Division:
 def divide(task: Task, params: Params) -> Division:
     """By the settings `group`, `time` and `copies`; where they are automatic, by the rows."""
     automatic = len(task.raw) >= FEWEST_ROWS
-    y = task.asked.y
+    y = task.strata
     group, time = params["group"], params["time"]
     if group is None:
         group = _repeating_id(task) if automatic else ""
@@ -155,10 +156,10 @@ def _repeating_id(task: Task) -> str:
         ids = _ids(task, name)
         sizes = np.bincount(ids)
         # Each class must be in several groups, or none could be learnt without its own.
-        pairs = refined(ids, task.asked.y).max() + 1
+        pairs = refined(ids, task.strata).max() + 1
         enough = len(sizes) >= FEWEST_GROUPS and pairs >= 2 * len(task.asked.classes)
         if enough and 1 < sizes.max() <= len(ids) / 2:
-            agreement[name] = _agreement(*_pairs_within(ids), task.asked.y)[1]
+            agreement[name] = _agreement(*_pairs_within(ids), task.strata)[1]
     return max(agreement, key=agreement.__getitem__, default="")
 
 
@@ -193,7 +194,7 @@ def _alike_within(groups: Ints, y: Ints) -> bool:
 
 def _telling_time(task: Task, group: str) -> str:
     """A date whose neighbours have the same class, unless it simply marks the classes off."""
-    raw, y = task.raw, task.asked.y
+    raw, y = task.raw, task.strata
     for attribute in raw.attributes:
         stamp = attribute.kind is Kind.NUMERIC and words_of(attribute.name)[-1:] == ["timestamp"]
         if attribute.kind is not Kind.DATE and not stamp:

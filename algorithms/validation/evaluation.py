@@ -7,30 +7,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.method import Ability, Behaviour, Configured, Learner
-from algorithms.core.contract.model import Model, Predictor
+from algorithms.core.contract.model import Classifier, Model, Predictor
 from algorithms.core.contract.parameters import Params
 from algorithms.core.contract.result import Caution, Result, Scalar
-from algorithms.core.data.arrays import Floats
+from algorithms.core.data.arrays import Array, Floats
 from algorithms.core.data.copies import TrainingRows
 from algorithms.core.data.recipe import recipe, root
 from algorithms.core.data.seen_classes import check_unseen_classes
-from algorithms.core.data.table import MINEABLE, MISSING, Kind, Role, Table
+from algorithms.core.data.table import MINEABLE, MISSING, Kind, Role, Table, Target, is_known
 from algorithms.core.data.units import typical_sizes
 from algorithms.core.show.text import counted, listed, quoted
-from algorithms.validation.applying import class_name, classify, prepared_rows, raw_features
+from algorithms.validation.applying import class_name, predicted_by, prepared_rows, raw_features
 from algorithms.validation.case import worked_case
-from algorithms.validation.confusion_matrix import accuracy_of, confusion_counts
+from algorithms.validation.confusion_matrix import accuracy_of
 from algorithms.validation.date_features import date_notes, unused_date, with_dates_as_numbers
 from algorithms.validation.division import Division, divide
 from algorithms.validation.fitting import Task, in_root, training_rows
+from algorithms.validation.folds import rivals_of
 from algorithms.validation.headline import headline
 from algorithms.validation.new_rows import NewRows, line_up
+from algorithms.validation.numeric_errors import scored_numbers
 from algorithms.validation.predictions import OneModel, Predictions, PredictionsWorking
 from algorithms.validation.regions import decision_regions
+from algorithms.validation.scorers import ClassScorer, Scorer, scorer_for
 from algorithms.validation.scoring import (
     TOO_FEW_TUPLES,
     is_about_a_rare_class,
@@ -38,14 +40,19 @@ from algorithms.validation.scoring import (
     with_default_positive,
 )
 from algorithms.validation.splits import MAX_LEFT_OUT, SCHEMES
-from algorithms.validation.trial import Tested, Trial, rivals_of, run_trial
+from algorithms.validation.trial import Tested, Trial, run_trial
 
 MAX_CLASSES = 500
 MAX_PROBABILITIES = 100_000_000
 
 
-def check_learnable(data: Table, params: Params) -> None:
-    _check_class(data)
+def check_learnable(
+    data: Table, params: Params, predicts: tuple[Target, ...] = (Target.CLASS,)
+) -> None:
+    if data.target_kind is Target.CLASS or Target.NUMBER not in predicts:
+        _check_class(data)
+    if data.target_kind not in predicts:
+        raise Refusal("This predicts a number. Choose a numeric column as the target.")
     _check_features(data)
     if params["evaluation"] in SCHEMES:
         check_unseen_classes(data)
@@ -95,26 +102,75 @@ def _check_class(data: Table) -> None:
 
 
 def evaluate(learner: Learner, data: Table, params: Params, ctx: Context) -> Result:
-    if learner.is_exercise(params) and (len(data.classes) == 1 or (data.y == MISSING).all()):
+    if learner.is_exercise(params) and (len(data.classes) == 1 or not data.answered.any()):
         return _unscored(learner, with_dates_as_numbers(data), params, ctx)
     task, scheme = Task(data, ctx), params["evaluation"]
     division = divide(task, params) if scheme in SCHEMES else Division()
     unused = unused_date(data, division, params)
-    dates = list(date_notes(data, unused))
+    dates = tuple(date_notes(data, unused))
     if dates:
-        data = with_dates_as_numbers(data, but=unused)
-        task = Task(data, ctx)
-    sizes = class_sizes(task.asked)
+        task = Task(with_dates_as_numbers(data, but=unused), ctx)
+    sizes = class_sizes(task.asked) if data.target_kind is Target.CLASS else np.zeros(0)
     parts = {"cross-validation": params["folds"], "leave-one-out": len(data)}
     share = 0.8 / (1 + (parts | {"holdout": 1, "bootstrap": params["resamples"]}).get(scheme, 0))
 
-    training = training_rows(learner, data)
-    fitting = ctx.child(0, share, "training on all the rows", recording=True)
-    untrained = task.predictor(Model())
-    prepared = Configured(learner, dict(learner.prepare_inputs(params, untrained, ctx)))
-    model = learner.fit(training, prepared.params, fitting)
-    own = learner.present(model, training, prepared.params, fitting)
-    stop_if_cancelled()
+    predictor, own = _trained(learner, task, params, ctx.child(0, share, recording=True))
+    case = Result()
+    if params["case"] and len(sizes):
+        case = worked_case(predictor, params["case"], own.figures, ctx.child(share, share))
+
+    testing, new = ctx.child(share, 0.98), None
+    if scheme in SCHEMES:
+        tested = run_trial(task, Configured(learner, dict(params)), division, testing)
+    else:
+        own_rows = scheme == "training"
+        new = (
+            _own_rows(task.data, predictor, ctx) if own_rows else _test_rows(predictor, params, ctx)
+        )
+        tested = _tested_on(new, scorer_for(task.asked), testing, own_rows=own_rows)
+    ctx.progress(0.98, "scoring")
+    if len(sizes):
+        seen = scheme == "training" or bool(new and new.are_training_rows)
+        shown = case.headline | own.headline
+        scores = _scored_classes(tested, task.asked, sizes, params, shown, seen, division)
+    else:
+        scores = scored_numbers(tested.predictions, tested.tally)
+
+    trial = tested.maker if isinstance(tested.maker, Trial) else None
+    fold = {trial.noun: trial.parts + 1} if trial and len(trial.sizes) > 1 else None
+    caveats = (
+        *(new.notes if new else ()),
+        *_scheme_notes(task, params, scores.values["tested"], sizes),
+        *_recipe_notes(task, trial),
+        *dates,
+    )
+    last = Result(
+        values={**(new.affected if new else division.values)},
+        tables={"predictions": tested.predictions.table(fold)},
+        notes=(f"{trial.description()} The model shown is trained on all the rows.",)
+        if trial
+        else (),
+        working=(PredictionsWorking(tested.predictions, tested.maker, tuple(own.views())),),
+        model=predictor,
+    )
+    whole = Result(notes=caveats) | own | case | Result(working=(trial,) if trial else ()) | scores
+    return (
+        replace(whole, headline=scores.headline, values=scores.values | case.values | own.values)
+        | last
+    )
+
+
+def _trained(
+    learner: Learner, task: Task, params: Params, ctx: Context
+) -> tuple[Predictor, Result]:
+    """The model of the whole table, and its own views."""
+    data, training = task.data, training_rows(learner, task.data)
+    ctx = ctx.child(doing="training on all the rows", recording=True)
+    prepared = dict(learner.prepare_inputs(params, task.predictor(Model()), ctx.quiet()))
+    model = learner.fit(training, prepared, ctx)
+    own = learner.present(model, training, prepared, ctx)
+    if isinstance(model, Classifier):
+        own |= Result(figures=decision_regions(Configured(learner, prepared), model, training, ctx))
     predictor = replace(
         task.predictor(model),
         probable=learner.probable,
@@ -123,73 +179,28 @@ def evaluate(learner: Learner, data: Table, params: Params, ctx: Context) -> Res
         prepared_sizes=typical_sizes(data) if data.origin else {},
     )
     read = [attribute.name for attribute in raw_features(predictor)]
-    predictor = replace(predictor, trained_on=TrainingRows.of(task.raw, read))
-    configured = Configured(learner, dict(params))
-    own = replace(own, figures=own.figures | decision_regions(prepared, model, training, ctx))
-    case = None
-    if params["case"]:
-        case = worked_case(predictor, params["case"], own.figures, ctx.child(share, share))
+    return replace(predictor, trained_on=TrainingRows.of(task.raw, read)), own
 
-    testing, new = ctx.child(share, 0.98), None
-    if scheme in SCHEMES:
-        tested = run_trial(task, configured, division, testing)
-    elif scheme == "training":
-        tested = _tested_on(_own_rows(data, predictor, ctx), testing, own_rows=True)
-    else:
-        new = _test_rows(predictor, params, ctx)
-        tested = _tested_on(new, testing, own_rows=False)
-    ctx.progress(0.98, "scoring")
-    scoring = with_default_positive(params, data.target, sizes)
-    scores = scored(tested.predictions, scoring, counts=tested.counts, class_sizes=sizes)
 
-    trial = tested.maker if isinstance(tested.maker, Trial) else None
-    fold = {trial.noun: trial.parts + 1} if trial and len(trial.sizes) > 1 else None
-    pieces = (own, *([case] if case else []), scores)
-    explained = PredictionsWorking(tested.predictions, tested.maker, tuple(own.views()))
-    rivals: dict[str, Scalar] = {
-        f"{name.lower().replace(' ', '_')}_accuracy": value for name, value in tested.rivals.items()
-    }
-    return Result(
-        headline=headline(
-            scores,
-            {**(case.headline if case else {}), **own.headline},
-            rivals=tested.rivals,
-            on_training_rows=scheme == "training" or bool(new and new.are_training_rows),
-            rare=is_about_a_rare_class(scores, data.classes, sizes),
-            split=division.in_short,
-        ),
-        values={name: value for piece in pieces[::-1] for name, value in piece.values.items()}
-        | rivals
-        | (division.values if trial else {})
-        | (new.affected if new else {}),
-        figures={name: figure for piece in pieces for name, figure in piece.figures.items()},
-        tables={name: table for piece in pieces for name, table in piece.tables.items()}
-        | {"predictions": tested.predictions.table(fold)},
-        notes=(
-            *(new.notes if new else ()),
-            *(case.notes if case else ()),
-            *_scheme_notes(task, params, tested, sizes),
-            *_recipe_notes(task, trial),
-            *dates,
-            *own.notes,
-            *scores.notes,
-            *(
-                [f"{trial.description()} The model shown is trained on all the rows."]
-                if trial
-                else []
-            ),
-        ),
-        working=(
-            *own.working,
-            *(case.working if case else ()),
-            *([trial] if trial else []),
-            *scores.working,
-            explained,
-        ),
-        front=own.front,
-        model=predictor,
-        dataset=own.dataset,
+def _scored_classes(
+    tested: Tested,
+    asked: Table,
+    sizes: Floats,
+    params: Params,
+    own: dict[str, str],
+    seen: bool,
+    division: Division,
+) -> Result:
+    """`own` is the model's headline, and `seen` says that it was tested on its training rows."""
+    scoring = with_default_positive(params, asked.target, sizes)
+    scores = scored(tested.predictions, scoring, counts=tested.tally, class_sizes=sizes)
+    rivals = {name: accuracy_of(counts) for name, counts in tested.rivals.items()}
+    rare = is_about_a_rare_class(scores, asked.classes, sizes)
+    shown = headline(
+        scores, own, rivals=rivals, on_training_rows=seen, rare=rare, split=division.in_short
     )
+    named = {f"{name.lower().replace(' ', '_')}_accuracy": v for name, v in rivals.items()}
+    return replace(scores, headline=shown, values=scores.values | named)
 
 
 def _unscored(learner: Learner, data: Table, params: Params, ctx: Context) -> Result:
@@ -215,14 +226,14 @@ def class_sizes(data: Table) -> Floats:
 def _own_rows(data: Table, predictor: Predictor, ctx: Context) -> NewRows:
     raw = in_root(data, root(data))
     prepared = prepared_rows(predictor, raw, ctx)
-    return NewRows(predictor, raw, prepared, data.classes, data.y, data.weights, {}, ())
+    return NewRows(predictor, raw, prepared, data.classes, data.outcomes, data.weights, {}, ())
 
 
 def _test_rows(predictor: Predictor, params: Params, ctx: Context) -> NewRows:
     new = line_up(
         predictor, params["test"], params["labels"], ctx, may_ignore=False, absent=params["absent"]
     )
-    if not new.weights[new.actual != MISSING].any():
+    if not new.weights[is_known(new.actual)].any():
         raise SettingError(
             "test",
             f"No row of {params['test'].name} has a class in “{class_name(predictor)}”, so there "
@@ -231,20 +242,23 @@ def _test_rows(predictor: Predictor, params: Params, ctx: Context) -> NewRows:
     return new
 
 
-def _tested_on(new: NewRows, ctx: Context, *, own_rows: bool) -> Tested:
-    predictions, known = Predictions.of(new, ctx, own_rows=own_rows), new.actual != MISSING
-    rivals = {}
-    for name, model in rivals_of(new.predictor.model).items():
-        predicted = classify(model, new.prepared, ctx.child(1, 1))[0][known]
-        counts = confusion_counts(
-            new.actual[known], predicted, new.weights[known], len(new.classes)
-        )
-        rivals[name] = accuracy_of(counts)
-    return Tested(predictions, predictions.counts(), rivals, OneModel(new.predictor, "The model"))
+def _tested_on(new: NewRows, scorer: Scorer, ctx: Context, *, own_rows: bool) -> Tested:
+    predictions, known = Predictions.of(new, ctx, own_rows=own_rows), is_known(new.actual)
+    scorer = ClassScorer(len(new.classes)) if new.classes else scorer  # they may bring new classes
+
+    def tally(predicted: Array) -> Floats:
+        return scorer.tally(new.actual[known], predicted[known], new.weights[known])
+
+    rivals = {
+        name: tally(predicted_by(model, new.prepared, ctx.child(1, 1))[0])
+        for name, model in rivals_of(new.predictor.model).items()
+    }
+    maker = OneModel(new.predictor, "The model")
+    return Tested(predictions, tally(predictions.predicted), rivals, maker)
 
 
-def _scheme_notes(task: Task, params: Params, tested: Tested, sizes: Floats) -> Iterator[str]:
-    scheme, total = params["evaluation"], round(float(tested.counts.sum()), 6)
+def _scheme_notes(task: Task, params: Params, tuples: Scalar, sizes: Floats) -> Iterator[str]:
+    scheme, total = params["evaluation"], round(float(tuples or 0), 6)
     if scheme == "training":
         yield Caution(
             "Tested on its own training data, which flatters a model: this is not its accuracy."
@@ -266,7 +280,7 @@ def row_notes(asked: Table, *, divided: bool) -> Iterator[str]:
             "A row's weight is taken as a count, and its tuples are divided between training and "
             "testing. If the weights are not counts, that flatters the model."
         )
-    if unlabelled := (asked.y == MISSING).sum():
+    if unlabelled := (~asked.answered).sum():
         yield f"Not scored, having no class: {counted(unlabelled, 'row')}."
 
 

@@ -11,20 +11,28 @@ from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Ability, Behaviour, Configured, Learner
 from algorithms.core.contract.model import Fitted, Model, Predictor
-from algorithms.core.data.arrays import Array, Floats, read_only
+from algorithms.core.data.arrays import Array, Floats, Ints, read_only
 from algorithms.core.data.recipe import Derivation, recipe, root
 from algorithms.core.data.schema_edits import with_role
-from algorithms.core.data.table import MISSING, Attribute, Role, Table
+from algorithms.core.data.table import MISSING, Attribute, Role, Table, Target, unknown_column
 from algorithms.core.storage.stored import stored
 
 
 def training_rows(learner: Learner, data: Table) -> Table:
     """The rows that the learner is handed."""
     counts = data.weights > 0
-    labelled = counts & (data.y != MISSING)
+    labelled = counts & data.answered
     if not labelled.any():
         raise Refusal("No row with a class is left to train on. Check the preparation steps.")
     return data.only(counts if Ability.UNLABELLED in learner.abilities else labelled)
+
+
+def strata(data: Table) -> Ints:
+    """What a split keeps in proportion: each row's class, or the quarter that its number is in."""
+    if data.target_kind is Target.CLASS:
+        return data.y
+    quartiles = np.quantile(data.outcomes[data.answered], (0.25, 0.5, 0.75))
+    return np.where(data.answered, quartiles.searchsorted(data.outcomes), MISSING)
 
 
 def without_rows(data: Table) -> Table:
@@ -52,7 +60,7 @@ class UnknownClass(Fitted):
     target: Attribute
 
     def apply(self, data: Table, ctx: Context) -> Table:
-        return _with_column(data, self.target, np.full(len(data), MISSING, np.int32))
+        return _with_column(data, self.target, unknown_column(self.target, len(data)))
 
 
 @dataclass(frozen=True)
@@ -86,17 +94,13 @@ class Task:
         return self._stages[-1]
 
     @cached_property
+    def strata(self) -> Ints:
+        return strata(self.asked)
+
+    @cached_property
     def raw(self) -> Table:
         """The same rows as they are in the root."""
         return in_root(self.asked, root(self.data))
-
-    @cached_property
-    def _reaches_new_rows(self) -> list[bool]:
-        results = [*(step.parent for step in self.steps[1:]), self.data]
-        return [
-            step.behaviour is not Behaviour.TRAINING_ONLY and not _chooses_rows(step, result)
-            for step, result in zip(self.steps, results, strict=False)
-        ]
 
     @cached_property
     def _schema(self) -> Table:
@@ -104,8 +108,7 @@ class Task:
 
     def predictor(self, model: Model) -> Predictor:
         """For a model that was fitted on the whole table."""
-        reaching = zip(self.steps, self._reaches_new_rows, strict=True)
-        steps = tuple(step.fitted for step, reaches in reaching if reaches)
+        steps = tuple(step.fitted for step in self.steps if step.behaviour.reaches_new_rows)
         return self._predictor(steps, self.data, model)
 
     def fit_part(self, configured: Configured, tuples: Floats, ctx: Context) -> Predictor:
@@ -116,12 +119,11 @@ class Task:
         table = self.raw.take(np.repeat(np.arange(len(tuples)), times.astype(np.int64)))
         table, kept = self._settled(0, table, tuples), []
         for stage, step in enumerate(self.steps, 1):
-            reaches = self._reaches_new_rows[stage - 1]
-            # Filters and samples chose their rows once, before the split.
-            runs = reaches or step.behaviour is Behaviour.TRAINING_ONLY
+            runs = step.behaviour is not Behaviour.CHOOSES_ROWS
             if runs and (fitted := _for_this_part(step, table, ctx.child(0, 0))):
                 table = fitted.apply(table, ctx.quiet())
-                kept += [fitted] * reaches
+                if step.behaviour.reaches_new_rows:
+                    kept.append(fitted)
             table = self._settled(stage, table, tuples)
             if stage == self._settled_from[Role.TARGET]:
                 kept.append(UnknownClass(self.asked.target))
@@ -138,7 +140,7 @@ class Task:
         """A training part gets the question's classes, and its own weights, at the stage from
         which the recipe leaves them alone. Until then the class may be a feature that a fold
         bins in its own way, or drops."""
-        for role, values in ((Role.TARGET, self.asked.y), (Role.WEIGHT, tuples)):
+        for role, values in ((Role.TARGET, self.asked.outcomes), (Role.WEIGHT, tuples)):
             attribute = self.asked.with_role(role)
             if attribute and stage == self._settled_from[role]:
                 table = _with_column(table, attribute, values[self.asked.locate(table.row_ids)])
@@ -158,26 +160,6 @@ class Task:
 
 def _same(one: Attribute | None, other: Attribute | None) -> bool:
     return one is other or bool(one and other and vars(one) == vars(other))
-
-
-def _chooses_rows(step: Derivation, result: Table) -> bool:
-    """A filter or a sample, even one that happened to keep every row."""
-    parent = step.parent
-    if step.behaviour is not Behaviour.QUESTION:
-        return False
-    if not np.array_equal(parent.row_ids, result.row_ids):
-        return True
-    return len(parent.columns) == len(result.columns) and all(
-        _same(attribute, after)
-        and (attribute.role is Role.WEIGHT or _same_values(column, result.column(after.name)))
-        for attribute, after, column in zip(
-            parent.attributes, result.attributes, parent.columns, strict=True
-        )
-    )
-
-
-def _same_values(one: Array, other: Array) -> bool:
-    return np.array_equal(one, other, equal_nan=one.dtype != object)
 
 
 def _for_this_part(step: Derivation, table: Table, ctx: Context) -> Fitted | None:

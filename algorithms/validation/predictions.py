@@ -14,9 +14,10 @@ from algorithms.core.data.arrays import Array, Floats, Ints, distinct_ids
 from algorithms.core.data.table import MISSING, Role, Table
 from algorithms.core.show.coded_table import CodedTable
 from algorithms.core.show.figures import Figure
+from algorithms.core.show.text import number
 from algorithms.core.show.working import ROW, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.validation.applying import classify, prediction_steps, prepared_rows, strength
+from algorithms.validation.applying import predicted_by, prediction_steps, prepared_rows, strength
 from algorithms.validation.confusion_matrix import confusion_counts
 from algorithms.validation.new_rows import NewRows
 
@@ -26,21 +27,22 @@ PREDICTION = "prediction"
 @stored("predictions")
 class Predictions:
     """Entry i is `weights[i]` tuples of the raw row `positions[i]` of `data`. With `own_rows`
-    those are rows of the dataset that was run on, and not of a separate test file."""
+    those are rows of the dataset that was run on, and not of a separate test file. Without
+    `classes`, what is predicted is a number."""
 
     data: Table
     positions: Ints
     own_rows: bool
     classes: tuple[str, ...]
-    actual: Ints
-    predicted: Ints
+    actual: Array
+    predicted: Array
     probabilities: Floats
     weights: Floats
     probable: bool = True
 
     @classmethod
     def of(cls, new: NewRows, ctx: Context, *, own_rows: bool) -> Predictions:
-        found = classify(new.predictor.model, new.prepared, ctx)
+        found = predicted_by(new.predictor.model, new.prepared, ctx)
         rows = np.arange(len(new.raw))
         known = (new.raw, rows, own_rows, new.classes, new.actual)
         return cls(*known, *found, new.weights, new.predictor.probable)
@@ -54,6 +56,20 @@ class Predictions:
         found = self.actual[known], self.predicted[known], self.weights[known]
         return confusion_counts(*found, len(self.classes))
 
+    def in_words(self, entry: int) -> str:
+        predicted, actual = self.predicted[entry], self.actual[entry]
+        if not self.classes:
+            return f"predicts {number(predicted)}"
+        sureness = strength(self.probabilities[entry, predicted], self.probable)
+        said = f"predicts “{self.classes[predicted]}” ({sureness})"
+        if actual == MISSING:
+            return said
+        return (
+            f"{said}, rightly"
+            if actual == predicted
+            else f"{said}, but it is “{self.classes[actual]}”"
+        )
+
     def row_ids(self, entries: Ints) -> Ints | None:
         return distinct_ids(self.data.row_ids[self.positions[entries]]) if self.own_rows else None
 
@@ -64,7 +80,7 @@ class Predictions:
     def table(self, parts: dict[str, Ints] | None = None) -> CodedTable:
         """`parts` is a further column: the fold that tested each entry."""
         columns: dict[str, Array | tuple[object, ...]] = {"row": self.ids + 1}
-        labels = {"predicted": self.classes}
+        labels = {"predicted": self.classes} if self.classes else {}
         identifier = self.data.with_role(Role.ID)
         if identifier and not self.data.missing(identifier.name).all():
             columns["id"] = self.data.column(identifier.name)[self.positions]
@@ -73,7 +89,10 @@ class Predictions:
         if (self.weights != 1).any():
             columns["tuples"] = self.weights
         known = self.actual != MISSING
-        if known.any():
+        if not self.classes:
+            columns |= {"actual": self.actual, "predicted": self.predicted}
+            columns["error"] = self.actual - self.predicted
+        elif known.any():
             correct = np.where(known, self.actual == self.predicted, MISSING).astype(np.int8)
             columns |= {"actual": self.actual, "predicted": self.predicted, "outcome": correct}
             labels |= {"actual": self.classes, "outcome": ("wrong", "right")}
@@ -88,7 +107,7 @@ class Predictions:
             keys=self.ids if as_rows else None,
             shares=tuple(chances) if self.probable else (),
             labels=labels,
-            filtered=tuple(name for name in ("outcome", "actual", "predicted") if name in columns),
+            filtered=tuple(name for name in ("outcome", "actual", "predicted") if name in labels),
         )
 
 
@@ -156,18 +175,13 @@ class PredictionsWorking(Working):
     def _worked(self, entry: int) -> Iterable[Step]:
         found = self.predictions
         row, (predictor, called) = found.data.take(found.positions[[entry]]), self.maker.made(entry)
-        predicted, actual = found.predicted[entry], found.actual[entry]
+        predicted = found.predicted[entry]
         name = row.row_name(0) if len(found.data) > 1 else "The case"
         name = name.capitalize() if name.startswith("row ") else name
-        opening = f"{called} predicts “{found.classes[predicted]}”"
-        opening += f" ({strength(found.probabilities[entry, predicted], found.probable)})"
-        if actual != MISSING:
-            opening += (
-                ", rightly" if actual == predicted else f", but it is “{found.classes[actual]}”"
-            )
+        opening = f"{called} {found.in_words(entry)}"
         prepared = self._prepared(entry, predictor, row)
         # A model that is fitted again under other versions of the libraries could differ.
-        if classify(predictor.model, prepared, Context())[0][0] != predicted:
+        if not np.isclose(predicted_by(predictor.model, prepared, Context())[0][0], predicted):
             again = "That model was not kept and cannot be rebuilt here. Run the method again."
             return [Step(name, [f"{opening}.", again])]
         return prediction_steps(predictor.model, row, prepared, name, f"{opening}.")

@@ -16,9 +16,10 @@ import numpy as np
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.parameters import Params, exact_share
 from algorithms.core.data.arrays import Bools, Floats, Ints
-from algorithms.core.data.table import MISSING, Table
+from algorithms.core.data.table import Table
 from algorithms.core.show.text import counted
 from algorithms.validation.division import Division
+from algorithms.validation.fitting import strata
 
 # Larger counts are dealt in bundles.
 MOST_PIECES = 2_000_000
@@ -49,12 +50,12 @@ class Units:
     @classmethod
     def of(cls, data: Table, blocks: Ints | None = None) -> Units:
         if blocks is not None:
-            rows = np.flatnonzero((data.y != MISSING) & (data.weights > 0))
+            rows = np.flatnonzero(data.answered & (data.weights > 0))
             return cls(
                 data, rows, data.weights[rows], np.unique(blocks[rows], return_inverse=True)[1]
             )
         _, first, copy_of, copies = np.unique(data.row_ids, True, True, True)
-        weights = np.where(data.y == MISSING, 0, data.weights)
+        weights = data.weights * data.answered
         pieces = (weights > 0).astype(np.int64)
         if not (weights % 1).any():
             alone, bundle = copies[copy_of] == 1, max(1, math.ceil(weights.sum() / MOST_PIECES))
@@ -79,7 +80,7 @@ class Units:
         """Each unit's place when they are shuffled and then sorted by class. Groups go `by_size`
         within a class, so that the parts come out about as large."""
         classes = np.empty(self.count, np.int64)
-        classes[self.owner] = self.data.y[self.rows]
+        classes[self.owner] = strata(self.data)[self.rows]
         shuffled = np.random.default_rng(seed).permutation(self.count)
         if by_size:
             shuffled = shuffled[np.argsort(-self.sizes[shuffled], kind="stable")]
@@ -94,7 +95,7 @@ class Units:
             tuples = self.weights * times[self.owner]
             return np.bincount(self.rows, tuples, len(self.data)).astype(float)
 
-        unlabelled = np.where(self.data.y == MISSING, self.data.weights, 0)
+        unlabelled = np.where(self.data.answered, 0, self.data.weights)
         return Part(
             per_row(np.where(set_aside, 0, times_drawn)) + unlabelled, per_row(times_drawn == 0)
         )
@@ -131,9 +132,14 @@ class Splits:
         sizes = self.units.sizes
         return (np.cumsum(sizes) - sizes / 2) / sizes.sum()
 
-    def _runs(self, count: int) -> Ints:
-        """Each unit's run of time, of at most so many that are about as large."""
-        return np.unique((self._elapsed * count).astype(np.int64), return_inverse=True)[1]
+    @cached_property
+    def _runs(self) -> Ints:
+        """Each unit's run of time. The runs are about as large as each other."""
+        return np.unique((self._elapsed * self._most_runs).astype(np.int64), return_inverse=True)[1]
+
+    @property
+    def _most_runs(self) -> int:
+        return RUNS
 
     def _with_gap(self, times_drawn: Ints | Bools) -> Part:
         """The units next to a tested run are too like it to train on."""
@@ -149,17 +155,16 @@ class Splits:
 class CrossValidation(Splits):
     noun = "fold"
 
-    @cached_property
-    def _count(self) -> int:
-        folds = min(self.params["folds"], self.units.count)
-        return int(self._runs(folds).max()) + 1 if self.division.time else folds
+    @property
+    def _most_runs(self) -> int:
+        return min(self.params["folds"], self.units.count)
 
     def __len__(self) -> int:
-        return self._count
+        return int(self._runs.max()) + 1 if self.division.time else self._most_runs
 
     def __getitem__(self, index: int) -> Part:
         if self.division.time:
-            return self._with_gap(self._runs(min(self.params["folds"], self.units.count)) != index)
+            return self._with_gap(self._runs != index)
         return self.units.part(self._places % len(self) != index)
 
 
@@ -194,11 +199,11 @@ class LeaveOneOut(Splits):
         return np.sort(np.unique(alike, return_index=True)[1])
 
     def __len__(self) -> int:
-        return int(self._runs(RUNS).max()) + 1 if self.division.time else len(self._first_pieces)
+        return int(self._runs.max()) + 1 if self.division.time else len(self._first_pieces)
 
     def __getitem__(self, index: int) -> Part:
         if self.division.time:
-            return self._with_gap(self._runs(RUNS) != index)
+            return self._with_gap(self._runs != index)
         units = self.units
         part = units.part(np.arange(units.count) != units.owner[self._first_pieces[index]])
         return Part(part.training, np.where(part.testing > 0, units.data.weights, 0))
@@ -211,7 +216,7 @@ class Bootstrap(Splits):
         return self.params["resamples"]
 
     def __getitem__(self, index: int) -> Part:
-        runs = self._runs(RUNS) if self.division.time else np.arange(self.units.count)
+        runs = self._runs if self.division.time else np.arange(self.units.count)
         rng, count = np.random.default_rng([self.seed, index]), int(runs.max()) + 1
         while (drawn := np.bincount(rng.integers(count, size=count), minlength=count)).all():
             pass  # nothing was left out to test on, so draw again

@@ -136,7 +136,7 @@ class SettingsForm(QWidget):
     def _applies(self, name: str) -> bool:
         if name not in self.rows:
             return False
-        parameter, owner = self.rows[name].parameter, name.rpartition(".")[0]
+        parameter, owner = self.rows[name].parameter, ".".join(name.split(".")[:2])
         if owner in self._headings and not self._is_ticked(owner):
             return False
         if not parameter.when:

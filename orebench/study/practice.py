@@ -173,8 +173,8 @@ def _mark_choices(question: Which, picked: Sequence[str]) -> Feedback:
         return Feedback(False, f"It is not {listed(picked) or 'none'}. Try again.")
     extra, missing = set(picked) - set(question.right), set(question.right) - set(picked)
     if extra or missing:
-        faults = [f"{len(extra)} wrongly picked"] * bool(extra)
-        faults += [f"{len(missing)} missing"] * bool(missing)
+        kinds = {"wrongly picked": extra, "missing": missing}
+        faults = [f"{len(choices)} {kind}" for kind, choices in kinds.items() if choices]
         return Feedback(False, f"Not yet: {listed(faults)}. Try again.")
     if question.take == "in order" and list(picked) != list(question.right):
         return Feedback(False, "Those are the ones, but not in that order. Try again.")

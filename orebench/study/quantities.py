@@ -96,7 +96,7 @@ class Quantity:
         if other.place == RESULT:
             return True
         own, others = (
-            each.name.partition(" · ")[0] * (" · " in each.name) for each in (self, other)
+            each.name.partition(" · ")[0] if " · " in each.name else "" for each in (self, other)
         )
         if self.place == other.place:
             return not own and not others and self.name != other.name and self.equation is None
@@ -194,7 +194,7 @@ def _cell_name(grid: Grid, row: int, column: int) -> str:
     """ "{I1, I2} · Count". A lone row of numbers has no name."""
     first = grid.rows[row][0]
     is_named = column > 0 and (len(grid.rows) > 1 or isinstance(first, str))
-    return " · ".join(filter(None, (shown(first) * is_named, str(grid.columns[column]))))
+    return " · ".join(filter(None, (shown(first) if is_named else "", str(grid.columns[column]))))
 
 
 def keys_in(steps: Iterable[Step]) -> Iterator[tuple[tuple[int, int, int, int], Quantity]]:

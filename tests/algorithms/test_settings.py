@@ -54,6 +54,17 @@ def test_what_is_not_plainly_a_number_is_refused(typed):
         ("k-means", {"k": "2.5"}, "k must be a whole number"),
         ("k-means", {"clusters": 2}, "no setting “clusters”. It has k"),
         ("decision-tree", {"criterion": "entropy"}, "gain, gain-ratio or gini, not “entropy”"),
+        (
+            "pattern-classifier",
+            {"learner": "self-training", "learner.learner": "knn", "learner.learner.k": 0},
+            "learner.learner.k must",
+        ),
+        (
+            "self-training",
+            {"learner" + ".learner" * n: "self-training" for n in range(9)},
+            "too deeply",
+        ),
+        ("self-training", {"learner": "tradaboost"}, "learner must be"),
         ("self-training", {"learner": "k-means"}, "learner must be .*naive-bayes"),
         ("self-training", {"learner": "naive-bayes", "learner.laplace": 7}, "learner.laplace must"),
     ],

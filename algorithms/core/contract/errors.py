@@ -14,6 +14,10 @@ class Refusal(Exception):
         super().__init__(message)
         self.remedy, self.settings = remedy, settings
 
+    def after(self, opening: str) -> "Refusal":
+        """The same refusal and remedy, following words that say where it arose."""
+        return Refusal(f"{opening} {self}", self.remedy, **self.settings)
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Rebuilt without `__init__`, whose arguments differ by subclass. Otherwise a refusal in
         a user's `multiprocessing.Pool` never reaches the parent, which waits for ever."""
@@ -35,6 +39,10 @@ class Question(Refusal):
         super().__init__(message)
         self.setting = setting
         self.answers = answers
+
+
+class Unfit(ValueError):
+    """From `Parameter.parse`: a sentence for the user. Python's own reasons are not shown."""
 
 
 class Cancelled(Exception):

@@ -12,7 +12,7 @@ from algorithms.core.contract.model import Fitted, Model, Predictor
 from algorithms.core.contract.parameters import Names, Parameter, Params
 from algorithms.core.contract.result import Result
 from algorithms.core.data.dataset import Dataset
-from algorithms.core.data.table import Table
+from algorithms.core.data.table import Table, Target
 from algorithms.core.storage.stored import stored
 
 
@@ -30,8 +30,18 @@ class Behaviour(Enum):
     ROW_WISE = auto()  # learns nothing; always applied
     FITTED = auto()  # refitted on each training part; new rows get the stored state
     TRAINING_ONLY = auto()  # on the training part only; skipped for new rows
-    QUESTION = auto()  # defines the task: applied once, before the split
+    CHOOSES_ROWS = auto()  # a filter or a sample: once, before the split; skipped for new rows
+    QUESTION = auto()  # defines the class: fitted once, before the split
     NO_NEW_ROWS = auto()  # cannot place a row it was not fitted on, so evaluation refuses
+
+    @property
+    def learns(self) -> bool:
+        """From rows that a split would hold back, so that their scores would be too high."""
+        return self in (Behaviour.FITTED, Behaviour.TRAINING_ONLY, Behaviour.NO_NEW_ROWS)
+
+    @property
+    def reaches_new_rows(self) -> bool:
+        return self not in (Behaviour.TRAINING_ONLY, Behaviour.CHOOSES_ROWS)
 
 
 def always(settings: Params) -> bool:
@@ -96,10 +106,13 @@ class Learner(Method):
     Where `is_exercise(params)`, tuples of a single class, or of none, are trained on, though
     not scored. A dataset in the result is a by-product, opened only if asked for.
     `prepare_inputs(params, predictor, ctx)` takes a second training table through the recipe of
-    the first. The predictor has no model yet."""
+    the first. The predictor has no model yet. Unless it `nests`, no other method may wrap it.
+    For a class, `fit` gives a `Classifier`."""
 
     fit: Callable[[Table, Params, Context], Model]
     present: Callable[[Any, Table, Params, Context], Result]
+    predicts: tuple[Target, ...] = (Target.CLASS,)
+    nests: bool = True
     needs_class: Callable[[Params], bool] = always
     is_exercise: Callable[[Params], bool] = lambda params: False
     prepare_inputs: Callable[[Params, Predictor, Context], Params] = lambda params, *_: params
@@ -135,17 +148,17 @@ class Configured:
 class LearnerChoice(Parameter):
     """A setting that is another learner, with the abilities in `requires`.
 
-    Its value is a `Configured`, whose own settings are given dotted: `learner.k`.
+    Its value is a `Configured`, whose own settings are given dotted: `learner.k`, and
+    `learner.learner.k` if it wraps another in turn.
     """
 
     requires: tuple[Ability, ...] = ()
 
     def takes(self, method: Method) -> bool:
-        # A learner that wraps another is not itself wrapped, so settings nest one level.
         return (
             isinstance(method, Learner)
+            and method.nests
             and set(self.requires) <= set(method.abilities)
-            and not any(isinstance(each, LearnerChoice) for each in method.parameters)
         )
 
     @property

@@ -13,6 +13,7 @@ from fractions import Fraction
 from typing import Any
 
 from algorithms.core.contract.context import DEFAULT_SEED
+from algorithms.core.contract.errors import Unfit
 from algorithms.core.data.dataset import TYPE_WORDS, Dataset
 from algorithms.core.data.table import MINEABLE, Kind, Table
 from algorithms.core.show.text import exact, listed, percent
@@ -256,7 +257,7 @@ class Column(Parameter):
             return str(given)
         if self.none and given in ("", "none"):
             return ""
-        raise ValueError(f"This data has {listed(candidates, 12) or 'none'}.")
+        raise Unfit(f"This data has {listed(candidates, 12) or 'none'}.")
 
     def text(self, value: Any) -> str:
         return str(value) or "none"
@@ -278,7 +279,7 @@ class Columns(Column):
         whole = isinstance(given, str) and given in candidates
         names = [given] if whole else list(map(str, _members(given)))
         if not names or not candidates.issuperset(names):
-            raise ValueError(f"This data has {listed(self.candidates(data), 12) or 'none'}.")
+            raise Unfit(f"This data has {listed(self.candidates(data), 12) or 'none'}.")
         return tuple(dict.fromkeys(names))
 
     def text(self, value: Any) -> str:
@@ -296,7 +297,7 @@ class ClassLabel(Parameter):
 
     def parse(self, given: Any, data: Dataset | None) -> str:
         if str(given) not in self.candidates(data):
-            raise ValueError(f"They are {listed(self.candidates(data), 12) or 'not set'}.")
+            raise Unfit(f"They are {listed(self.candidates(data), 12) or 'not set'}.")
         return str(given)
 
 

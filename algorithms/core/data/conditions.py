@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.contract.errors import Unfit
 from algorithms.core.contract.parameters import Parameter, Real
 from algorithms.core.data.arrays import Array, Bools
 from algorithms.core.data.dataset import Dataset
@@ -145,14 +146,14 @@ def _read(text: str, data: Table) -> list[Condition]:
     conditions, rest = [], text.strip()
     while rest:
         if not (found := clause.match(rest)):
-            raise ValueError(f"“{rest}” does not start with a column's name and a comparison.")
+            raise Unfit(f"“{rest}” does not start with a column's name and a comparison.")
         attribute, operator, value, joined_by = found.groups("")
         if joined_by.lower() == "or":
-            raise ValueError("Join them with “and”, and set match to any if one is enough.")
+            raise Unfit("Join them with “and”, and set match to any if one is enough.")
         operator = _SPELLINGS[operator.lower()]
         conditions.append(Condition(_unquoted(attribute), operator, _unquoted(value)))
         if value and not takes_value(operator):
-            raise ValueError(f"“{operator}” takes no value.")
+            raise Unfit(f"“{operator}” takes no value.")
         rest = rest[found.end() :]
     return conditions
 
@@ -163,15 +164,15 @@ def _check(condition: object, data: Table) -> None:
     name = condition.attribute
     if name not in data:
         columns = listed((attribute.name for attribute in data.attributes), 12)
-        raise ValueError(f"There is no column “{name}”. There are {columns}.")
+        raise Unfit(f"There is no column “{name}”. There are {columns}.")
     attribute = data.attribute(name)
     if condition.operator not in (operators := operators_for(attribute)):
-        raise ValueError(f"“{name}” is {attribute.kind}: use {listed(operators, 12, 'or')}.")
+        raise Unfit(f"“{name}” is {attribute.kind}: use {listed(operators, 12, 'or')}.")
     if takes_value(condition.operator) and not condition.value:
-        raise ValueError(f"Give a value to compare “{name}” with.")
+        raise Unfit(f"Give a value to compare “{name}” with.")
     try:
         condition.holds(data.take(np.arange(0)))
     except ValueError:
         takes = {Kind.NUMERIC: "a number", Kind.DATE: "a date such as 2024-03-15"}
         expected = takes.get(attribute.kind) or listed(attribute.values, 12, "or")
-        raise ValueError(f"“{name}” takes {expected}, not “{condition.value}”.") from None
+        raise Unfit(f"“{name}” takes {expected}, not “{condition.value}”.") from None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -50,6 +50,13 @@ class Role(StrEnum):
     IGNORED = "ignored"
 
 
+class Target(Enum):
+    """What is predicted."""
+
+    CLASS = auto()
+    NUMBER = auto()
+
+
 @stored("attribute")
 class Attribute:
     """`values` are a categorical attribute's labels: an ordinal's in order, a binary one's with
@@ -77,6 +84,10 @@ class Attribute:
     @property
     def is_categorical(self) -> bool:
         return self.kind in CATEGORICAL
+
+
+def is_known(outcomes: Array) -> Bools:
+    return np.isfinite(outcomes) if outcomes.dtype.kind == "f" else outcomes != MISSING
 
 
 def unknown_column(attribute: Attribute, length: int) -> Array:
@@ -178,10 +189,26 @@ class Table:
 
     @property
     def y(self) -> Ints:
-        """Each row's position in `classes`; MISSING for an unlabelled row."""
+        """Each row's position in `classes`; MISSING for a row that has no class."""
         if self.target is None or not self.target.is_categorical:
             return np.full(len(self), MISSING, np.int32)
         return self.column(self.target.name)
+
+    @property
+    def target_kind(self) -> Target:
+        return Target.NUMBER if self.target and self.target.kind is Kind.NUMERIC else Target.CLASS
+
+    @property
+    def outcomes(self) -> Array:
+        """What a model should predict: the target's numbers, or else `y`."""
+        if self.target and self.target_kind is Target.NUMBER:
+            return self.column(self.target.name)
+        return self.y
+
+    @property
+    def answered(self) -> Bools:
+        """The rows whose class or number is known."""
+        return is_known(self.outcomes)
 
     @cached_property
     def weights(self) -> Floats:

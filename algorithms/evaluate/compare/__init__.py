@@ -216,13 +216,11 @@ def _record(
                 contender.task, replace(learner, params=learner.params | folds), division, within
             )
         except Refusal as refusal:
-            raise Refusal(
-                f"{contender.name}: {refusal}", refusal.remedy, **refusal.settings
-            ) from None
+            raise refusal.after(f"{contender.name}:") from None
         assert isinstance(tested.maker, Trial)
         tested_in.append(tested.maker.sizes)
         correct_in.append(tested.maker.correct)
-        counts.append(tested.counts)
+        counts.append(tested.tally)
         merits.append(_fold_merits(tested, params, sizes))
         if repeat == 0:
             predictions = tested.predictions
@@ -273,7 +271,7 @@ def _other_class(data: Table, asked: Table) -> Iterator[str]:
 
 def _notes(found: Comparison, field: list[Contender], positive: Scalar) -> Iterator[str]:
     yield found.description
-    several = f", with Holm's allowance for {len(found.pairs)} pairs" * (len(found.pairs) > 1)
+    several = f", with Holm's allowance for {len(found.pairs)} pairs" if found.pairs[1:] else ""
     yield (
         f"The verdict rests on “adjusted p”: the paired t-test corrected for resampling{several}. "
         "The uncorrected tests overlook that folds share training rows, so their p is too small."
@@ -347,7 +345,7 @@ COMPARE = Analysis(
         SEED,
     ),
     abilities=(Ability.WEIGHTS,),
-    example=Example("wine", expected={"tested": 178, "baseline": 71 / 178}),
+    example=Example("wine", expected={"baseline": 71 / 178, "naive-bayes.accuracy": 174 / 178}),
     needs_class=always,
     check=check,
     run=compare,

@@ -194,7 +194,7 @@ class Comparison(Working):
             lead = "Its lead" if len(leaders) == 1 else f"The lead of {it}"
             said.append(f"{lead} over {listed(close)} could be chance (at {at}).")
         if not self.beats_baseline:
-            share = f", {percent(self.baseline)}" * (self.by == "accuracy")
+            share = f", {percent(self.baseline)}" if self.by == "accuracy" else ""
             said.append(f"None beats always answering the commonest class{share}.")
         return " ".join(said)
 
@@ -214,7 +214,7 @@ class Comparison(Working):
                 *[self.shown(self.merit[i])] * len(other),
             )
 
-        other = [self.measure[:1].upper() + self.measure[1:]] * (self.by != "accuracy")
+        other = [] if self.by == "accuracy" else [self.measure[:1].upper() + self.measure[1:]]
         scores = Grid(("Learner", "Correct", "Accuracy", *other), list(map(row, self.ranking)), [0])
         yield Step("The verdict, and the scores behind it", [Decision(self.verdict), scores])
         errors = Grid.of(

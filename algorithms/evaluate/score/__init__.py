@@ -27,7 +27,9 @@ from algorithms.validation import roc
 from algorithms.validation.evaluation import MAX_CLASSES
 from algorithms.validation.fitting import without_rows
 from algorithms.validation.labels import mapped, positions, unknown_classes
+from algorithms.validation.numeric_errors import scored_numbers
 from algorithms.validation.predictions import Predictions
+from algorithms.validation.scorers import NumberScorer
 from algorithms.validation.scoring import label_sizes, positive_class, scored, with_default_positive
 from algorithms.validation.settings import BETA, INTERVAL, POSITIVE, labels_setting
 
@@ -67,8 +69,10 @@ def score(data: Table, params: Params, ctx: Context) -> Result:
         result = replace(
             result, notes=(f"{note}its corner starts with “predicted”.", *result.notes)
         )
+    elif _are_numbers(data, columns := find_columns(data, params)):
+        return _of_numbers(data, columns)
     else:
-        result = _of_columns(data, find_columns(data, params), params, ctx)
+        result = _of_columns(data, columns, params, ctx)
     return replace(result, headline=_headline(result))
 
 
@@ -80,6 +84,30 @@ def _of_counts(data: Table, classes: tuple[str, ...], counts: Floats, params: Pa
         without_rows(data), none, False, classes, none, none, np.empty((0, 0)), np.empty(0)
     )
     return scored(unlisted, params, counts=counts)
+
+
+def _are_numbers(data: Table, columns: Columns) -> bool:
+    """Amounts, and neither class codes nor the probabilities of two classes."""
+    names = (columns.actual, columns.predicted)
+    if not columns.predicted or any(data.attribute(n).kind is not Kind.NUMERIC for n in names):
+        return False
+    values = len(labelled(data, columns.actual)[0])
+    many = values > MAX_CLASSES or _has_fractions(data, columns.actual)
+    return many or (values > 2 and _has_fractions(data, columns.predicted))
+
+
+def _of_numbers(data: Table, columns: Columns) -> Result:
+    actual, predicted = data.column(columns.actual), data.column(columns.predicted)
+    rows = np.flatnonzero(np.isfinite(actual) & np.isfinite(predicted) & (data.weights > 0))
+    if not len(rows):
+        raise Refusal("No row has both an actual value and a prediction. Check the columns chosen.")
+    actual, predicted, weights = actual[rows], predicted[rows], data.weights[rows]
+    found = Predictions(data, rows, True, (), actual, predicted, np.empty((len(rows), 0)), weights)
+    notes = [f"Actual numbers: “{columns.actual}”. Predicted: “{columns.predicted}”."]
+    if skipped := int(np.count_nonzero(data.weights)) - len(rows):
+        notes.append(f"Not scored, having no value or no prediction: {counted(skipped, 'row')}.")
+    tally = NumberScorer(float(np.median(actual))).tally(actual, predicted, weights)
+    return Result(notes=tuple(notes)) | scored_numbers(found, tally)
 
 
 def _of_columns(data: Table, columns: Columns, params: Params, ctx: Context) -> Result:
@@ -285,14 +313,20 @@ SCORE = Analysis(
             options={"columns": "this table", "counts": "typed counts"},
             help="Where the predictions are: in the table's columns, or in four counts.",
         ),
-        Column("actual", "Actual", kinds=LABEL_KINDS, when=FROM_COLUMNS, help="The true classes."),
+        Column(
+            "actual",
+            "Actual",
+            kinds=LABEL_KINDS,
+            when=FROM_COLUMNS,
+            help="The true classes, or numbers.",
+        ),
         Column(
             "predicted",
             "Predicted",
             kinds=LABEL_KINDS,
             none="none: use the scores",
             when=FROM_COLUMNS,
-            help="The classes that the model gave.",
+            help="The classes, or numbers, that the model gave.",
         ),
         Column(
             "score",

@@ -155,3 +155,22 @@ def test_the_scores_end_in_the_baseline_and_each_test_gives_its_reason():
     last, (test,) = outcome.tables["scores"].iloc[-1], outcome.tables["tests"].to_dict("records")
     assert (last["learner"], last["accuracy"]) == ("Always “class_1”", pytest.approx(71 / 178))
     assert test["because"] == f"adjusted p {'<' if test['adjusted p'] < 0.05 else '≥'} 0.05"
+
+
+def test_the_examples_accuracy_is_scikit_learns_on_the_same_folds():
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+    from sklearn.naive_bayes import GaussianNB
+
+    wine = orebench.load_sample("wine")
+    points = np.column_stack([wine.column(a.name) for a in wine.features()])
+    folds = PredefinedSplit(orebench.run("naive-bayes", wine).tables["predictions"]["fold"])
+    right = cross_val_predict(GaussianNB(), points, wine.y, cv=folds) == wine.y
+    assert find("compare").example.expected["naive-bayes.accuracy"] == right.mean()
+
+
+def test_a_compared_learner_may_wrap_another():
+    iris, own = orebench.load_sample("iris"), {"learner": "knn", "learner.k": 1}
+    nested = {f"learners.pattern-classifier.{name}": value for name, value in own.items()}
+    both = orebench.run("compare", iris, learners="knn,pattern-classifier", folds=3, **nested)
+    alone = orebench.run("pattern-classifier", iris, folds=3, **own)
+    assert both.values["pattern-classifier.accuracy"] == pytest.approx(alone.values["accuracy"])

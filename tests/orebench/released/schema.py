@@ -15,7 +15,7 @@ from algorithms.edits.edit_attribute import EDIT_ATTRIBUTE
 from algorithms.edits.selected_rows import SELECTED_ROWS
 from algorithms.evaluate.predict import PREDICT
 
-NAMED = {Any: "any", Array: "array", Bools: "bools", Floats: "floats", Ints: "ints"}
+NAMED = {Any: "any", Bools: "bools", Floats: "floats", Ints: "ints"}
 TAGS = {cls: tag for tag, cls in STORED_TYPES.items()}
 # Base classes are never stored, and go by the names that format 1 knew their members by.
 TAGS |= {Classifier: "Model", Origin: "derivation"}
@@ -41,6 +41,8 @@ def _described(cls):
 
 def _options(hint):
     origin, parts = get_origin(hint), get_args(hint)
+    if hint == Array:
+        return ["array", "bools", "floats", "ints"]
     if hint in NAMED:
         return [NAMED[hint]]
     if origin is None:

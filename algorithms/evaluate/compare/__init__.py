@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,15 +23,18 @@ from algorithms.core.contract.method import (
 )
 from algorithms.core.contract.parameters import SEED, Choice, Integer, Params
 from algorithms.core.contract.result import Result, Scalar
-from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Figure, Plot
 from algorithms.core.show.text import listed, percent
-from algorithms.evaluate.compare.algorithm import Contender, contenders
+from algorithms.evaluate.compare.algorithm import (
+    CROSS_VALIDATION,
+    Contender,
+    contenders,
+    cross_validate,
+)
 from algorithms.evaluate.compare.figures import (
-    RocByClass,
     folds_table,
     intervals_plot,
+    roc_figure,
     scores_table,
     tests_table,
     uncorrected_table,
@@ -42,30 +45,11 @@ from algorithms.validation.date_features import date_notes, unused_date, with_da
 from algorithms.validation.division import Division, divide
 from algorithms.validation.evaluation import check_learnable, class_sizes, row_notes
 from algorithms.validation.fitting import Task
-from algorithms.validation.scoring import (
-    CURVES_DRAWN,
-    class_curves,
-    rare_class,
-    scored,
-    with_default_positive,
-)
+from algorithms.validation.scoring import rare_class, with_default_positive
 from algorithms.validation.settings import FOLDS, INTERVAL, POSITIVE, SIGNIFICANCE, SPLITTING
-from algorithms.validation.trial import Tested, Trial, run_trial
 
 HANDFUL = ("decision-tree", "naive-bayes", "knn", "svm")
 MAX_COMPARED = 20
-CROSS_VALIDATION = {"evaluation": "cross-validation"}
-
-
-@dataclass(frozen=True)
-class Record:
-    """How one contender did. Its curves, by class, are those of the first repeat."""
-
-    sizes: Floats
-    correct: Floats
-    merits: Floats
-    values: dict[str, Scalar]
-    curves: dict[int, roc.Curve]
 
 
 def check(data: Table, params: Params) -> None:
@@ -129,7 +113,7 @@ def compare(data: Table, params: Params, ctx: Context) -> Result:
         "repeats": repeats,
     }
     records = [
-        _record(contender, i, scoring, sizes, division, ctx.child(i * step, (i + 1) * step))
+        cross_validate(contender, i, scoring, sizes, division, ctx.child(i * step, (i + 1) * step))
         for i, contender in enumerate(field)
     ]
     scores = [record.values for record in records]
@@ -153,7 +137,7 @@ def compare(data: Table, params: Params, ctx: Context) -> Result:
         values=_values(found, field, scores) | division.values,
         figures={
             "intervals": intervals_plot(found),
-            roc.VIEW: _roc_figure(records, asked.classes, sizes, positive),
+            roc.VIEW: roc_figure(records, asked.classes, sizes, positive),
         },
         tables={
             "scores": scores_table(found, scores, asked.classes[sizes.argmax()]),
@@ -183,66 +167,6 @@ def _headline(
     if rare and isinstance(best["recall"], float):
         shown[f"Recall of {best['positive']}"] = percent(best["recall"])
     return shown | ({"Split": division.in_short} if division.in_short else {})
-
-
-def _fold_merits(tested: Tested, params: Params, sizes: Floats) -> Floats:
-    """The measure `by` in each fold. Where it is undefined, every learner gets the same."""
-    assert isinstance(tested.maker, Trial)
-    trial, found = tested.maker, tested.predictions
-    if params["by"] == "accuracy":
-        return trial.correct / trial.sizes
-    folds = (found.take(np.flatnonzero(trial.parts == part)) for part in range(len(trial.sizes)))
-    merits = [scored(fold, params, class_sizes=sizes).values[params["by"]] for fold in folds]
-    return np.nan_to_num(np.array(merits, float), nan=0.5 * (params["by"] == "auc"))
-
-
-def _record(
-    contender: Contender,
-    colour: int,
-    params: Params,
-    sizes: Floats,
-    division: Division,
-    ctx: Context,
-) -> Record:
-    learner, repeats = contender.learner, params["repeats"]
-    # An earlier run keeps its own seed for its own random choices; the folds are everyone's.
-    own = replace(ctx, seed=learner.params.get("seed", ctx.seed))
-    tested_in, correct_in, counts, merits = [], [], [], []
-    for repeat in range(repeats):
-        folds = {**CROSS_VALIDATION, "folds": params["folds"], "seed": params["seed"] + repeat}
-        within = own.child(repeat / repeats, (repeat + 1) / repeats, contender.name)
-        try:
-            tested = run_trial(
-                contender.task, replace(learner, params=learner.params | folds), division, within
-            )
-        except Refusal as refusal:
-            raise refusal.after(f"{contender.name}:") from None
-        assert isinstance(tested.maker, Trial)
-        tested_in.append(tested.maker.sizes)
-        correct_in.append(tested.maker.correct)
-        counts.append(tested.tally)
-        merits.append(_fold_merits(tested, params, sizes))
-        if repeat == 0:
-            predictions = tested.predictions
-    curves, mean = class_curves(predictions), np.mean(counts, axis=0)
-    values = scored(predictions, params, counts=mean, class_sizes=sizes, curves=curves).values
-    named = {c: replace(curve, name=contender.name, colour=colour) for c, curve in curves.items()}
-    return Record(
-        np.concatenate(tested_in), np.concatenate(correct_in), np.concatenate(merits), values, named
-    )
-
-
-def _roc_figure(
-    records: list[Record], classes: tuple[str, ...], sizes: Floats, positive: Scalar
-) -> Figure:
-    def overlaid(c: int) -> Plot:
-        return roc.roc_plot([record.curves[c] for record in records])
-
-    order = sorted(records[0].curves, key=lambda c: (classes[c] != positive, -sizes[c]))
-    if len(order) == 2:
-        return overlaid(order[0])
-    drawn = order[:CURVES_DRAWN]
-    return RocByClass("ROC", tuple(classes[c] for c in drawn), tuple(map(overlaid, drawn)))
 
 
 def _values(

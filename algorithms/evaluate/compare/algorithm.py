@@ -1,10 +1,10 @@
-"""Who is compared: learners on one dataset, or earlier runs that answer the same question."""
+"""Who is compared, learners on one dataset or earlier runs, and their tests on the same folds."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -12,13 +12,22 @@ import numpy as np
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Configured, PastRun
+from algorithms.core.contract.parameters import Params
+from algorithms.core.contract.result import Scalar
+from algorithms.core.data.arrays import Floats
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.recipe import recipe, root
 from algorithms.core.data.seen_classes import check_unseen_classes
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import listed
+from algorithms.validation import roc
 from algorithms.validation.date_features import with_dates_as_numbers
+from algorithms.validation.division import Division
 from algorithms.validation.fitting import Task
+from algorithms.validation.scoring import class_curves, scored
+from algorithms.validation.trial import Tested, Trial, run_trial
+
+CROSS_VALIDATION = {"evaluation": "cross-validation"}
 
 
 @dataclass(frozen=True)
@@ -90,4 +99,62 @@ def _same_source(one: Table, other: Table) -> bool:
         np.array_equal(one.column(a.name), other.column(a.name), equal_nan=True)
         for a in one.features()
         if a.name in other and other.attribute(a.name).kind is a.kind
+    )
+
+
+@dataclass(frozen=True)
+class Record:
+    """How one contender did. Its curves, by class, are those of the first repeat."""
+
+    sizes: Floats
+    correct: Floats
+    merits: Floats
+    values: dict[str, Scalar]
+    curves: dict[int, roc.Curve]
+
+
+def _fold_merits(tested: Tested, params: Params, sizes: Floats) -> Floats:
+    """The measure `by` in each fold. Where it is undefined, every learner gets the same."""
+    assert isinstance(tested.maker, Trial)
+    trial, found = tested.maker, tested.predictions
+    if params["by"] == "accuracy":
+        return trial.correct / trial.sizes
+    folds = (found.take(np.flatnonzero(trial.parts == part)) for part in range(len(trial.sizes)))
+    merits = [scored(fold, params, class_sizes=sizes).values[params["by"]] for fold in folds]
+    return np.nan_to_num(np.array(merits, float), nan=0.5 * (params["by"] == "auc"))
+
+
+def cross_validate(
+    contender: Contender,
+    colour: int,
+    params: Params,
+    sizes: Floats,
+    division: Division,
+    ctx: Context,
+) -> Record:
+    learner, repeats = contender.learner, params["repeats"]
+    # An earlier run keeps its own seed for its own random choices; the folds are everyone's.
+    own = replace(ctx, seed=learner.params.get("seed", ctx.seed))
+    tested_in, correct_in, counts, merits = [], [], [], []
+    for repeat in range(repeats):
+        folds = {**CROSS_VALIDATION, "folds": params["folds"], "seed": params["seed"] + repeat}
+        within = own.child(repeat / repeats, (repeat + 1) / repeats, contender.name)
+        try:
+            tested = run_trial(
+                contender.task, replace(learner, params=learner.params | folds), division, within
+            )
+        except Refusal as refusal:
+            raise refusal.after(f"{contender.name}:") from None
+        assert isinstance(tested.maker, Trial)
+        tested_in.append(tested.maker.sizes)
+        correct_in.append(tested.maker.correct)
+        counts.append(tested.tally)
+        merits.append(_fold_merits(tested, params, sizes))
+        if repeat == 0:
+            predictions = tested.predictions
+    curves, mean = class_curves(predictions), np.mean(counts, axis=0)
+    values = scored(predictions, params, counts=mean, class_sizes=sizes, curves=curves).values
+    named = {c: replace(curve, name=contender.name, colour=colour) for c, curve in curves.items()}
+    return Record(
+        np.concatenate(tested_in), np.concatenate(correct_in), np.concatenate(merits), values, named
     )

@@ -7,14 +7,27 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from algorithms.core.contract.result import Scalar
-from algorithms.core.show.figures import Axis, Labels, Lines, Picker, Plot, Points, Switchable
+from algorithms.core.data.arrays import Floats
+from algorithms.core.show.figures import (
+    Axis,
+    Figure,
+    Labels,
+    Lines,
+    Picker,
+    Plot,
+    Points,
+    Switchable,
+)
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import percent
 from algorithms.core.storage.stored import stored
+from algorithms.evaluate.compare.algorithm import Record
 from algorithms.evaluate.compare.working import BASELINE, LEARNER, PAIR, Comparison
 from algorithms.evaluate.t_test.working import level
+from algorithms.validation import roc
+from algorithms.validation.scoring import CURVES_DRAWN
 
-MEASURES = {
+HEADINGS = {
     "accuracy": "accuracy",
     "low": "accuracy_low",
     "high": "accuracy_high",
@@ -43,14 +56,14 @@ def scores_table(
     found: Comparison, scores: Sequence[Mapping[str, Scalar]], commonest: str
 ) -> ColumnTable:
     rows = [
-        (found.names[i], found.against_best(i), *(scores[i][name] for name in MEASURES.values()))
+        (found.names[i], found.against_best(i), *(scores[i][name] for name in HEADINGS.values()))
         for i in found.ranking.tolist()
     ]
     rows.append(
-        (f"Always “{commonest}”", "baseline", found.baseline, *[None] * (len(MEASURES) - 1))
+        (f"Always “{commonest}”", "baseline", found.baseline, *[None] * (len(HEADINGS) - 1))
     )
-    shares = tuple(name for name in MEASURES if name not in ("AUC", "F1"))
-    names, keys = ("learner", "standing", *MEASURES), np.append(found.ranking, BASELINE)
+    shares = tuple(name for name in HEADINGS if name not in ("AUC", "F1"))
+    names, keys = ("learner", "standing", *HEADINGS), np.append(found.ranking, BASELINE)
     return ColumnTable.of_rows("Scores", names, rows, subject=LEARNER, keys=keys, shares=shares)
 
 
@@ -114,3 +127,16 @@ def intervals_plot(found: Comparison) -> Plot:
     names = tuple(found.names[i] for i in order)
     across = Axis(f"accuracy in %, with its {level(found.interval)} interval")
     return Plot("Intervals", across, Axis(categories=names, span=span), layers)
+
+
+def roc_figure(
+    records: list[Record], classes: tuple[str, ...], sizes: Floats, positive: Scalar
+) -> Figure:
+    def overlaid(c: int) -> Plot:
+        return roc.roc_plot([record.curves[c] for record in records])
+
+    order = sorted(records[0].curves, key=lambda c: (classes[c] != positive, -sizes[c]))
+    if len(order) == 2:
+        return overlaid(order[0])
+    drawn = order[:CURVES_DRAWN]
+    return RocByClass("ROC", tuple(classes[c] for c in drawn), tuple(map(overlaid, drawn)))

@@ -7,26 +7,33 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.errors import Question, Refusal, SettingError
+from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.method import Ability, Analysis, Example
 from algorithms.core.contract.parameters import Choice, Column, Params, Real, Text
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Floats, Ints, are_whole
-from algorithms.core.data.schema_edits import labelled
+from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import MINEABLE, MISSING, NUMERIC, Kind, Table
-from algorithms.core.show.text import counted, exact, listed, number, percent
+from algorithms.core.show.text import counted, listed, number, percent
 from algorithms.evaluate.score.algorithm import (
+    are_numbers,
+    called_by_scores,
+    convex_hull,
+    holds_scores,
+    labels_in,
+    predicted_classes,
+    scores_by_class,
+)
+from algorithms.evaluate.score.columns import (
     Columns,
     class_scores,
     find_columns,
     is_typed_matrix,
     typed_matrix,
 )
-from algorithms.evaluate.score.working import RocWalk, convex_hull
+from algorithms.evaluate.score.figures import hull_plot
+from algorithms.evaluate.score.working import RocWalk
 from algorithms.validation import roc
-from algorithms.validation.evaluation import MAX_CLASSES
 from algorithms.validation.fitting import without_rows
-from algorithms.validation.labels import mapped, positions, unknown_classes
 from algorithms.validation.numeric_errors import scored_numbers
 from algorithms.validation.predictions import Predictions
 from algorithms.validation.scorers import NumberScorer
@@ -69,7 +76,7 @@ def score(data: Table, params: Params, ctx: Context) -> Result:
         result = replace(
             result, notes=(f"{note}its corner starts with “predicted”.", *result.notes)
         )
-    elif _are_numbers(data, columns := find_columns(data, params)):
+    elif are_numbers(data, columns := find_columns(data, params)):
         return _of_numbers(data, columns)
     else:
         result = _of_columns(data, columns, params, ctx)
@@ -84,16 +91,6 @@ def _of_counts(data: Table, classes: tuple[str, ...], counts: Floats, params: Pa
         without_rows(data), none, False, classes, none, none, np.empty((0, 0)), np.empty(0)
     )
     return scored(unlisted, params, counts=counts)
-
-
-def _are_numbers(data: Table, columns: Columns) -> bool:
-    """Amounts, and neither class codes nor the probabilities of two classes."""
-    names = (columns.actual, columns.predicted)
-    if not columns.predicted or any(data.attribute(n).kind is not Kind.NUMERIC for n in names):
-        return False
-    values = len(labelled(data, columns.actual)[0])
-    many = values > MAX_CLASSES or _has_fractions(data, columns.actual)
-    return many or (values > 2 and _has_fractions(data, columns.predicted))
 
 
 def _of_numbers(data: Table, columns: Columns) -> Result:
@@ -111,15 +108,15 @@ def _of_numbers(data: Table, columns: Columns) -> Result:
 
 
 def _of_columns(data: Table, columns: Columns, params: Params, ctx: Context) -> Result:
-    classes, actual = _labels(data, columns.actual, "actual")
-    if params["predicted"] is None and _holds_scores(data, columns.predicted, classes):
+    classes, actual = labels_in(data, columns.actual, "actual")
+    if params["predicted"] is None and holds_scores(data, columns.predicted, classes):
         columns = Columns(columns.actual, "", columns.score or columns.predicted)
     known = (actual != MISSING) & (data.weights > 0)
     sizes = np.bincount(actual[known], data.weights[known], len(classes)).astype(float)
     target = data.attribute(columns.actual)
     declared = with_default_positive(params, target, label_sizes(data, target))["positive"]
     positive = positive_class(classes, sizes, declared)
-    scores = _scores(data, columns.score, classes, positive, params["score"] is None)
+    scores = scores_by_class(data, columns.score, classes, positive, params["score"] is None)
     if len(classes) > 2 and len(scores) == 1:
         ((positive, column),) = scores.items()
         if not columns.predicted:  # one score can only tell its class from all the others
@@ -128,10 +125,10 @@ def _of_columns(data: Table, columns: Columns, params: Params, ctx: Context) -> 
             positive, sizes = 1, np.array([sizes.sum() - sizes[positive], sizes[positive]])
     read = [f"Actual classes: “{columns.actual}”."]
     if columns.predicted:
-        classes, predicted = _predicted(data, columns.predicted, classes, params["labels"])
+        classes, predicted = predicted_classes(data, columns.predicted, classes, params["labels"])
         read.append(f"Predicted: “{columns.predicted}”.")
     else:
-        predicted, rule = _called(scores, classes, sizes, positive, params["threshold"])
+        predicted, rule = called_by_scores(scores, classes, sizes, positive, params["threshold"])
         read.append(rule)
     rows = np.flatnonzero(known & (predicted != MISSING))
     if not len(rows):
@@ -165,107 +162,6 @@ def _of_columns(data: Table, columns: Columns, params: Params, ctx: Context) -> 
     return _with_walk(result, curves.get(-1 if positive is None else positive), columns)
 
 
-def _labels(data: Table, name: str, setting: str) -> tuple[tuple[str, ...], Ints]:
-    labels, codes = labelled(data, name)
-    if len(labels) > MAX_CLASSES or _has_fractions(data, name):
-        raise SettingError(
-            setting,
-            f"“{name}” has {counted(len(labels), 'different value')}, which do not look like "
-            "classes. Choose another column, or make this one nominal.",
-        )
-    if not labels:
-        raise SettingError(setting, f"“{name}” is empty. Choose another column.")
-    return labels, codes
-
-
-def _has_fractions(data: Table, name: str) -> bool:
-    return data.attribute(name).kind is Kind.NUMERIC and not are_whole(data.column(name))
-
-
-def _holds_scores(data: Table, name: str, classes: tuple[str, ...]) -> bool:
-    """A column called “prediction” often holds probabilities."""
-    return bool(name) and len(classes) == 2 and _has_fractions(data, name)
-
-
-def _predicted(
-    data: Table, name: str, classes: tuple[str, ...], given_map: str | None
-) -> tuple[tuple[str, ...], Ints]:
-    """A label that is no actual class becomes a class of its own, and is always wrong."""
-    labels, codes = _labels(data, name, "predicted")
-    meant = dict(zip(labels, positions(labels, classes), strict=True))
-    if given_map:
-        meant |= mapped(given_map, labels, classes)
-    elif set(meant.values()) == {MISSING}:
-        message = (
-            f"“{name}” holds {listed(labels)}, but the actual classes are {listed(classes)}. Say "
-            "which is which in the class map, or choose another column."
-        )
-        raise Question("labels", message, unknown_classes(labels, classes, False).answers)
-    occurring = {labels[code] for code in np.unique(codes[codes != MISSING])}
-    new = [label for label in labels if meant[label] == MISSING and label in occurring]
-    meant |= {label: len(classes) + i for i, label in enumerate(new)}
-    return (*classes, *new), np.array([*meant.values(), MISSING])[codes]
-
-
-def _scores(
-    data: Table, name: str, classes: tuple[str, ...], positive: int | None, guessed: bool
-) -> dict[int, Floats]:
-    """Each class's score, where it has one. A plain column speaks for the positive class."""
-    if not name:
-        return {}
-    own = class_scores(data, classes)
-    if not (guessed and name in own.values()):
-        whose = next((c for c in own if own[c] == name), positive)
-        if whose is None:
-            raise SettingError(
-                "positive", f"Say which class “{name}” is the score of: {listed(classes, 8, 'or')}."
-            )
-        own = {whose: name}
-    scores = {c: data.column(each) for c, each in own.items()}
-    if len(classes) == 2 and len(scores) == 1:
-        ((c, column),) = scores.items()
-        scores[1 - c] = 1 - column if c != positive and _are_chances(column) else -column
-    return scores
-
-
-def _are_chances(scores: Floats) -> bool:
-    return not ((scores < 0) | (scores > 1)).any()
-
-
-def _called(
-    scores: dict[int, Floats],
-    classes: tuple[str, ...],
-    sizes: Floats,
-    positive: int | None,
-    threshold: float | None,
-) -> tuple[Ints, str]:
-    """The classes that the scores predict, and the rule in words."""
-    present = np.flatnonzero(sizes).tolist() if len(classes) != 2 else [0, 1]
-    if len(present) > 2 and set(present) <= set(scores):
-        each = np.column_stack(list(scores.values()))
-        highest = np.array(list(scores))[each.argmax(axis=1)]
-        return np.where(np.isnan(each).any(axis=1), MISSING, highest), "The highest score wins."
-    if len(present) != 2 or positive not in present or positive not in scores:
-        raise SettingError(
-            "predicted",
-            "Not every class has a column of scores. Choose one score, or a column of predicted "
-            "classes.",
-        )
-    assert positive is not None
-    column = scores[positive]
-    if threshold is None:
-        threshold = _usual_threshold(column[np.isfinite(column)])
-    called = np.where(column >= threshold, positive, sum(present) - positive)
-    rule = f"A score of at least {exact(threshold)} predicts “{classes[positive]}”."
-    return np.where(np.isnan(column), MISSING, called), rule
-
-
-def _usual_threshold(scores: Floats) -> float:
-    if _are_chances(scores):
-        return 0.5
-    return 0.0 if scores.min() < 0 < scores.max() else float(np.median(scores))
-
-
 def _with_walk(result: Result, curve: roc.Curve | None, columns: Columns) -> Result:
     if curve is None:
         return result
@@ -279,7 +175,7 @@ def _with_walk(result: Result, curve: roc.Curve | None, columns: Columns) -> Res
     return replace(
         result,
         values=result.values | {"hull_auc": walk.hull_area},
-        figures=result.figures | {roc.VIEW: walk.plot()},
+        figures=result.figures | {roc.VIEW: hull_plot(curve, walk.hull)},
         notes=(*doubts, *result.notes),
         working=(matrix, walk) if columns.predicted else (walk, matrix),
         front="" if columns.predicted else roc.VIEW,

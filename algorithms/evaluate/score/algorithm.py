@@ -1,120 +1,142 @@
-"""Finding the actual classes, the predicted ones and the scores among a table's columns."""
+"""What the columns predict: classes, scores and their threshold, or numbers."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass
-
 import numpy as np
 
-from algorithms.core.contract.errors import Refusal, SettingError
-from algorithms.core.contract.parameters import Params
-from algorithms.core.data.arrays import Floats
-from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
-from algorithms.core.show.text import shown, words_of
-from algorithms.validation.labels import by_value, positions
-
-_ACTUAL = {"actual", "true", "truth", "observed", "real", "gold", "reference", "test"}
-_CLASS = {"class", "label", "target", "y"}
-_PREDICTED = {"predicted", "prediction", "predictions", "predict", "pred", "preds", "guess", "hat"}
-_SCORE = {"score", "scores", "prob", "proba", "probs", "probability", "p", "posterior", "decision"}
-_TOTALS = ("total", "totals", "sum", "all")
-_OF_CLASS = re.compile(r"(?:p|prob|proba|probability|score)(?:\((.+)\)|[ _.](.+))", re.IGNORECASE)
+from algorithms.core.contract.errors import Question, SettingError
+from algorithms.core.data.arrays import Floats, Ints, are_whole
+from algorithms.core.data.schema_edits import labelled
+from algorithms.core.data.table import MISSING, Kind, Table
+from algorithms.core.show.text import counted, exact, listed
+from algorithms.evaluate.score.columns import Columns, class_scores
+from algorithms.validation.evaluation import MAX_CLASSES
+from algorithms.validation.labels import mapped, positions, unknown_classes
+from algorithms.validation.roc import Curve
 
 
-@dataclass(frozen=True)
-class Columns:
-    """A name is empty where there is no such column."""
-
-    actual: str
-    predicted: str
-    score: str
-
-
-def _named(attributes: list[Attribute], words: set[str]) -> list[str]:
-    return [a.name for a in attributes if words.intersection(words_of(a.name))]
+def are_numbers(data: Table, columns: Columns) -> bool:
+    """Amounts, and neither class codes nor the probabilities of two classes."""
+    names = (columns.actual, columns.predicted)
+    if not columns.predicted or any(data.attribute(n).kind is not Kind.NUMERIC for n in names):
+        return False
+    values = len(labelled(data, columns.actual)[0])
+    many = values > MAX_CLASSES or _has_fractions(data, columns.actual)
+    return many or (values > 2 and _has_fractions(data, columns.predicted))
 
 
-def find_columns(data: Table, params: Params) -> Columns:
-    """By the settings, else by their names, else as the only column that could serve."""
-    taken = {params["actual"], params["predicted"], params["score"]}
-    free = [
-        a for a in data.attributes if a.role in (Role.FEATURE, Role.TARGET) and a.name not in taken
-    ]
-    scores = _named([a for a in free if a.kind is Kind.NUMERIC], _SCORE)
-    others = [a for a in free if a.name not in scores]
-    predictions = _named(others, _PREDICTED)
-    others = [a for a in others if a.name not in predictions]
-    labels = [a for a in others if a.is_categorical]
-    classes = [a.name for a in labels if a.role is Role.TARGET]
-    likely = [*_named(labels, _ACTUAL), *classes, *_named(others, _ACTUAL | _CLASS)]
-    actual = params["actual"] or next(iter([*likely, *(a.name for a in labels)]), "")
-    if not actual:
-        raise SettingError("actual", "Choose the column that holds the actual classes.")
-    rest = [a for a in others if a.name != actual]
-    if len(rest) == 1 and not predictions and rest[0].is_categorical:
-        predictions = [rest[0].name]
-    elif len(rest) == 1 and not scores and not predictions and params["predicted"] is None:
-        scores = [a.name for a in rest if a.kind is Kind.NUMERIC]
+def labels_in(data: Table, name: str, setting: str) -> tuple[tuple[str, ...], Ints]:
+    labels, codes = labelled(data, name)
+    if len(labels) > MAX_CLASSES or _has_fractions(data, name):
+        raise SettingError(
+            setting,
+            f"“{name}” has {counted(len(labels), 'different value')}, which do not look like "
+            "classes. Choose another column, or make this one nominal.",
+        )
+    if not labels:
+        raise SettingError(setting, f"“{name}” is empty. Choose another column.")
+    return labels, codes
 
-    def chosen(setting: str, guesses: list[str]) -> str:
-        return next(iter(guesses), "") if params[setting] is None else params[setting]
 
-    found = Columns(actual, chosen("predicted", predictions), chosen("score", scores))
-    if not found.predicted and not found.score:
+def _has_fractions(data: Table, name: str) -> bool:
+    return data.attribute(name).kind is Kind.NUMERIC and not are_whole(data.column(name))
+
+
+def holds_scores(data: Table, name: str, classes: tuple[str, ...]) -> bool:
+    """A column called “prediction” often holds probabilities."""
+    return bool(name) and len(classes) == 2 and _has_fractions(data, name)
+
+
+def predicted_classes(
+    data: Table, name: str, classes: tuple[str, ...], given_map: str | None
+) -> tuple[tuple[str, ...], Ints]:
+    """A label that is no actual class becomes a class of its own, and is always wrong."""
+    labels, codes = labels_in(data, name, "predicted")
+    meant = dict(zip(labels, positions(labels, classes), strict=True))
+    if given_map:
+        meant |= mapped(given_map, labels, classes)
+    elif set(meant.values()) == {MISSING}:
+        message = (
+            f"“{name}” holds {listed(labels)}, but the actual classes are {listed(classes)}. Say "
+            "which is which in the class map, or choose another column."
+        )
+        raise Question("labels", message, unknown_classes(labels, classes, False).answers)
+    occurring = {labels[code] for code in np.unique(codes[codes != MISSING])}
+    new = [label for label in labels if meant[label] == MISSING and label in occurring]
+    meant |= {label: len(classes) + i for i, label in enumerate(new)}
+    return (*classes, *new), np.array([*meant.values(), MISSING])[codes]
+
+
+def scores_by_class(
+    data: Table, name: str, classes: tuple[str, ...], positive: int | None, guessed: bool
+) -> dict[int, Floats]:
+    """Each class's score, where it has one. A plain column speaks for the positive class."""
+    if not name:
+        return {}
+    own = class_scores(data, classes)
+    if not (guessed and name in own.values()):
+        whose = next((c for c in own if own[c] == name), positive)
+        if whose is None:
+            raise SettingError(
+                "positive", f"Say which class “{name}” is the score of: {listed(classes, 8, 'or')}."
+            )
+        own = {whose: name}
+    scores = {c: data.column(each) for c, each in own.items()}
+    if len(classes) == 2 and len(scores) == 1:
+        ((c, column),) = scores.items()
+        scores[1 - c] = 1 - column if c != positive and _are_chances(column) else -column
+    return scores
+
+
+def _are_chances(scores: Floats) -> bool:
+    return not ((scores < 0) | (scores > 1)).any()
+
+
+def called_by_scores(
+    scores: dict[int, Floats],
+    classes: tuple[str, ...],
+    sizes: Floats,
+    positive: int | None,
+    threshold: float | None,
+) -> tuple[Ints, str]:
+    """The classes that the scores predict, and the rule in words."""
+    present = np.flatnonzero(sizes).tolist() if len(classes) != 2 else [0, 1]
+    if len(present) > 2 and set(present) <= set(scores):
+        each = np.column_stack(list(scores.values()))
+        highest = np.array(list(scores))[each.argmax(axis=1)]
+        return np.where(np.isnan(each).any(axis=1), MISSING, highest), "The highest score wins."
+    if len(present) != 2 or positive not in present or positive not in scores:
         raise SettingError(
             "predicted",
-            "Choose the column of predicted classes, or one of scores. If there is none, run a "
-            "classifier instead, or type the counts.",
+            "Not every class has a column of scores. Choose one score, or a column of predicted "
+            "classes.",
         )
-    if actual in (found.predicted, found.score):
-        raise SettingError("actual", f"“{actual}” cannot be scored against itself. Choose another.")
-    return found
+    assert positive is not None
+    column = scores[positive]
+    if threshold is None:
+        threshold = _usual_threshold(column[np.isfinite(column)])
+    called = np.where(column >= threshold, positive, sum(present) - positive)
+    rule = f"A score of at least {exact(threshold)} predicts “{classes[positive]}”."
+    return np.where(np.isnan(column), MISSING, called), rule
 
 
-def class_scores(data: Table, classes: tuple[str, ...]) -> dict[int, str]:
-    """The columns that are named for a class, as P(yes) and prob_yes are."""
-    found = {}
-    for attribute in data.attributes:
-        if attribute.kind is Kind.NUMERIC and (match := _OF_CLASS.fullmatch(attribute.name)):
-            found[positions([match[1] or match[2]], classes)[0]] = attribute.name
-    return {c: name for c, name in found.items() if c != MISSING}
+def _usual_threshold(scores: Floats) -> float:
+    if _are_chances(scores):
+        return 0.5
+    return 0.0 if scores.min() < 0 < scores.max() else float(np.median(scores))
 
 
-def is_typed_matrix(data: Table) -> bool:
-    """A column of classes, and then a column of counts named after each."""
-    return len(_matrix_columns(data)) > 1
-
-
-def _matrix_columns(data: Table) -> dict[int, str]:
-    """The column of each row's class. A row and a column of totals are passed over."""
-    if len(data) > len(data.attributes) or data.with_role(Role.WEIGHT):
-        return {}
-    rows = [(i, label) for i, label in enumerate(_sides(data)) if label.lower() not in _TOTALS]
-    tops = [attribute.name for attribute in data.attributes[1:]]
-    found = positions([label for _, label in rows], tops, _bare)
-    if MISSING in found or len(set(found)) < len(found):
-        return {}
-    return {i: tops[top] for (i, _), top in zip(rows, found, strict=True)}
-
-
-def _sides(data: Table) -> list[str]:
-    return [shown(cell) for cell in data.cells(data.attributes[0].name)]
-
-
-def _bare(label: str) -> str:
-    return by_value(re.sub(r"^(actual|predicted)[ _:=]+", "", label, flags=re.IGNORECASE))
-
-
-def typed_matrix(data: Table) -> tuple[tuple[str, ...], Floats]:
-    """The classes and the counts, with the actual classes as rows."""
-    columns, sides = _matrix_columns(data), _sides(data)
-    rows = np.array(list(columns))
-    try:
-        counts = np.array([data.cells(name, rows) for name in columns.values()], float).T
-    except (TypeError, ValueError):
-        counts = np.array([np.nan])
-    if not (np.isfinite(counts) & (counts >= 0)).all():
-        raise Refusal("A confusion matrix needs a count, 0 or more, in every cell.")
-    corner = data.attributes[0].name.lower()
-    return tuple(sides[i] for i in columns), counts.T if corner.startswith("pred") else counts
+def convex_hull(curve: Curve) -> Ints:
+    """The points at which the upper hull turns, from (0, 0) to (1, 1)."""
+    # Only a point that is reached going up and left going right can be a corner.
+    corner = (np.diff(curve.tp)[:-1] > 0) & (np.diff(curve.fp)[1:] > 0)
+    points = np.flatnonzero(np.concatenate([[True], corner, [True]]))
+    x, y, hull = curve.fp[points].tolist(), curve.tp[points].tolist(), [0]
+    for c in range(1, len(points)):
+        while len(hull) > 1:
+            a, b = hull[-2:]
+            if (y[b] - y[a]) * (x[c] - x[a]) > (y[c] - y[a]) * (x[b] - x[a]):
+                break
+            hull.pop()
+        hull.append(c)
+    return points[hull]

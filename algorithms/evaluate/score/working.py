@@ -9,30 +9,14 @@ from functools import partial
 import numpy as np
 
 from algorithms.core.data.arrays import Ints
-from algorithms.core.show.figures import Layer, Lines, Plot, Points
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
-from algorithms.validation.roc import POINTS_MARKED, VIEW, Curve, RocWorking, roc_plot, strips
+from algorithms.evaluate.score.figures import curve_so_far, hull_plot
+from algorithms.validation.roc import POINTS_MARKED, VIEW, RocWorking, roc_plot, strips
 
 THRESHOLDS_SAMPLED = 12
-
-
-def convex_hull(curve: Curve) -> Ints:
-    """The points at which the upper hull turns, from (0, 0) to (1, 1)."""
-    # Only a point that is reached going up and left going right can be a corner.
-    corner = (np.diff(curve.tp)[:-1] > 0) & (np.diff(curve.fp)[1:] > 0)
-    points = np.flatnonzero(np.concatenate([[True], corner, [True]]))
-    x, y, hull = curve.fp[points].tolist(), curve.tp[points].tolist(), [0]
-    for c in range(1, len(points)):
-        while len(hull) > 1:
-            a, b = hull[-2:]
-            if (y[b] - y[a]) * (x[c] - x[a]) > (y[c] - y[a]) * (x[b] - x[a]):
-                break
-            hull.pop()
-        hull.append(c)
-    return points[hull]
 
 
 @stored("roc-walk")
@@ -43,12 +27,6 @@ class RocWalk(RocWorking):
     def hull_area(self) -> float:
         return float(np.trapezoid(self.curve.tpr[self.hull], self.curve.fpr[self.hull]))
 
-    def plot(self) -> Plot:
-        plot, x, y = roc_plot([self.curve]), self.curve.fpr[self.hull], self.curve.tpr[self.hull]
-        name = f"convex hull (area {self.hull_area:.3f})"
-        hull = Lines(x, y, dashed=True, colour="ink", name=name)
-        return replace(plot, layers=(plot.layers[0], hull, *plot.layers[1:]))
-
     def steps(self) -> Iterable[Step]:
         (ranking, area), last = super().steps(), len(self.curve.thresholds) - 1
         visited = np.arange(1, last + 1)
@@ -58,7 +36,7 @@ class RocWalk(RocWorking):
             ranking = replace(ranking, blocks=[ranking.blocks[0], some, *ranking.blocks[1:]])
         # The table holds what the next steps ask, so practice has it filled in.
         blocks = [b.asking(1, 2, 3, 4) if isinstance(b, Grid) else b for b in ranking.blocks]
-        yield replace(ranking, blocks=blocks, figure=partial(self._so_far, 0))
+        yield replace(ranking, blocks=blocks, figure=partial(curve_so_far, self.curve, 0))
         for before, i in zip([0, *visited.tolist()], visited.tolist(), strict=False):
             yield self._threshold(before, i)
         yield replace(area, figure=partial(roc_plot, [self.curve]))
@@ -81,21 +59,7 @@ class RocWalk(RocWorking):
             Decision(f"The curve moves {way}, to {point}."),
         ]
         title = f"Threshold {number(curve.thresholds[i])}"
-        return Step(title, blocks, VIEW, partial(self._so_far, i))
-
-    def _so_far(self, i: int) -> Plot:
-        curve, whole = self.curve, roc_plot([self.curve])
-        drawn = curve.drawn()
-        reached = np.append(drawn[drawn < i], i)
-        x, y = curve.fpr[reached], curve.tpr[reached]
-        here = f"score ≥ {number(curve.thresholds[i])}" if i else "the start"
-        layers: list[Layer] = [
-            whole.layers[0],
-            Lines(x, y, width=2.0, colour=curve.colour, name=curve.name),
-            *([Points(x, y, size=7.0, colour=curve.colour)] if len(drawn) <= POINTS_MARKED else []),
-            Points(x[-1:], y[-1:], "ring", 16.0, colour="ink", name=here),
-        ]
-        return replace(whole, layers=tuple(layers))
+        return Step(title, blocks, VIEW, partial(curve_so_far, self.curve, i))
 
     def _hull(self) -> Step:
         x, y = self.curve.fpr[self.hull], self.curve.tpr[self.hull]
@@ -108,4 +72,4 @@ class RocWalk(RocWorking):
                 "were picked on these very tuples, so report the AUC, not this area."
             ),
         ]
-        return Step("The convex hull", blocks, VIEW, self.plot)
+        return Step("The convex hull", blocks, VIEW, partial(hull_plot, self.curve, self.hull))

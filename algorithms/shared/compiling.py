@@ -1,8 +1,10 @@
-"""Running a kernel as plain Python while that is quicker than waiting for the compiler."""
+"""Running a kernel as plain Python for a small job, and compiled by numba for a large one.
+
+A job's size is counted in steps, each a pass of a kernel's innermost loop, so the same job always
+takes the same route. Both routes give the same answer.
+"""
 
 import inspect
-import time
-from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
@@ -13,14 +15,14 @@ import numpy as np
 
 from algorithms.core.contract.context import Context
 
-PLAIN_SIZE = 300_000  # items of input
-# A job may always run plain for a moment, and for longer until the kernel has had its share.
-PLAIN_SECONDS = 0.25
-PLAIN_SECONDS_IN_ALL = 1.0
-# Many short jobs add up, so after this long the kernel is compiled while they carry on.
-COMPILE_AFTER_SECONDS = 2.0
-PLAIN_STEPS = 50_000
-COMPILED_STEPS = 10_000_000
+# About 0.4 s of plain Python, which is also what it takes to load numba and its cached code.
+PLAIN_STEPS = 1_000_000
+# A learner is usually fitted to ten folds, and then to all the rows.
+FITS = 11
+EXERCISE_STEPS = 1000
+# A long kernel returns after so many steps, for progress to be reported and Cancel to be seen.
+PLAIN_STEPS_AT_ONCE = 50_000
+COMPILED_STEPS_AT_ONCE = 10_000_000
 POLL_SECONDS = 0.05
 # Indices are checked because the arrays may come from a project file. Kernels allocate nothing,
 # so they need none of numba's reference counting.
@@ -31,39 +33,37 @@ Kernel = Callable[..., Any]
 # Compiling cannot be interrupted, so it has a thread of its own that a cancelled job can leave.
 _compiler = ThreadPoolExecutor(1, "compiler")
 _compiled: dict[Kernel, Future[Kernel]] = {}
-_seconds_plain: defaultdict[Kernel, float] = defaultdict(float)
 
 
 class Runner:
     """Calls the kernels of one job. They take numbers, flat arrays and named tuples of those,
-    allocate nothing, and keep their state in the arrays, so a job can change over part-way."""
+    allocate nothing, and keep their state in the arrays, so a job can change over part-way.
 
-    def __init__(self, size: int, ctx: Context) -> None:
-        self._size, self._ctx, self._seconds_plain = size, ctx, 0.0
+    A job is compiled from the start if it expects more than PLAIN_STEPS, and otherwise once it has
+    taken so many. One that is done many times over, as in folds, has only its share of them,
+    unless it is the size of an exercise.
+    """
 
-    def steps(self, kernel: Kernel) -> int:
-        """How much a long kernel should do before it returns to let progress be reported."""
-        return PLAIN_STEPS if self._is_plain(kernel) else COMPILED_STEPS
+    def __init__(self, expected_steps: int, ctx: Context, repeats: int = 1) -> None:
+        allowed = PLAIN_STEPS if expected_steps <= EXERCISE_STEPS else PLAIN_STEPS // repeats
+        self._plain_steps_left = allowed if expected_steps <= allowed else 0
+        self._ctx = ctx
+
+    @property
+    def steps_at_once(self) -> int:
+        return PLAIN_STEPS_AT_ONCE if self._plain_steps_left > 0 else COMPILED_STEPS_AT_ONCE
+
+    def count(self, steps_taken: int) -> None:
+        self._plain_steps_left -= steps_taken
 
     def __call__(self, kernel: Kernel, *arguments: Any) -> Any:
-        if self._is_plain(kernel):
-            began = time.thread_time()
-            answer = kernel(*map(_plain, arguments))
-            seconds = time.thread_time() - began
-            self._seconds_plain += seconds
-            _seconds_plain[kernel] += seconds
-            if _seconds_plain[kernel] > COMPILE_AFTER_SECONDS:
-                _start_compiling(kernel, arguments)
-            return answer
-        _start_compiling(kernel, arguments)
+        if self._plain_steps_left > 0:
+            return kernel(*map(_plain, arguments))
+        if kernel not in _compiled:
+            _compiled[kernel] = _compiler.submit(_compile, kernel, arguments)
         while not wait([_compiled[kernel]], POLL_SECONDS).done:
             self._ctx.progress(0.0, "preparing fast code, which is slow only the first time")
         return _compiled[kernel].result()(*arguments)
-
-    def _is_plain(self, kernel: Kernel) -> bool:
-        if self._size > PLAIN_SIZE or (kernel in _compiled and _compiled[kernel].done()):
-            return False
-        return self._seconds_plain < PLAIN_SECONDS or _seconds_plain[kernel] < PLAIN_SECONDS_IN_ALL
 
 
 def _plain(argument: Any) -> Any:
@@ -71,11 +71,6 @@ def _plain(argument: Any) -> Any:
     if isinstance(argument, tuple):
         return type(argument)(*map(_plain, argument))
     return argument.data if isinstance(argument, np.ndarray) else argument
-
-
-def _start_compiling(kernel: Kernel, arguments: tuple[Any, ...]) -> None:
-    if kernel not in _compiled:
-        _compiled[kernel] = _compiler.submit(_compile, kernel, arguments)
 
 
 def _compile(kernel: Kernel, arguments: tuple[Any, ...]) -> Kernel:

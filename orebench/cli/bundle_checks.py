@@ -17,7 +17,7 @@ from algorithms.core.data.baskets import Baskets
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.sequences import Sequences
 from algorithms.core.data.table import Attribute, Kind, Role, Table
-from algorithms.shared.compiling import PLAIN_SIZE
+from algorithms.shared.compiling import PLAIN_STEPS
 
 PACKAGES = ("algorithms", "orebench", "gui")
 NOT_NEEDED = {
@@ -39,11 +39,11 @@ def _two_squares(rows: int, apart: float = 3.0) -> Table:
 
 
 def _same_baskets() -> Baskets:
-    return Baskets.of(["abcdefghij"] * (PLAIN_SIZE // 10 + 1))
+    return Baskets.of(["abcdefghij"] * (PLAIN_STEPS // 100))
 
 
 def _same_sequences() -> Sequences:
-    return Sequences.of(["abc"] * (PLAIN_SIZE // 20))
+    return Sequences.of(["abc"] * (PLAIN_STEPS // 100))
 
 
 # Input large enough for a child process, compiled code, a k-d tree, an FFT or a sparse solver.

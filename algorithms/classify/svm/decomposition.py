@@ -13,12 +13,11 @@ from algorithms.classify.svm.kernels import smo
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Bools, Floats, Ints, chunks
-from algorithms.shared.compiling import Runner
+from algorithms.shared.compiling import FITS, Runner
 from algorithms.shared.kernel_functions import Kernel
 
 WORKING_SET = 1024
-STEPS_AT_ONCE = 20_000
-USUAL_STEPS = 300
+STEPS_PER_WORKING_SET = 20_000
 ROWS_AT_ONCE = 256
 # The rest are set aside once no more than this share of the rows is in play.
 SHRINK_AT = 0.6
@@ -68,13 +67,15 @@ def decompose(
     tolerance: float,
     steps: int,
     ctx: Context,
+    machines: int = 3,
 ) -> tuple[Floats, float] | None:
-    """y α and b, for classes `y` of ±1. None, if so many steps are too few."""
+    """y α and b, for classes `y` of ±1. None, if so many steps are too few. The model has so many
+    `machines`, each of which makes such a search."""
     low, high = np.minimum(y * bounds, 0), np.maximum(y * bounds, 0)
     state = Multipliers(np.zeros(len(y)), low, high, y.copy())
-    _Search(kernel, tolerance, steps, Runner(USUAL_STEPS * len(y), ctx), ctx).improve(
-        state, points, tolerance
-    )
+    # Usually about half of the rows are moved, and each move looks at every row.
+    run = Runner(len(y) ** 2 // 2, ctx, repeats=FITS * machines)
+    _Search(kernel, tolerance, steps, run, ctx).improve(state, points, tolerance)
     return (state.signed, state.b()) if state.violation() < tolerance else None
 
 
@@ -107,14 +108,13 @@ class _Search:
 
     def _optimise(self, state: Multipliers, points: Floats, goal: float) -> None:
         """For a while only, since a hard set is better changed than finished."""
-        kernels, left = (
-            self._kernel.matrix(points, points).ravel(),
-            min(STEPS_AT_ONCE, self._steps_left),
-        )
+        kernels = self._kernel.matrix(points, points).ravel()
+        left = min(STEPS_PER_WORKING_SET, self._steps_left)
         while left:
             stop_if_cancelled()
-            steps = min(left, 1 + self._run.steps(smo) // len(points))
+            steps = min(left, 1 + self._run.steps_at_once // len(points))
             taken = self._run(smo, kernels, *state, goal, steps)
+            self._run.count(taken * len(points))
             self._steps_left -= taken
             left = left - steps if taken == steps else 0
 

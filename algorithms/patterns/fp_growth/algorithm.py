@@ -9,5 +9,6 @@ from algorithms.shared.itemsets.itemsets import Itemsets
 
 def fp_growth(task: Task, tie_order: Ints, ctx: Context) -> tuple[FPTree, Itemsets]:
     ctx.progress(0.0, "building the FP-tree")
-    tree = build_tree(task.data, frequent_list(task.data, task.min_count, tie_order), ctx)
-    return tree, mine(tree, task.data, task.kind, task.min_count, task.cap, ctx)
+    order = frequent_list(task.data, task.min_count, tie_order)
+    tree = build_tree(task.data, order, ctx, repeats=1)
+    return tree, mine(tree, task.data, task.kind, task.min_count, task.cap, ctx, repeats=1)

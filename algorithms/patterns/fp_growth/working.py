@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.context import UNWATCHED
 from algorithms.core.data.arrays import Ints
 from algorithms.core.show.text import counted, listed
 from algorithms.core.show.working import (
@@ -162,7 +162,7 @@ class FPWorking(Working):
     def _insertion(self, position: int) -> Step:
         data, places = self._data, self._in_order(position)
         name = data.baskets.row_name(position)
-        tree = build_tree(data.take(np.arange(position + 1)), self.tree.order, Context())
+        tree = build_tree(data.take(np.arange(position + 1)), self.tree.order, UNWATCHED, repeats=1)
         path = tree.follow(places)
         copies = int(data.copies[position])
         shared = [node for node in path if tree.counts[node] > copies]

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.data.arrays import Bools, Ints
 from algorithms.core.data.sequences import Sequences, item_text
 from algorithms.core.storage.stored import stored
@@ -26,7 +26,8 @@ from algorithms.shared.itemsets.level_wise import (
 )
 
 OPENS = 1
-STEPS_PER_ITEM = 50  # roughly what a search costs for each item of the data
+STEPS_PER_ITEM = 150  # roughly what a search costs for each item of the data
+STEPS_PER_NODE = 5  # trying a node of the prefix tree takes as long as this many simple steps
 NO_LIMIT = 2**61
 
 
@@ -79,14 +80,20 @@ class Timed:
         sequence = 0 if len(candidates) else len(self.data)
         while sequence < len(self.data):
             stop_if_cancelled()
-            steps = run.steps(kernels.count_candidates)
-            sequence = run(
-                kernels.count_candidates, self.database, sequence, tree, walk, self.limits, steps
+            sequence, steps = run(
+                kernels.count_candidates,
+                self.database,
+                sequence,
+                tree,
+                walk,
+                self.limits,
+                run.steps_at_once,
             )
+            run.count(STEPS_PER_NODE * steps)
         return tree.counts, walk.matched
 
     def containing(self, pattern: Ints) -> Ints:
-        run = Runner(len(self.database.item), Context())
+        run = Runner(len(self.database.item), UNWATCHED)
         return np.flatnonzero(self.count(pattern[None, :], run)[1])
 
     def match(self, pattern: Ints, sequence: int) -> list[tuple[int, int]]:

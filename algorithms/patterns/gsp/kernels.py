@@ -59,17 +59,19 @@ class Walk(NamedTuple):
 
 def count_candidates(
     data: Database, sequence: int, tree: Candidates, walk: Walk, limits: Limits, steps: int
-) -> int:
-    """Count from this sequence on until out of steps. Returns the next sequence to count."""
-    while sequence < len(data.first) - 1 and steps > 0:
+) -> tuple[int, int]:
+    """Count from this sequence on until out of steps. Returns the next sequence to count, and the
+    steps taken."""
+    taken = 0
+    while sequence < len(data.first) - 1 and taken < steps:
         begin, end = data.first[sequence], data.first[sequence + 1]
         for i in range(end - 1, begin - 1, -1):
             walk.where[data.item[i]] = i
-        steps -= 1 + end - begin + count_in(data, sequence, tree, walk, limits)
+        taken += 1 + end - begin + count_in(data, sequence, tree, walk, limits)
         for i in range(begin, end):
             walk.where[data.item[i]] = ABSENT
         sequence += 1
-    return sequence
+    return sequence, taken
 
 
 def count_in(data: Database, sequence: int, tree: Candidates, walk: Walk, limits: Limits) -> int:

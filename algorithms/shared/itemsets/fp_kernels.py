@@ -132,24 +132,25 @@ def prefix_paths(nodes: Nodes, node: int, root: int, base: Paths, item_tally: Fl
     return count
 
 
-def fp_growth(search: Search, kind: int, min_count: int, steps: int) -> int:
-    """Mine each tree's header from the bottom up, until finished, out of steps or out of room."""
-    frames, state = search.frames, search.state
+def fp_growth(search: Search, kind: int, min_count: int, steps: int) -> tuple[int, int]:
+    """Mine each tree's header from the bottom up, until finished, out of steps or out of room.
+    Returns which, and the steps taken."""
+    frames, state, taken = search.frames, search.state, 0
     while state[DEPTH] >= 0 and state[FOUND] <= state[CAP]:
         depth = state[DEPTH]
         entry = frames.next_entry[depth]
         if entry < frames.first_entry[depth]:
             state[DEPTH] -= 1
             continue
-        wanting = PAUSED if steps <= 0 else lack_of_room(search, depth, entry)
+        wanting = PAUSED if taken >= steps else lack_of_room(search, depth, entry)
         if wanting != FINISHED:
-            return wanting
+            return wanting, taken
         if search.header.node[entry] == NONE:
-            steps -= combine(search, entry, frames.first_found[depth])
+            taken += combine(search, entry, frames.first_found[depth])
         else:
-            steps -= grow(search, depth, entry, kind, min_count)
+            taken += grow(search, depth, entry, kind, min_count)
         frames.next_entry[depth] -= 1
-    return FINISHED
+    return FINISHED, taken
 
 
 def grow(search: Search, depth: int, entry: int, kind: int, min_count: int) -> int:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.data.arrays import Array, Ints, take_ragged
 from algorithms.core.storage.stored import stored
-from algorithms.shared.compiling import Runner
+from algorithms.shared.compiling import FITS, Runner
 from algorithms.shared.itemsets import fp_kernels as kernels
 from algorithms.shared.itemsets.fp_kernels import COUNT, DROPPED, Header, Nodes, Paths, Scratch
 from algorithms.shared.itemsets.itemsets import Itemsets
@@ -21,6 +21,11 @@ KINDS = {"all": kernels.ALL, "closed": kernels.CLOSED, "maximal": kernels.MAXIMA
 ITEMS_PER_PATTERN = 20
 ITEMS_ALWAYS_ALLOWED = 40_000_000
 FIRST_ROOM = 2**16
+# What mining is expected to take, measured on chess, mushroom and groceries: for each item of the
+# transactions, before there is a tree, and then for each item of the nodes' prefix paths.
+STEPS_PER_ITEM, STEPS_PER_PATH_ITEM = 12, 4
+# A classifier mines a few classes in each of its fits.
+CLASSIFIER_REPEATS = 3 * FITS
 SORTED_FROM = 300_000  # items in all the transactions
 
 
@@ -76,7 +81,7 @@ class FPTree:
         base = _empty_paths(nodes, min(nodes * place, int(self.counts.sum())))
         tallies = np.zeros(len(self.order), np.int64)
         last = int(self.last_nodes[np.searchsorted(self.header, place)])
-        Runner(nodes, Context())(kernels.prefix_paths, self.nodes, last, 0, base, tallies)
+        Runner(len(base.items), UNWATCHED)(kernels.prefix_paths, self.nodes, last, 0, base, tallies)
         return base._replace(items=base.items[: base.offsets[-1]]), tallies
 
     def conditional(self, place: int, min_count: int) -> FPTree:
@@ -84,7 +89,7 @@ class FPTree:
         base, tallies = self.pattern_base(place)
         header = np.flatnonzero(tallies & COUNT >= min_count)
         first_node_first = _taken(base, np.arange(len(base.tally))[::-1])
-        return _build(first_node_first, self.order, header, Context())
+        return _build(first_node_first, self.order, header, Runner(len(base.items), UNWATCHED))
 
 
 def frequent_list(data: Transactions, min_count: int, preferred: Ints) -> Ints:
@@ -96,7 +101,9 @@ def frequent_list(data: Transactions, min_count: int, preferred: Ints) -> Ints:
     return frequent[np.lexsort((tie[frequent], -data.item_counts[frequent]))].astype(np.int32)
 
 
-def build_tree(data: Transactions, order: Ints, ctx: Context) -> FPTree:
+def build_tree(
+    data: Transactions, order: Ints, ctx: Context, repeats: int = CLASSIFIER_REPEATS
+) -> FPTree:
     """The second scan: insert each transaction's frequent items in the order of L."""
     stop_if_cancelled()
     reverse_places, offsets = data.sorted_by(order[::-1])
@@ -110,16 +117,18 @@ def build_tree(data: Transactions, order: Ints, ctx: Context) -> FPTree:
             start = start * len(order) + paths.items.take(offsets[1:] - depth, mode="clip")
         stop_if_cancelled()
         paths = _taken(paths, np.argsort(start, stable=True))
-    return _build(paths, order, np.arange(len(order)), ctx)
+    return _build(
+        paths, order, np.arange(len(order)), Runner(STEPS_PER_ITEM * len(paths.items), ctx, repeats)
+    )
 
 
-def _build(paths: Paths, order: Ints, places: Ints, ctx: Context) -> FPTree:
+def _build(paths: Paths, order: Ints, places: Ints, run: Runner) -> FPTree:
     size, count = len(paths.items) + 1, len(paths.tally)
     nodes = _empty_nodes(size)
     header = Header(places.astype(np.int32), np.zeros(len(places), np.int64), _ints(len(places)))
     scratch = _scratch(len(order), size)
     scratch.entry[places] = np.arange(len(places))
-    end = Runner(size, ctx)(kernels.insert_paths, paths, count, nodes, 0, header, scratch)
+    end = run(kernels.insert_paths, paths, count, nodes, 0, header, scratch)
     nodes = Nodes(*(column[:end] for column in nodes))
     totals = np.zeros(len(order), np.int64)
     np.add.at(totals, nodes.item[1:], nodes.tally[1:])
@@ -128,18 +137,26 @@ def _build(paths: Paths, order: Ints, places: Ints, ctx: Context) -> FPTree:
 
 
 def mine(
-    tree: FPTree, data: Transactions, kind: str, min_count: int, cap: int, ctx: Context
+    tree: FPTree,
+    data: Transactions,
+    kind: str,
+    min_count: int,
+    cap: int,
+    ctx: Context,
+    repeats: int = CLASSIFIER_REPEATS,
 ) -> Itemsets:
-    """The tree's frequent, closed or maximal itemsets, up to the cap."""
+    """The tree's frequent, closed or maximal itemsets, up to the cap. `repeats` is how many such
+    searches the run makes."""
     search = _start(tree, data, cap)
     most_codes = max(ITEMS_PER_PATTERN * cap, ITEMS_ALWAYS_ALLOWED)
-    run = Runner(len(tree), ctx)
+    path_length = int(tree.counts[1:].sum() // max(tree.counts[0], 1))
+    run = Runner(STEPS_PER_PATH_ITEM * len(tree) * path_length, ctx, repeats)
     outcome = kernels.PAUSED
     while outcome != kernels.FINISHED:
         done = len(tree.header) - 1 - int(search.frames.next_entry[0])
         ctx.progress(done / max(len(tree.header), 1), f"item {done + 1} of {len(tree.header)}")
-        steps = run.steps(kernels.fp_growth)
-        outcome = run(kernels.fp_growth, search, KINDS[kind], min_count, steps)
+        outcome, steps = run(kernels.fp_growth, search, KINDS[kind], min_count, run.steps_at_once)
+        run.count(steps)
         if outcome == kernels.NEEDS_CODES and len(search.codes) >= most_codes:
             break
         search = _with_more_room(search, outcome, most_codes)

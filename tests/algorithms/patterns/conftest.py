@@ -12,12 +12,10 @@ def every_way(request):
     """Kernels as Python; then compiled, with batches and arrays so small that all of them split."""
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "plain":
-            patch.setattr(compiling, "_compiled", {})
-            patch.setattr(compiling, "PLAIN_SECONDS", float("inf"))
-            patch.setattr(compiling, "COMPILE_AFTER_SECONDS", float("inf"))
+            patch.setattr(compiling, "PLAIN_STEPS", 10**15)
         else:
-            patch.setattr(compiling, "PLAIN_SIZE", -1)
-            patch.setattr(compiling, "COMPILED_STEPS", 50)
+            patch.setattr(compiling, "PLAIN_STEPS", 0)
+            patch.setattr(compiling, "COMPILED_STEPS_AT_ONCE", 50)
             patch.setattr(fp_tree, "FIRST_ROOM", 2)
             patch.setattr(fp_tree, "SORTED_FROM", 9)
             patch.setattr(levels, "JOINS_AT_ONCE", 16)

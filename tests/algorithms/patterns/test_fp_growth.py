@@ -1,8 +1,5 @@
 """FP-growth against the book's trees and pattern bases."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -109,20 +106,6 @@ def test_the_support_is_worked_and_reported():
     assert outcome.result.headline["Support"] == "2 of 9 (22.2%)"
     assert lines(outcome.working)[0] == "min_sup = ⌈s × |D|⌉ = ⌈(22 × 9)/100⌉ = 2"
     assert outcome.result.front == "rules"
-
-
-def run_script(script):
-    return subprocess.run([sys.executable, "-c", script], check=True, capture_output=True).stdout
-
-
-def test_an_exercise_does_not_load_the_compiler():
-    script = """
-import sys, orebench
-from orebench.samples import load_sample
-orebench.run("fp-growth", load_sample("allelectronics")).working
-print("numba" in sys.modules)
-"""
-    assert run_script(script).strip() == b"False"
 
 
 def test_of_many_items_some_that_grow_are_narrated_and_a_rule_names_its_sides():

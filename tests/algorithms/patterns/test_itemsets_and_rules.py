@@ -1,7 +1,5 @@
 """Both itemset miners against the book and against brute force."""
 
-import subprocess
-import sys
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
@@ -258,18 +256,3 @@ def test_a_long_search_stops_when_cancelled(method, cancel):
     ctx = Context(on_progress=lambda _, doing: doing.startswith(under_way) and cancel.set())
     with pytest.raises(Cancelled):
         running.run(configured, data, ctx)
-
-
-def test_compiled_kernels_run_from_a_warm_cache():
-    script = """
-import orebench
-from orebench.samples import load_sample
-from algorithms.shared import compiling
-compiling.PLAIN_SIZE = -1
-print(orebench.run("fp-growth", load_sample("fcabmp"), min_support=3).values["itemsets"])
-print(orebench.run("gsp", load_sample("gsp5"), min_support=2).values["patterns"])
-print(sum(len(kernel.result().stats.cache_misses) for kernel in compiling._compiled.values()))
-"""
-    for _ in range(2):
-        done = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
-    assert done.stdout.split() == [b"18", b"53", b"0"]

@@ -9,7 +9,7 @@ from algorithms.core.data.schema_edits import with_kind, with_order
 from algorithms.core.data.table import Kind, Role
 from algorithms.core.storage.codec import from_bytes, to_bytes
 from orebench.samples import load_sample
-from tests.algorithms.test_contract import shelf
+from tests.algorithms.shelf import shelf
 from tests.support import assert_formulas_hold, outline, table
 
 

@@ -10,7 +10,7 @@ from algorithms.core.contract.errors import Refusal
 from algorithms.core.show.figures import Switchable
 from algorithms.core.storage.codec import from_bytes, to_bytes
 from algorithms.settings import configure
-from tests.algorithms.test_contract import shelf
+from tests.algorithms.shelf import shelf
 from tests.support import assert_formulas_hold, outline, subjects, table
 
 FITTED = [

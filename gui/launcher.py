@@ -60,13 +60,16 @@ def _write(document: Document, path: Path, ctx: Context) -> None:
 
 def _open_window(paths: list[Path]) -> int:
     gc.disable()  # importing makes no garbage, and later the Collector decides when to look
+    # First, since PySide reads the source of every module that is imported after it.
+    from orebench.version import VERSION
+
+    # isort: split
     from gui.desktop import Application
     from gui.garbage_collection import share_interpreter
     from gui.preferences import Preferences
     from gui.preloading import load_ahead
     from gui.window import MainWindow
     from gui.workers import fault
-    from orebench.version import VERSION
 
     application = Application()
     application.setApplicationVersion(VERSION)

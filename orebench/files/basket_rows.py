@@ -9,21 +9,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from algorithms.core.data.item_lists import moving_share
+from algorithms.patterns.common.purchase_log import says_basket, says_items
 from orebench.files.numerals import ABSENT, is_number
 from orebench.files.rules import first_verdict
 from orebench.files.shapes import Rows, columns_of, holds_values, is_value, names_values
 
 BASKET_SUFFIXES = (".basket", ".baskets", ".bsk")
-TRANSACTION_NAME = re.compile(
-    r"(?:t|trans|transaction|txn|basket|invoice|order|receipt|bill)s?[-_. ]?(?:id|no|number|#)?\.?"
-    r"|交易号?|事务|订单号?",
-    re.IGNORECASE,
-)
-ITEM_NAME = re.compile(
-    r"(?:list[_ ]of[_ ])?(?:item|product|itemset|article)(?:s|\(s\))?"
-    r"(?:[-_ ]?(?:ids?|names?|list|bought|purchased|description))?|商品(?:列表)?|项集?",
-    re.IGNORECASE,
-)
 # What programs fill short baskets with, to make all the rows as long.
 PADDING = frozenset(("nan", "NaN", "NA", "N/A", "None", "NULL", "null", "?"))
 _ITEM_SLOT = re.compile(r"(?:item|product)[-_ ]?[0-9]+|item\(s\)|v[0-9]+", re.IGNORECASE)
@@ -43,10 +34,10 @@ def unpadded(row: Sequence[str]) -> Sequence[str]:
 
 def has_basket_header(rows: Rows) -> bool:
     first = rows[0]
+    if len(first) <= 2 and (says_items(first[-1]) or (len(first) == 1 and says_basket(first[0]))):
+        return not any(first[-1] in row for row in rows[1:])
     if len(first) == 1:
-        return bool(ITEM_NAME.fullmatch(first[0]) or TRANSACTION_NAME.fullmatch(first[0]))
-    if len(first) == 2 and ITEM_NAME.fullmatch(first[1]):
-        return not any(first[1] in row for row in rows[1:])
+        return False
     counting = list(first) == [str(i) for i in range(len(first))]
     if counting and rows[1:] and not any(map(is_number, rows[1])):
         return True
@@ -211,13 +202,14 @@ def _rise_and_recur(rows: Rows) -> bool:
 
 
 def may_be_baskets(rows: Rows) -> bool:
-    """Where only the user can tell: rising whole numbers that turn up at different positions, or
-    words in rows of many lengths, too few to recur."""
+    """Where only the user can tell: rising whole numbers that turn up at different positions or
+    number the items with few gaps; or words in rows of many lengths, too few to recur."""
     if len(rows) < 4 or any("" in row or len(set(row)) < len(row) for row in rows):
         return False
-    if all(len(row) >= 3 and all(map(_is_item_number, row)) for row in rows):
-        return _rise_and_recur(rows) and moving_share(rows) >= 0.3
     cells = [cell for row in rows for cell in row]
+    if min(map(len, rows)) >= 3 and all(map(_is_item_number, cells)):
+        dense = len(set(cells)) * 2 > max(map(int, cells))
+        return _rise_and_recur(rows) and (dense or moving_share(rows) >= 0.3)
     lengths = Counter(map(len, rows))
     uneven = len(lengths) > 2 and max(lengths.values()) <= 0.6 * len(rows)
     loose = len(set(cells)) >= 0.9 * len(cells) or moving_share(rows, ABSENT) >= 0.3

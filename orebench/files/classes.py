@@ -1,24 +1,25 @@
-"""Which column is the class, and whether that is sure."""
+"""Which column is the class, and whether that is sure.
+
+A wrong class costs more than none, which only makes the first learner ask. So weak evidence, such
+as the last place in a wide table with names, gives no class.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from algorithms.core.data.schema_edits import FEW_NUMBERS, MOST_CLASSES
 from algorithms.core.data.table import Kind, Role, Table
 from algorithms.core.show.text import words_of
 from algorithms.patterns.common.purchase_log import find_log, is_named_as_log
-from algorithms.shared.contingency import cross_table
-from algorithms.shared.entropy import expected_info, info
 from orebench.files import names
 from orebench.files.ids import TINY, Column
 from orebench.files.rules import first_verdict
 
 # So many other columns with the same labels make a column one of a series.
 _SERIES = 5
-_NARROW = 8
+# The most that a table in a textbook has.
+_TEXTBOOK_ROWS, _TEXTBOOK_COLUMNS, _TEXTBOOK_CLASSES = 1000, 10, 7
 _FILLERS = {"att", "attribute", "name", "variable", "value", "true", "y", "is", "the"}
 _VERDICTS = frozenset(("result", "output"))
 _SEXES = ({"m", "f"}, {"m", "f", "i"}, {"male", "female"}, {"男", "女"})
@@ -57,6 +58,10 @@ class _Columns:
     @property
     def last(self) -> Column:
         return self.ends[1]
+
+    @property
+    def before_last(self) -> Column:
+        return self.free[self.free.index(self.last) - 1]
 
     @cached_property
     def labelled(self) -> list[Column]:
@@ -166,20 +171,33 @@ def _last_and_named_as_an_outcome(table: _Columns) -> Guess | None:
 
 
 def _called_the_class(table: _Columns) -> Guess | None:
+    """Labels anywhere; numbers only at an end, since elsewhere they may be a school's classes."""
     called = [c for c in table.named(names.CLASS) if _is_called(c, names.CLASS) and len(c.known)]
+    called = [c for c in called if c.attribute.is_categorical or c in table.ends]
     return _by_name(called[-1]) if called else None
 
 
 def _last_of_a_declared_file(table: _Columns) -> Guess | None:
-    """Weka takes the last attribute for the class, and ARFF files are written for that."""
-    last = table.free[-1]
-    return Guess(last.name, True) if table.declared and _has_classes(last) else None
+    """Weka takes the last attribute for the class, and ARFF files are written for that. But F22
+    after F1 to F21 is not the class if the first attribute alone has a name of its own."""
+    first, *others = table.free
+    if not table.declared or not _has_classes(last := table.free[-1]):
+        return None
+    stems = {tuple(words_of(column.name)) for column in others}
+    series = len(others) > 2 and len(stems) == 1 and tuple(words_of(first.name)) not in stems
+    if series and _has_classes(first) and not _is_background(first):
+        return Guess(first.name, names.mentions(first.name, names.OUTCOME | names.CLASS))
+    return Guess(last.name, True)
 
 
 def _purchases(table: _Columns) -> Guess | None:
-    """A purchase log is for mining, and has nothing to predict."""
-    log = find_log(table.data.take(slice(20_000))) if is_named_as_log(table.data) else None
-    return NO_CLASS if log and log.sure else None
+    """A purchase log is for mining, and has nothing to predict. Of three columns or fewer
+    without documents, it is enough that they may be one."""
+    narrow = len(table.data.attributes) <= 3 and not table.data.features((Kind.TEXT,))
+    log = (
+        find_log(table.data.take(slice(20_000))) if narrow or is_named_as_log(table.data) else None
+    )
+    return NO_CLASS if log and (log.sure or narrow) else None
 
 
 def _labels_beside_text(table: _Columns) -> Guess | None:
@@ -199,60 +217,68 @@ def _too_little_to_tell(table: _Columns) -> Guess | None:
         return None
     enough = rows >= 5 or (rows == 4 and not table.data.with_role(Role.WEIGHT))
     ticks = last.attribute.values == ("0", "1") and _twins(last) >= _SERIES
-    if ticks or not (enough and _has_classes(last)):
+    repeating = _has_classes(last) and last.distinct <= max(3, rows // 3)
+    if ticks or not (enough and repeating):
         return NO_CLASS
     return Guess(last.name, sum(c.attribute.is_categorical for c in table.free) == 1)
 
 
 def _named_as_an_outcome(table: _Columns) -> Guess | None:
-    """Such as “churn”. In the middle it gives way to a last column of two values."""
+    """Such as “churn”. In the middle it gives way to a last column of two values, and with
+    further words to its name it must have two values itself."""
     verdicts = [c for c in table.named(_VERDICTS) if _is_called(c, _VERDICTS)]
     named = table.named(names.OUTCOME | names.TARGET) or verdicts
     outcomes = [c for c in named if _has_classes(c) or _is_coded(c, 2)]
-    exact = [column for column in outcomes if _is_called(column, names.OUTCOME)]
     if table.first in outcomes:
         return _by_name(table.first)
-    if outcomes and (outcomes == verdicts or not _is_two_valued(table.last)):
-        return Guess((exact or outcomes)[0].name, len(outcomes) == 1 and bool(exact))
+    exact = [column for column in outcomes if _is_called(column, names.OUTCOME)]
+    paired = [
+        c for c in outcomes if c.distinct == 2 and words_of(c.name)[0] not in names.BACKGROUND
+    ]
+    likely = exact or (outcomes if outcomes == verdicts else paired)
+    if likely and (outcomes == verdicts or not _is_two_valued(table.last)):
+        return Guess(likely[0].name, len(outcomes) == 1 and bool(exact))
     return None
 
 
-def _amount_at_an_end(table: _Columns) -> Guess | None:
-    """A price or the like, as the first column, the last, or the last number. It gives way to a
-    last column of 0 and 1, or of two labels of its own."""
-    amounts = _amounts(table)
+def _the_one_amount(table: _Columns) -> Guess | None:
+    """A price or the like. As the first column or the last number, it gives way to a last column
+    of 0 and 1, or of two labels of its own. Elsewhere it must have no other word to its name, and
+    gives way to labels that are set at the end, after a number."""
     numbers = [column for column in table.free if column.attribute.kind is Kind.NUMERIC]
-    last = table.last
-    flag = last.attribute.values == ("0", "1")
-    if not amounts or (_is_two_valued(last) and (flag or not _twins(last))):
-        return None
-    at_an_end = (c for c in (numbers[-1], table.first) if c in amounts)
-    return next((Guess(column.name, False) for column in at_an_end), None)
-
-
-def _amounts(table: _Columns) -> list[Column]:
-    """Of several, only one that has no other word to it, such as “price” beside “tax price”."""
-    named = (c for c in table.named(names.AMOUNT) if c.attribute.kind is Kind.NUMERIC)
-    amounts = [c for c in named if words_of(c.name)[-1] in names.AMOUNT and _varies(c)]
+    named = (c for c in numbers if names.mentions(c.name, names.AMOUNT) and _varies(c))
+    amounts = [c for c in named if words_of(c.name)[-1] in names.AMOUNT]
     amounts = [column for column in amounts if words_of(column.name) != ["value"]]
-    if len(amounts) > 1:
-        amounts = [c for c in amounts if _is_called(c, names.AMOUNT | {"sale", "selling"})]
-    return amounts if len(amounts) == 1 and len(table.free) > 1 else []
+    plain = [c for c in amounts if _is_called(c, names.AMOUNT | {"sale", "selling"})]
+    if len(amounts := plain if len(amounts) > 1 else amounts) != 1:
+        return None
+    amount, last = amounts[0], table.last
+    if amount in (numbers[-1], table.first):
+        beaten = _is_two_valued(last) and (last.attribute.values == ("0", "1") or not _twins(last))
+    elif amount in plain and "sales" not in words_of(amount.name):  # any list of firms has those
+        apart = last in table.labelled and table.before_last in numbers
+        beaten = apart and _last_by_position(table) is not None
+    else:
+        return None
+    return None if beaten else Guess(amount.name, False)
 
 
 def _only_labels_among_numbers(table: _Columns) -> Guess | None:
+    """At an end. In the first column, more than two labels are as often groups that the rows are
+    listed under, unless the file has no names and each label has many rows."""
     if len(table.labelled) != 1 or (only := table.labelled[0]) not in table.ends:
         return None
-    thin = len(only.attribute.values) * 10 > len(table.data) > 2 * TINY
-    if only is table.first and (thin or _is_background(only) or _is_coded(table.last, 2)):
+    group = only.distinct > 2 and (table.data.has_header or only.distinct * 10 > len(table.data))
+    if only is table.first and (group or _is_background(only) or _is_coded(table.last, 2)):
         return None
     calendar = names.mentions(only.name, names.CALENDAR)
     return None if calendar else Guess(only.name, not _is_background(only))
 
 
 def _first_and_called_a_kind(table: _Columns) -> Guess | None:
+    """Two labels under a name such as “type” or “status”."""
     first = table.first
-    is_kind = _is_called(first, names.KIND | names.VERDICT) and first in table.labelled
+    is_kind = _is_called(first, names.KIND | names.VERDICT) and first.distinct == 2
     return Guess(first.name, False) if is_kind and not _is_two_valued(table.last) else None
 
 
@@ -269,99 +295,38 @@ def _first_unlike_the_others(table: _Columns) -> Guess | None:
     return Guess(first.name, False) if own == 1 and enough else None
 
 
-def _first_is_better_explained(table: _Columns) -> Guess | None:
-    """Without names to go by, the other columns say far more about the first than the last."""
+def _first_with_two_labels(table: _Columns) -> Guess | None:
+    """In a file of labels without names, whose last column has many."""
     first, last = table.ends
-    if table.data.has_header or first not in table.labelled or last not in table.labelled:
-        return None
-    best, rival = (_explained(end, table.labelled[1:-1][:60]) for end in table.ends)
-    fewer = len(first.attribute.values) < len(last.attribute.values) and not _is_background(first)
-    return Guess(first.name, False) if fewer and best > max(0.3, 1.5 * rival) else None
-
-
-def _explained(column: Column, others: list[Column]) -> float:
-    """The largest share of its entropy that one other column takes away."""
-    shares = [0.0]
-    for other in others:
-        a, b = (each.data.column(each.name) for each in (other, column))
-        shape = (len(other.attribute.values), len(column.attribute.values))
-        counts = cross_table(a, b, shape, np.ones(len(a)))
-        if before := float(info(counts.sum(axis=0))):
-            shares.append(1 - float(expected_info(counts)) / before)
-    return max(shares)
+    labels = not table.data.has_header and all(c.attribute.is_categorical for c in table.free)
+    likelier = labels and first.distinct == 2 and last.distinct > 5 and not _is_background(first)
+    return Guess(first.name, False) if likelier else None
 
 
 def _one_of_a_series(table: _Columns) -> Guess | None:
-    """The last of many like it: an item of a basket, or a question of a survey. Without names,
-    a first and a last column of the same codes could either be the class."""
+    """The last of many like it: an item of a basket, or a question of a survey."""
     last, some = table.last, table.free[-50:]
     if last.attribute.values == ("0", "1") or last.attribute.kind is Kind.ORDINAL:
-        alike = [c for c in some if c.attribute.kind is last.attribute.kind]
-        if len(alike) == len(some):
-            return NO_CLASS
-    if last.attribute.is_categorical:
-        many = _twins(last) >= (_SERIES if len(last.attribute.values) == 2 else 2)
-        return NO_CLASS if many else None
-    if not last.is_whole:
-        return None
-    if not table.data.has_header:
-        first = table.first
-        twins = _is_coded(first) and _is_coded(last) and set(first.known) == set(last.known)
-        return NO_CLASS if twins else None
-    alike = [c for c in some if c.is_whole and words_of(c.name) == words_of(last.name)]
-    ranges = [(c.known.min(initial=0), c.known.max(initial=0)) for c in alike]
-    return NO_CLASS if ranges and ranges.count(ranges[-1]) * 2 > len(some) else None
-
-
-def _last_labels_after_numbers(table: _Columns) -> Guess | None:
-    """Labels set at the end, apart from any others, or a last column of 0 and 1."""
-    last = table.last
-    if last not in table.labelled or _is_background(last):
-        return None
-    before = table.free[table.free.index(last) - 1]
-    apart = before.attribute.kind is Kind.NUMERIC and not _describes(last, table)
-    flag = last.attribute.values == ("0", "1") and not _one_of_a_series(table)
-    return Guess(last.name, False) if apart or flag else None
-
-
-def _describes(column: Column, table: _Columns) -> bool:
-    """Many labels, where other columns have several too, are just one more thing about a row."""
-    several = sum(len(other.attribute.values) > 2 for other in table.labelled)
-    return table.data.has_header and len(column.attribute.values) > 5 and several > 1
-
-
-def _amount_anywhere(table: _Columns) -> Guess | None:
-    words = (names.AMOUNT | {"sale", "selling"}) - {"sales"}  # which any list of firms has
-    exact = [column for column in _amounts(table) if _is_called(column, words)]
-    return Guess(exact[0].name, False) if exact else None
+        alike = all(column.attribute.kind is last.attribute.kind for column in some)
+    elif last.attribute.is_categorical:
+        alike = _twins(last) >= (_SERIES if last.distinct == 2 else 2)
+    else:
+        others = (table.first, table.before_last)
+        alike = any(_is_coded(c) and set(c.known) == set(last.known) for c in others)
+    return NO_CLASS if alike else None
 
 
 def _last_by_position(table: _Columns) -> Guess | None:
-    """In a wide table with names, only if it is unlike the column before it. A named count beside
-    another is just one more."""
-    last, before = table.last, table.free[table.free.index(table.last) - 1]
-    if table.data.has_header and len(table.free) > _NARROW and _is_like(last, before):
-        return None
-    if table.data.has_header and last.is_whole and last.distinct > 2 and _is_coded(before, 20):
-        return None
-    most = FEW_NUMBERS if table.data.has_header else MOST_CLASSES
+    """Labels or codes, in a file without names or a table like a textbook's. In a longer table
+    they must stand apart from any other labels, after a number."""
+    data, last = table.data, table.last
     # Classes and ratings are small numbers, and a count of months need not be.
-    coded = _is_coded(last, most) and (last.known.min() <= 5 or last.distinct == 2)
-    few = (last in table.labelled and not _describes(last, table)) or coded
-    return Guess(last.name, False) if few and not _is_background(last) else None
-
-
-def _is_like(one: Column, other: Column) -> bool:
-    """Both are labels or both are counts, and either both have two values or neither has."""
-    labels = one.attribute.is_categorical and other.attribute.is_categorical
-    counts = _is_coded(one, MOST_CLASSES) and _is_coded(other, MOST_CLASSES)
-    return (labels or counts) and (one.distinct == 2) == (other.distinct == 2)
-
-
-def _first_by_position(table: _Columns) -> Guess | None:
-    """Codes before measurements, in a file without names."""
-    coded = _is_coded(table.first) and not any(map(_is_coded, table.free[1:4]))
-    return Guess(table.first.name, False) if coded and not table.data.has_header else None
+    coded = _is_coded(last, MOST_CLASSES) and (last.known.min() <= 5 or last.distinct == 2)
+    if not (coded or last in table.labelled) or _is_background(last):
+        return None
+    textbook = len(data.attributes) <= _TEXTBOOK_COLUMNS and last.distinct <= _TEXTBOOK_CLASSES
+    apart = len(data) <= _TEXTBOOK_ROWS or table.before_last.attribute.kind is Kind.NUMERIC
+    return Guess(last.name, False) if (textbook and apart) or not data.has_header else None
 
 
 _RULES = (
@@ -374,14 +339,11 @@ _RULES = (
     _labels_beside_text,
     _too_little_to_tell,
     _named_as_an_outcome,
-    _amount_at_an_end,
-    _only_labels_among_numbers,
     _first_and_called_a_kind,
+    _the_one_amount,
+    _only_labels_among_numbers,
     _first_unlike_the_others,
-    _first_is_better_explained,
-    _last_labels_after_numbers,
-    _amount_anywhere,
+    _first_with_two_labels,
     _one_of_a_series,
     _last_by_position,
-    _first_by_position,
 )

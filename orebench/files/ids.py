@@ -136,6 +136,11 @@ def _in_runs(column: Column) -> bool:
     return len(column.known) > 1 and bool(np.mean(np.diff(column.known) == 0) > 0.8)
 
 
+def _counts_up(column: Column) -> bool:
+    """From row to row, though it may start again, as when tables were put end to end."""
+    return len(column.known) > 3 and bool(np.mean(np.diff(column.known) > 0) > 0.8)
+
+
 def _called_a_number(column: Column) -> Role | None:
     """“Serial no”, with a value for each row, or with many that are long or count up."""
     if not id_names.says_numbering(column.name):
@@ -144,19 +149,23 @@ def _called_a_number(column: Column) -> Role | None:
         return Role.IGNORED  # long ids that a spreadsheet has rounded to one number
     if column.is_unique and (column.is_first or len(column.data) >= 2 * TINY):
         return Role.ID
+    if words_of(column.name)[-1:] == ["index"]:
+        return None
+    if _counts_up(column):
+        return Role.ID if column.is_unique else Role.IGNORED
     counting = column.is_first and bool((np.diff(column.known) >= 0).all())
     codes = column.distinct > labels.MANY_VALUES and (counting or column.known.min() >= 100)
-    return Role.IGNORED if codes and words_of(column.name)[-1:] != ["index"] else None
+    return Role.IGNORED if codes else None
 
 
 def _an_index(column: Column) -> Role | None:
     """Whole numbers without a name: none twice, however many rows were dropped or shuffled, or
-    counting up again and again, as when tables were put end to end."""
+    counting up again and again."""
     if not column.is_nameless or column.data.position(column.name) > 2:
         return None
     if column.is_unique:
         return Role.ID
-    return Role.IGNORED if np.mean(np.diff(column.known) == 1) > 0.8 else None
+    return Role.IGNORED if _counts_up(column) else None
 
 
 def _a_quantity(column: Column) -> Role | None:
@@ -247,9 +256,11 @@ def _mostly_different(column: Column) -> Role | None:
 
 
 def _names_each_row(column: Column) -> Role | None:
-    """A first column of labels that all differ, unless they are intervals or have counts."""
+    """Labels that all differ, in the first column or called a name, unless they are intervals or
+    have counts."""
     data, values = column.data, column.attribute.values
-    if not (column.is_first and column.distinct == len(data) > 1):
+    is_name = words_of(column.name)[-1:] in (["name"], ["姓名"]) and len(data.attributes) > 2
+    if not ((column.is_first or is_name) and column.distinct == len(data) > 1):
         return None
     counted = len(data.attributes) == 2 and names.mentions(data.attributes[1].name, names.COUNTS)
     if counted or any(map(_INTERVAL.fullmatch, values)):

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
@@ -24,12 +24,12 @@ from algorithms.patterns.common.purchase_log import (
     basket_numbers,
     find_log,
     once_each,
+    says_basket,
+    says_items,
 )
 from orebench.files import labels, limits
 from orebench.files.basket_rows import (
-    ITEM_NAME,
     PADDING,
-    TRANSACTION_NAME,
     has_basket_header,
     has_transaction_ids,
     id_stem,
@@ -98,8 +98,8 @@ def from_rows(grid: Grid, head: list[Record], titles: int, reading: Reading) -> 
         reading.note(f"The first row, {quoted([', '.join(rows[0])])}, is taken as a header.")
     reading.found["header"] = headed
     body = rows[headed:]
-    named = headed and len(rows[0]) > 1 and TRANSACTION_NAME.fullmatch(rows[0][0])
-    has_ids = bool(named) or (bool(body) and has_transaction_ids(body))
+    named = headed and len(rows[0]) > 1 and says_basket(rows[0][0])
+    has_ids = named or (bool(body) and has_transaction_ids(body))
     sized = headed and all(row[0] == str(len(row) - 1) for row in body) and not named
     braced = all(row[has_ids:] and row[has_ids][:1] in "{[" and row[-1][-1] in "}]" for row in body)
     spaced = reading.found.get("delimiter") == " "
@@ -113,7 +113,7 @@ def from_rows(grid: Grid, head: list[Record], titles: int, reading: Reading) -> 
     def baskets() -> Iterable[Sequence[str]]:
         for row in list_rows(grid, head, titles, headed, reading):
             # Only the first rows were seen to have ids.
-            has_id = bool(named) or (has_ids and id_stem(row[0]) == stem)
+            has_id = named or (has_ids and id_stem(row[0]) == stem)
             if has_ids:
                 ids.append(labels.unguarded(row[0].strip()).rstrip(":") if has_id else "")
             whole = unpadded(row) if padded else row
@@ -124,8 +124,8 @@ def from_rows(grid: Grid, head: list[Record], titles: int, reading: Reading) -> 
     return replace(made, labels=tuple(ids))
 
 
-def column_like(data: Table, pattern: re.Pattern[str]) -> Attribute | None:
-    return next((a for a in data.attributes if pattern.fullmatch(a.name)), None)
+def column_that(data: Table, says: Callable[[str], object]) -> Attribute | None:
+    return next((a for a in data.attributes if says(a.name)), None)
 
 
 def is_basket_table(data: Table) -> bool:
@@ -140,8 +140,8 @@ def is_basket_table(data: Table) -> bool:
         numbered = all(re.fullmatch(r"T[0-9]+", k, re.IGNORECASE) for k in keys)
         rows = [split_items(text) for text in texts[:500]]
         return lists and len(keys) == len(data) and (numbered or looks_like_baskets(rows, ""))
-    transactions = bool(TRANSACTION_NAME.fullmatch(key.name))
-    if not ITEM_NAME.fullmatch(items.name):
+    transactions = says_basket(key.name)
+    if not says_items(items.name):
         ids = transactions or id_names.says_id(key.name)
         moving = ids and len(keys) == len(data) and are_item_lists(texts) and not is_prose(texts)
         return lists and (moving or key.name.lower() == "tid")
@@ -161,7 +161,7 @@ def from_table(data: Table, reading: Reading) -> Baskets:
     columns = [a for a in data.attributes if a.role not in (Role.ID, Role.IGNORED, Role.WEIGHT)]
     coded = {a.name: labelled(data, a.name) for a in columns}
     flags = [n for n, (texts, _) in coded.items() if {t.casefold() for t in texts} <= _ON | _OFF]
-    key, item = column_like(data, TRANSACTION_NAME), column_like(data, ITEM_NAME)
+    key, item = column_that(data, says_basket), column_that(data, says_items)
     if len(flags) < 2:
         if key and item:
             return _from_pairs(data, [key.name], item.name, reading)

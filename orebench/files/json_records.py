@@ -21,6 +21,7 @@ Record = dict[str, Any]
 _OBJECT = re.compile(r'[\s\[]*+(?:(?:\{\s*\}|null)[\s,]*+)*+\{\s*+"(?:[^"\\\n]|\\.)*+"\s*+:')
 _ARRAY_ON_A_LINE = re.compile(r"\s*+\[[^\n]+\],?[ \t]*(?:\n|\Z)")
 _SPACE, _BETWEEN = re.compile(r"\s*"), re.compile(r"\s*,?\s*")
+_COMMENTS = re.compile(r"(?:\s*+(?:(?://|#)[^\n]*+|/\*.*?\*/))*+\s*+", re.DOTALL)
 _LINES = (".jsonl", ".ndjson")
 _INDEX = "index"
 _NO_TABLE = (
@@ -31,10 +32,14 @@ _NO_TABLE = (
 
 def is_json(text: Text, reading: Reading) -> bool:
     """Lines of bare arrays are baskets or sequences, and {a, b} is a basket."""
-    start = text.opening.lstrip()
+    start = text.opening[_after(_COMMENTS, text.opening, 0) :]
     if _OBJECT.match(start):
         return True
-    return reading.suffix == ".json" and start[:1] in "[{" and not _ARRAY_ON_A_LINE.match(start)
+    return (
+        reading.suffix == ".json"
+        and start.startswith(("[", "{"))
+        and not _ARRAY_ON_A_LINE.match(start)
+    )
 
 
 def read_json(text: Text, reading: Reading) -> Dataset:
@@ -68,7 +73,9 @@ def _gathered(records: Iterable[Any]) -> Records:
 
 def _records(whole: str, ctx: Context, reading: Reading) -> tuple[Iterable[Any], str | None]:
     """The records, and the field that names them. An array or lines are parsed as they are used."""
-    start = _after(_SPACE, whole, 0)
+    start = _after(_COMMENTS, whole, 0)
+    if whole[:start].strip():
+        reading.note("Skipped above the data: a comment.")
     if whole[start] == "[":
         return _streamed(whole, start + 1, "]", ctx), None
     first, end = _watchful_decoder(ctx).raw_decode(whole, start)

@@ -271,7 +271,7 @@ class _Texts:
             found = {i: n for i in found if (n := numeral(self.texts[i][:-1].strip() + " °"))}
             scales = set()
         money = any(number.unit for number in found.values())
-        if scales - {""} == {"B"} and not money:
+        if scales - {""} == {"B"} and not money and any(self.texts[i][-1] == "B" for i in found):
             return None  # 2B and 3B are seats or classes
         examples = {
             n.unit or "%" * (n.scale == "%"): self.texts[i]
@@ -359,8 +359,7 @@ class _Texts:
     def _spread(self, positions: Sequence[int], values: Array) -> Array:
         """One value per row, missing for the texts at other positions."""
         marks = {self.texts[i] for i in set(range(len(self.texts))) - set(positions)} - {"", "?"}
-        if unusual := sorted(marks - {"NA"}):
-            self.reading.note(f"In “{self.name}”, {quoted(unusual)} counts as missing.")
+        self.reading.note_missing(self.name, marks - {"NA"})
         every = np.full(len(self.texts), None, values.dtype)
         every[positions] = values
         return every[self.codes]

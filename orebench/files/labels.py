@@ -55,8 +55,7 @@ def absent_labels(
         codes = sum(2 <= len(text) <= 5 and text.isupper() for text in others)
         if codes * 2 > len(others) and not OPPOSITES.keys() & {text.lower() for text in others}:
             gaps.remove("NA")
-    if gaps:
-        reading.note(f"In “{name}”, {quoted(sorted(gaps))} counts as missing.")
+    reading.note_missing(name, gaps)
     return {"", "?", *gaps, *(marks or ())}
 
 

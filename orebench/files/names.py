@@ -2,6 +2,7 @@
 
 import re
 
+from algorithms.core.data.id_names import WHO
 from algorithms.core.show.text import words_of
 
 
@@ -10,10 +11,9 @@ def _set(words: str) -> frozenset[str]:
 
 
 # What is counted off, as in a column “patient” of 1, 2, 3.
-COUNTED_OFF = _set(
-    """row rownames unnamed round fold tuple record object instance example sample point obs case
-    observation patient customer student subject participant respondent person user day sno srno
-    slno order instant data item name nan"""
+COUNTED_OFF = WHO | _set(
+    """row unnamed round fold tuple record object instance example sample point obs case
+    observation student day sno srno slno order instant data item name nan"""
 )
 CODES = _set("zip zipcode postal postcode fips phone tel mobile isbn sku account")
 CALENDAR = _set("year yr month mo mnth week weekday day date hour hr minute quarter season 年 月")
@@ -42,13 +42,13 @@ OUTCOME = _set(
     """churn churned attrition exited default defaulted diagnosis species variety fraud fraudulent
     spam survival approved approval purchase purchased sentiment admit admitted
     bought buys play cheat response subscribed converted readmitted promoted
-    cancellation hired clicked decision canceled cancelled left 好瓜"""
+    cancellation hired clicked canceled cancelled left 好瓜"""
 )
 KIND = _set("type category kind group genre digit cultivar topic emotion polarity")
 VERDICT = _set(
     """died death stroke disease cancer malignant
     result status risk output quality satisfaction grade rating liked passed pass income salary
-    revenue deposit drug winner 结果"""
+    revenue deposit drug winner decision 结果"""
 )
 AMOUNT = _set(
     "price saleprice charges medv mpg quality profit sales salary strength rings value tip 价格"

@@ -23,10 +23,12 @@ _ABSENT = r"""
 ABSENT = frozenset(["", *_ABSENT.split()])
 _UNIT = r"(?:(?:US|HK|NT|[ACRS])?\$|[€£¥₩₹₽₺₫฿元円]|EUR|USD|GBP|CHF|CNY|RMB|zł|Kč|kr\.?)"
 _MEASURE = r"[kcmµμ]?m|[km]?g|lbs?|m?[lL]|m?s|sec|min|hr?s?|days?|y(?:ea)?rs?|°[CF]?|km/h|mph|岁"
+_SCALE_WORDS = {"thousand": "K", "million": "M", "mn": "M", "billion": "B", "bn": "B"}
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+]?) ?(?P<before>{_UNIT})? ?(?P<inner>[-+(]?)"
     r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)(?P<power>[eE][-+]?[0-9]{1,3})?"
-    rf" ?(?P<scale>[%kKMB](?![a-z]))? ?(?P<after>{_UNIT}|{_MEASURE})?(?P<close>[)-])?"
+    rf" ?(?P<scale>[%kKMB](?![a-z])|(?i:{'|'.join(_SCALE_WORDS)}))?"
+    rf" ?(?P<after>{_UNIT}|{_MEASURE})?(?P<close>[)-])?"
 )
 _FORMS = {
     mark: re.compile(
@@ -68,7 +70,8 @@ def numeral(text: str) -> Numeral | None:
         return None
     if match["close"] == "-" and not re.search(r"[.,]", match["digits"]):
         return None
-    scale = (match["scale"] or "").upper()
+    written = (match["scale"] or "").lower()
+    scale = _SCALE_WORDS.get(written, written.upper())
     power = int((match["power"] or "e0")[1:]) + POWERS.get(scale, 0)
     point, comma = (_worth(signs, match["digits"], f"e{power}", mark) for mark in ".,")
     if point is None and comma is None:

@@ -129,6 +129,7 @@ class Reading:
     sheets: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     opening: str = ""
+    missing_marks: dict[str, set[str]] = field(default_factory=dict)
 
     def note(self, sentence: str) -> None:
         """Thousands of columns can each have something to say, so the middle gives way."""
@@ -136,6 +137,11 @@ class Reading:
             self.notes.append(sentence)
         if len(self.notes) > MOST_NOTES:
             self.notes[-6:-4] = ["Further notes like these are left out."]
+
+    def note_missing(self, column: str, marks: set[str]) -> None:
+        """All the columns share one note."""
+        if marks:
+            self.missing_marks[column] = marks
 
     def warn(self, sentence: str) -> None:
         """For what could change a conclusion, and only the user can know."""
@@ -145,7 +151,11 @@ class Reading:
 
     def said(self) -> dict[str, Any]:
         """A dataset's notes and warnings."""
-        notes = dict.fromkeys([*self.warnings, *self.notes])
+        notes = list(dict.fromkeys([*self.warnings, *self.notes]))
+        if marks := sorted(set[str]().union(*self.missing_marks.values())):
+            verb = "counts" if len(marks) == 1 else "count"
+            where = quoted(sorted(self.missing_marks))
+            notes.append(f"{quoted(marks, 8)} {verb} as missing in {where}.")
         return {"notes": tuple(notes), "warnings": tuple(self.warnings)}
 
     def places(self, lines: Sequence[int]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from algorithms.core.data.table import Kind, Role, Table
 from orebench.files.grid import Record
@@ -39,30 +40,38 @@ def find(head: Sequence[Record]) -> tuple[int, list[Declared] | None]:
 
 
 def first_line(head: Sequence[Record]) -> int:
-    """Of the data. The row of roles may be blank, and is then not among the records."""
-    return head[2].line + _are_roles(head[2].cells)
+    """Of the data."""
+    return head[2].line + bool(_roles(head))
 
 
-def _are_roles(cells: list[str]) -> bool:
-    return all(flag in _ROLES or "=" in flag for cell in cells for flag in _parts(cell))
+def _roles(head: Sequence[Record]) -> list[str]:
+    """The row of roles may be blank, and is then not among the records."""
+    present = head[2].line == head[1].line + 1 or all(map(_is_role, head[2].cells))
+    return head[2].cells if present else []
+
+
+def _is_role(cell: str) -> bool:
+    return all(flag in _ROLES or "=" in flag for flag in _parts(cell))
+
+
+def _is_kind(cell: str) -> bool:
+    return cell in _KINDS or not cell or len(_parts(cell)) > 1
 
 
 def _three_rows(head: Sequence[Record]) -> list[Declared] | None:
-    if len(head) < 3:
+    """A column that was added later may have its own cells in the rows of kinds and roles."""
+    if len(head) < 3 or _KINDS.keys().isdisjoint(head[1].cells):
         return None
-    names, kinds = head[0].cells, head[1].cells
-    known = all(cell in _KINDS or not cell or len(_parts(cell)) > 1 for cell in kinds)
-    if not (known and any(cell in _KINDS for cell in kinds)):
-        return None
-    roles = head[2].cells if _are_roles(head[2].cells) else []
-    if not roles and head[2].line == head[1].line + 1:
+    columns = list(zip_longest(head[0].cells, head[1].cells, _roles(head), fillvalue=""))
+    own = {name: (kind, role) for name, kind, role in columns if _is_kind(kind) and _is_role(role)}
+    added = sum(name not in own for name, _, _ in columns)
+    if added and sum(kind in _KINDS for kind, _ in own.values()) <= added:
         return None
     # Rows of single letters could be data, but then they would be full, and come again.
-    letters = len(roles) == len(names) and all(len(cell) == 1 for cell in roles)
-    if letters or any(record.cells == kinds for record in head[2:]):
+    letters = all(len(role) == 1 for _, role in own.values())
+    if letters or any(record.cells == head[1].cells for record in head[2:]):
         return None
-    padded = (row + [""] * (len(names) - len(row)) for row in (kinds, roles))
-    return list(map(_declared, names, *padded))
+    return [_declared(n, *own[n]) if n in own else Declared(n) for n in head[0].cells]
 
 
 def _parts(cell: str) -> list[str]:

@@ -16,8 +16,8 @@ from algorithms.core.data.schema_edits import labelled
 from algorithms.core.data.sequences import Sequences
 from algorithms.core.data.table import MISSING, Kind, Table
 from algorithms.core.show.text import counted
+from algorithms.patterns.common.purchase_log import says_items
 from orebench.files import itemsets
-from orebench.files.basket_rows import ITEM_NAME
 from orebench.files.options import Reading, quoted
 from orebench.files.text import NARROW_MARKS, Text
 
@@ -167,14 +167,15 @@ def is_sequence_table(data: Table) -> bool:
     return len(names) == 3 and bool(
         SEQUENCE_NAME.fullmatch(names[0])
         and _TIME_NAME.fullmatch(names[1])
-        and (ITEM_NAME.fullmatch(names[2]) or names[2].lower() in ("event", "events"))
+        and (says_items(names[2]) or names[2].lower() in ("event", "events"))
     )
 
 
 def _columns(data: Table, reading: Reading) -> tuple[str, ...]:
     if len(reading.options.columns) in (2, 3):
         return reading.options.columns
-    named = [itemsets.column_like(data, like) for like in (_OWNER_NAME, _TIME_NAME, ITEM_NAME)]
+    tests = (_OWNER_NAME.fullmatch, _TIME_NAME.fullmatch, says_items)
+    named = [itemsets.column_that(data, says) for says in tests]
     if not reading.options.columns:
         if len(set(named) - {None}) == 3:
             return tuple(attribute.name for attribute in named if attribute)

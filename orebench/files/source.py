@@ -36,6 +36,7 @@ ENCODINGS = {
 _DETECTED = (*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
 _GUESSED = "The encoding was guessed to be"
 _UNSURE = 0.05
+_COLOUR_CODE = re.compile(rb"\x1b\[[0-9;]*[mK]")
 _FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,12}[\x80-\xff][^\x00-\x2f;]{0,200}")
 
 
@@ -59,6 +60,9 @@ def decode(raw: bytes, reading: Reading) -> Text:
     import chardet
 
     stop_if_cancelled()
+    if b"\x1b" in raw and _COLOUR_CODE.search(raw):
+        raw = _COLOUR_CODE.sub(b"", raw)
+        reading.note("A terminal's colour codes are left out.")
     telling = 1 << 20 if raw.isascii() else len(raw)  # one letter, anywhere, can decide
     encoding = reading.options.encoding
     if not encoding:

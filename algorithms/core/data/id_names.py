@@ -8,9 +8,10 @@ from algorithms.core.show.text import words_of
 ID = frozenset(("id", "ids", "tid", "rid", "uid", "pid", "sid", "uuid", "guid", "identifier"))
 _NUMBERING = "no nr num number code cod key index idx ref serial isbn ean upc"
 NUMBERING = frozenset(_NUMBERING.split())
+_BUYERS = "customer cust client member user person household buyer shopper visitor"
+BUYERS = frozenset(_BUYERS.split())
 # Those of whom a table may have many rows each.
-_WHO = "patient subject participant respondent person user customer client member household speaker"
-WHO = frozenset(_WHO.split())
+WHO = BUYERS | {"patient", "subject", "participant", "respondent", "speaker"}
 _CHINESE_ID = re.compile(r"[编編序学學工账帳单單卡录錄]号|[编編序学學]號|号码|[編编]码|番号|번호")
 # Not “paid”, “valid”, “acid”, “lipid” or “humid”.
 _GLUED = re.compile(r"(?:[^aeioulcpm]|[^aeiou]e)id$|...(?:num|nbr|number)$")
@@ -18,6 +19,8 @@ _GLUED = re.compile(r"(?:[^aeioulcpm]|[^aeiou]e)id$|...(?:num|nbr|number)$")
 
 def says_id(name: str) -> bool:
     words = words_of(name)
+    if "".join(words) in ("rownames", "rowname"):  # R's
+        return True
     return bool(words and (not ID.isdisjoint((words[0], words[-1])) or _CHINESE_ID.search(name)))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.core.data.arrays import Ints, are_whole, distinct_ids, take_ragged
 from algorithms.core.data.baskets import Baskets
 from algorithms.core.data.grouping import first_rows, refined
-from algorithms.core.data.id_names import says_id
+from algorithms.core.data.id_names import BUYERS, ID, NUMBERING, says_id
 from algorithms.core.data.item_lists import are_item_lists, split_items
 from algorithms.core.data.ordering import in_natural_order
 from algorithms.core.data.schema_edits import labelled
@@ -18,21 +18,23 @@ from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
 from algorithms.core.show.text import shown, words_of
 
 # Each is matched against a column's name without its spaces and punctuation.
-_NUMBER = r"(?:id|no|nr|num|number|code|key|ref|identifier|编?号|代?码)?"
+_NUMBER = rf"(?:{'|'.join(sorted(ID | NUMBERING))}|编?号|代?码)?"
 _BASKET = re.compile(
     r"(?:(?:sales?|purchase)?(?:t|trans|transaction|txn|tx|basket|invoice|order|receipt|bill|cart"
     rf"|ticket|session|checkout)s?|(?:sales?|purchase)(?=.)|交易|事务|订单|小票|单据?|流水|购物篮){_NUMBER}"
 )
 _OWNER = re.compile(
-    r"(?:member|customer|cust|user|client|household|buyer|shopper|visitor|person|顾客|客户|会员|用户)"
-    rf"(?:name|{_NUMBER})|id|编号"
+    rf"(?:{'|'.join(sorted(BUYERS))}|顾客|客户|会员|用户)(?:name|{_NUMBER})|id|编号"
 )
-_GOODS = r"(?:(?:item|product|prod|article|good|itemset|sku|stock)s?|商品|产品|物品|项集?)"
+_GOODS = r"(?:(?:item|product|prod|article|itemset|sku|stock)s?|goods|商品|产品|物品|项集?)"
+_GOODS_NAME = (
+    rf"(?:listof)?{_GOODS}(?:names?|title|list|bought|purchased|desc|description|名称?|列表)?"
+)
 # From the most readable to the least.
 _ITEMS = [
     re.compile(pattern)
     for pattern in (
-        rf"(?:listof)?{_GOODS}(?:names?|title|list|bought|purchased|desc|description|名称?|列表)?",
+        _GOODS_NAME,
         r"description|movie|film|title|book|artist|song|track|page|url|tag|dish|ingredients?",
         rf"{_GOODS}?sub(?:category|type|group)(?:name)?",
         rf"{_GOODS}?(?:category|type|line|group|类别)(?:name)?|aisle|brand",
@@ -49,6 +51,17 @@ class Log:
     ids: tuple[str, ...]
     item: str
     sure: bool = True
+
+
+def says_basket(name: str) -> bool:
+    """As “TID” and “Invoice no” do. Digits count here, since “T100” is a basket's own name."""
+    return bool(_BASKET.fullmatch(re.sub(r"[\W_]", "", name.lower())))
+
+
+def says_items(name: str) -> bool:
+    """As “Item(s)” and “Product id” do, and “item 1” does not."""
+    either = rf"{_GOODS_NAME}|(?:listof)?{_GOODS}{_NUMBER}s?"
+    return bool(re.fullmatch(either, re.sub(r"[\W_]", "", name.lower())))
 
 
 def _named(data: Table, pattern: re.Pattern[str]) -> list[Attribute]:
@@ -75,7 +88,7 @@ def find_log(data: Table) -> Log | None:
     """The first reading as a purchase log that the rows bear out."""
     if data.with_role(Role.WEIGHT):
         return None
-    rules = (_by_transaction, _by_customer_and_day, _by_customer, _by_values)
+    rules = (_by_transaction, _by_customer_and_day, _by_customer, _as_quest_writes, _by_values)
     proposed = (log for rule in rules for log in rule(data))
     return next((log for log in proposed if _holds_baskets(data, log)), None)
 
@@ -106,16 +119,32 @@ def _by_customer(data: Table) -> Iterator[Log]:
             yield from (Log((owner.name,), item.name) for item in others)
 
 
+def _as_quest_writes(data: Table) -> Iterator[Log]:
+    """IBM Quest's generator writes the numbers of the customer, the transaction and the item,
+    without names. Unless it makes sequences, the first two are the same."""
+    if data.has_header or len(data.attributes) != 3:
+        return
+    if all(a.kind is Kind.NUMERIC and _is_numbering(data, a) for a in data.attributes):
+        customer, transaction, item = (attribute.name for attribute in data.attributes)
+        same = np.array_equal(data.column(customer), data.column(transaction))
+        log = Log((transaction,) if same else (customer, transaction), item, sure=same)
+        if (np.diff(data.column(customer)) >= 0).all() and _seldom_repeats(data, log):
+            yield log
+
+
 def _by_values(data: Table) -> Iterator[Log]:
-    """An id that repeats beside labels that hardly ever repeat under one id."""
-    keys = [*_transaction_ids(data), *_named(data, _OWNER)]
+    """An id that repeats beside labels that hardly ever repeat under one id. Of two columns, the
+    id may be either, and may be labels too."""
+    keys, pair = [*_transaction_ids(data), *_named(data, _OWNER)], len(data.attributes) == 2
     if not keys and len(data.attributes) <= _NARROW:
         undated = [attribute for attribute in data.attributes if attribute.kind is not Kind.DATE]
-        keys = [first for first in undated[:1] if _is_numbering(data, first)]
+        keys = [a for a in (undated if pair else undated[:1]) if _is_numbering(data, a)]
+    if not keys and pair:
+        keys = [attribute for attribute in data.attributes if attribute.kind is not Kind.NUMERIC]
     for key in keys[:1]:
         for item in data.attributes:
             labels = len(item.values) > 2 or item.kind is Kind.TEXT
-            numbered = len(data.attributes) == 2 and len(data) >= 50 and _is_numbering(data, item)
+            numbered = pair and len(data) >= 50 and _is_numbering(data, item)
             log = Log((key.name,), item.name, sure=False)
             if item is not key and (labels or numbered) and _seldom_repeats(data, log):
                 yield log

@@ -125,3 +125,41 @@ def test_a_nameless_log_of_dates_numbers_and_items_is_asked_about(tmp_path):
     with pytest.raises(Question, match="may be purchases"):
         mined(path)
     assert mined(path, rows_are="purchases")[0] == 40
+
+
+def bought(baskets=40):
+    rng = np.random.default_rng(0)
+    return [sorted(rng.choice(12, rng.integers(2, 5), replace=False)) for _ in range(baskets)]
+
+
+@pytest.mark.parametrize("visits", [1, 4])
+def test_ibm_quests_three_columns(tmp_path, visits):
+    path = tmp_path / "quest.data"
+    rows = [(t // visits + 1, t + 1, item) for t, items in enumerate(bought()) for item in items]
+    path.write_text("".join("{:10} {:10} {:10}\n".format(*row) for row in rows))
+    expected = mined(Baskets.of([map(str, items) for items in bought()]))
+    assert mined(path, rows_are="purchases") == expected
+    if visits == 1:
+        assert mined(path) == expected
+    else:
+        with pytest.raises(Question):
+            mined(path)
+
+
+@pytest.mark.parametrize("order", [["kosar", "termek"], ["termek", "kosar"]])
+def test_two_columns_in_any_language_are_asked_about_and_have_no_class(order):
+    rows = [(f"#{t:02}", "abcdefghijkl"[i] * 3) for t, items in enumerate(bought()) for i in items]
+    frame = pd.DataFrame(rows, columns=["kosar", "termek"])
+    data = orebench.load(frame[order])
+    assert data.target is None
+    with pytest.raises(Question):
+        mined(data)
+    assert mined(data, rows_are="purchases") == by_pandas(frame, ["kosar"], "termek")
+
+
+def test_buyers_may_be_known_only_by_their_names():
+    names = ["Ana", "Bela", "Csaba", "Dora", "Emese", "Feri", "Gabi", "Hanna"]
+    pairs = zip(names, bought(len(names)), strict=True)
+    rows = [(name, "abcdefghijkl"[i] * 3) for name, items in pairs for i in items]
+    with pytest.raises(Question):
+        mined(pd.DataFrame(rows, columns=["vevo", "termek"]))

@@ -358,6 +358,33 @@ def test_oranges_header_below_a_title_or_among_blank_lines(read, above, gap):
     assert (len(data), roles(data)) == (3, ["target", "feature", "ignored"])
 
 
+@pytest.mark.parametrize("remark", ["checked", "to check"])
+@pytest.mark.parametrize(("flags", "role"), [("class,,", "target"), (",,", "feature")])
+def test_oranges_header_with_a_column_added_to_every_row(read, remark, flags, role):
+    lines = ["d,c,c", flags, "1,2,3", "2,5,6", "1,8,9"]
+    data = read("a,b,c,remarks\n" + "".join(f"{line},{remark}\n" for line in lines))
+    assert (data.cells("b"), roles(data)[0]) == ([2, 5, 8], role)
+
+
+def test_millions_and_billions_in_words(read):
+    data = read("pay,people\n$127 million,1.4 billion\n$93.5 Million,2 billion\n$1.2bn,3 billion\n")
+    assert data.cells("pay") == [127e6, 93.5e6, 1.2e9]
+    assert data.cells("people") == [1.4e9, 2e9, 3e9]
+
+
+def test_a_terminals_colours_are_left_out(read):
+    data = read("n,state\n1,\x1b[1;32mup\x1b[0m\n5,down\n2,up\n")
+    assert data.cells("state") == ["up", "down", "up"]
+    assert any("colour codes" in note for note in data.notes)
+
+
+def test_one_note_names_all_the_marks_for_missing_values(read):
+    data = read("a,b,c\n1,red,n/a\n-,N/A,5\n3,blue,6\n7,red,2\n")
+    assert [note for note in data.notes if "as missing" in note] == [
+        "“-”, “N/A” and “n/a” count as missing in “a”, “b” and “c”."
+    ]
+
+
 def test_a_comma_before_a_space_is_no_decimal_comma(read):
     assert lists(read("30, 36, 47\n36, 50, 52\n", as_="baskets"))[0] == ["30", "36", "47"]
 

@@ -122,3 +122,66 @@ def test_ranks_with_ties_and_links_are_no_features(read):
 def test_a_column_called_id_is_one_though_it_has_decimals(read):
     body = "".join(f"{i}.{i % 10},{i % 7}.5\n" for i in range(1, 30))
     assert roles(read("Order ID,x\n" + body)) == ["id", "feature"]
+
+
+@pytest.mark.parametrize("name", ["rownames", "Row.names"])
+def test_rs_row_names_are_ids_in_any_order(read, name):
+    body = "".join(f"{i},{i % 7}.5\n" for i in [*range(85, 130, 2), *range(4, 30, 3)])
+    assert roles(read(f"{name},x\n{body}")) == ["id", "feature"]
+
+
+def test_a_serial_number_that_starts_again_is_no_feature_but_a_rising_index_is(read):
+    serials = [1, 2, 3, 5, 6, 8, 9, 10, 13, 14] * 3
+    body = "".join(f"{i},{serial},{100 + 2 * i}\n" for i, serial in enumerate(serials))
+    assert roles(read(",S.No,price index\n" + body)) == ["id", "ignored", "feature"]
+
+
+def test_names_in_a_tiny_table_are_neither_features_nor_the_class(read):
+    people = ["1,Ann Lee,31,Oslo", "2,Bo Chen,45,Lima", "3,Cy Diaz,28,Oslo", "4,Di Roy,52,Pune"]
+    data = read("\n".join(["Rank,Name,age,town", *people, "5,Ed Kim,39,Kyiv"]))
+    assert roles(data) == ["id", "ignored", "feature", "feature"]
+
+
+def made_up(rows, **columns):
+    """A number is that many labels, and None is a measurement."""
+    rng = np.random.default_rng(0)
+    cells = {
+        name: [f"{name}-{'abcdefgh'[i]}" for i in rng.integers(count, size=rows)]
+        if count
+        else rng.normal(50, 9, rows).round(2)
+        for name, count in columns.items()
+    }
+    return pd.DataFrame(cells)
+
+
+TEN_SIZES = dict.fromkeys("abcdefghij")
+
+
+@pytest.mark.parametrize(
+    ("frame", "expected"),
+    [
+        (made_up(14, sky=3, heat=None, wind=2, sail=2), "sail"),
+        (made_up(300, sky=3, heat=None, wind=2, sail=3), "sail"),
+        (made_up(2000, sky=3, price=None, heat=None, sail=3), "sail"),
+        (made_up(2000, heat=None, sky=3, sail=3), None),
+        (made_up(300, sky=3, **TEN_SIZES, sail=2), None),
+        (made_up(300, **TEN_SIZES, sail=2), "sail"),
+        (made_up(300, maker=5, **TEN_SIZES), None),
+        (made_up(300, status=2, home=4, price=None), "status"),
+    ],
+)
+def test_a_place_alone_makes_a_class_only_in_a_table_like_a_textbooks(read, frame, expected):
+    target = read(frame.to_csv(index=False)).target
+    assert (target and target.name) == expected
+
+
+def test_two_labels_first_are_likelier_than_many_last(read):
+    frame = made_up(200, edible=2, cap=4, smell=5, habitat=7)
+    assert read(frame.to_csv(index=False, header=False)).target.name == "column 1"
+
+
+@pytest.mark.parametrize(("first", "expected"), [("DIAGNOSIS", "DIAGNOSIS"), ("F0", "F4")])
+def test_the_last_of_a_numbered_series_is_not_an_arffs_class(read, first, expected):
+    head = "".join(f"@attribute {name} {{0,1}}\n" for name in [first, "F1", "F2", "F3", "F4"])
+    body = "".join(",".join(f"{i:05b}") + "\n" for i in range(32))
+    assert read(f"@relation r\n{head}@data\n{body}", "r.arff").target.name == expected

@@ -106,3 +106,11 @@ def test_bare_arrays_are_plain_text(read, monkeypatch, name, text):
     monkeypatch.setattr(loading, "TEXT_FORMATS", (*loading.TEXT_FORMATS[:-1], last))
     with pytest.raises(Refusal, match=r"^plain$"):
         read(text, name)
+
+
+@pytest.mark.parametrize("comment", ["// exported today", "# a\n# b", "/* two\nlines */"])
+@pytest.mark.parametrize("text", [json.dumps(RECORDS), "\n".join(map(json.dumps, RECORDS))])
+def test_a_comment_at_the_top_is_skipped(read, comment, text):
+    data = read(f"{comment}\n{text}", "people.json")
+    assert columns(data) == PEOPLE
+    assert any("comment" in note for note in data.notes)

@@ -188,3 +188,14 @@ def test_a_late_basket_without_an_id_keeps_its_first_item(read):
 
 def test_parting_items_at_spaces_is_said(read):
     assert noted(read("TID,items\n1,a b\n2,b c\n3,a\n"), "parted at spaces")
+
+
+def test_rising_item_numbers_in_rows_of_one_length_are_asked_about(read):
+    rows = [[str(1 + i % 2), str(3 + i % 3), str(6 + i % 4)] for i in range(24)]
+    text = "".join(" ".join(row) + " \n" for row in rows)
+    with pytest.raises(Question) as asked:
+        read(text, "games.txt")
+    assert asked.value.setting == "as_"
+    assert lists(read(text, "games.txt", as_="baskets")) == rows
+    sizes = "".join(f"{1 + i % 2} {30 + i % 3} {170 + i % 4}\n" for i in range(24))
+    assert isinstance(read(sizes, "sizes.txt"), Table)

@@ -4,19 +4,18 @@ import platform
 
 from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QListWidget, QPlainTextEdit, QWidget
 
+from gui.dialogs import Dialog
 from gui.widgets import STRETCH, across, button, down, label
 from orebench.assets import resource
 from orebench.notices import notices
 from orebench.version import VERSION
 
 
-class About(QDialog):
+class About(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("About Orebench")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "About Orebench")
         self._notices = notices()
         self.parts = QListWidget()
         self.parts.setAccessibleName("Parts of Orebench")
@@ -43,26 +42,13 @@ class About(QDialog):
         picture.setPixmap(QIcon(str(resource("icons", "orebench.svg"))).pixmap(64))
         return picture
 
-    def _heading(self) -> QWidget:
-        heading = QWidget()
-        heading.setLayout(
-            down(
-                label(f"Orebench {VERSION}", "title"),
-                label("Data mining that shows its working. It never uses the network."),
-                label(
-                    f"Free software under the MIT licence. Built on Python "
-                    f"{platform.python_version()} and on Qt {qVersion()}, which is under the "
-                    "GNU LGPL version 3.",
-                    "muted",
-                ),
-                gap=2,
-            )
+    def _heading(self) -> QLayout:
+        licence = (
+            f"Free software under the MIT licence. Built on Python {platform.python_version()} "
+            f"and on Qt {qVersion()}, which is under the GNU LGPL version 3."
         )
-        return heading
+        promise = label("Data mining that shows its working. It never uses the network.")
+        return down(label(f"Orebench {VERSION}", "title"), promise, label(licence, "muted"), gap=2)
 
     def _show_notice(self, part: str) -> None:
         self.text.setPlainText(self._notices[part])
-
-
-def show_about(parent: QWidget) -> None:
-    About(parent).open()

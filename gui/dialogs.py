@@ -1,4 +1,4 @@
-"""File choosers and questions. They answer by callback, so the event loop is never nested."""
+"""Dialogs, file choosers and questions. They answer by callback, so event loops never nest."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QDialog,
     QFileDialog,
     QHeaderView,
     QMessageBox,
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.icons import material_icon
+from gui.workers import Jobs
 
 TYPE_COLUMN = 2  # a guess, by which an ARFF file is MATLAB's
 TOOL_ICONS = {
@@ -27,6 +29,17 @@ TOOL_ICONS = {
     "listModeButton": "view-grid-outline",
     "detailModeButton": "format-list-bulleted",
 }
+
+
+class Dialog(QDialog):
+    """It is deleted when it closes, and a job of `jobs` that it owns ends with it."""
+
+    def __init__(self, parent: QWidget | None, title: str, jobs: Jobs | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if jobs:
+            self.finished.connect(lambda: jobs.cancel_owned(self))
 
 
 def choose_files(

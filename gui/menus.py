@@ -250,6 +250,6 @@ class Menus(QObject):
             )
 
     def _about(self) -> None:
-        from gui.about import show_about  # here, to keep the start quick
+        from gui.about import About  # here, to keep the start quick
 
-        show_about(self._window)
+        About(self._window).open()

@@ -13,6 +13,7 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from gui.controller import Controller
 from gui.dialogs import ask, choose_destination, choose_files, file_name
+from gui.opening import Opener
 from gui.preferences import Preferences
 from gui.workers import Job
 from orebench.project import SUFFIX, Project, open_project, save
@@ -32,14 +33,6 @@ class Arranged(Protocol):
     def restore_view(self, view: dict[str, Any]) -> None: ...
 
 
-class Editing(Protocol):
-    def typed_cells(self) -> TypedCells | None: ...
-
-    def resume_typing(self, typed: TypedCells) -> None: ...
-
-    def leave_editor(self, then: Callable[[], object]) -> None: ...
-
-
 class Projects(QObject):
     """`recoverable` carries a message and offers, as `Controller.alerted` does."""
 
@@ -51,11 +44,11 @@ class Projects(QObject):
         controller: Controller,
         preferences: Preferences,
         layout: Arranged,
-        editing: Editing,
+        opener: Opener,
     ) -> None:
         super().__init__(window)
         self._window, self._controller = window, controller
-        self._preferences, self._layout, self._editing = preferences, layout, editing
+        self._preferences, self._layout, self._opener = preferences, layout, opener
         self._workspace, self._jobs = controller.workspace, controller.jobs
         self.path: Path | None = None
         # The fingerprint of each file of this project, as this window last read or wrote it.
@@ -82,7 +75,7 @@ class Projects(QObject):
     @property
     def safe_to_drop(self) -> bool:
         busy = self._saving in self._jobs.active or self._controller.is_changing
-        return not (self.unsaved or busy or self._editing.typed_cells())
+        return not (self.unsaved or busy or self._opener.typed_cells())
 
     def new(self) -> None:
         self.when_safe(partial(self._take, Project(State(), {}), None))
@@ -90,26 +83,22 @@ class Projects(QObject):
     def choose(self) -> None:
         choose_files(self._window, "Open a project", self._preferences.folder, FILTER, self.open)
 
-    def open(self, path: Path) -> None:
-        """It is read first, so a file that is refused changes nothing."""
+    def open(self, path: Path, *, asked: bool = False) -> None:
+        """It is read first, so a file that is refused changes nothing. With `asked`, the work in
+        the window is already saved or given up."""
 
         def opened(read: tuple[Project, str]) -> None:
             project, known = read
             self._preferences.add_recent(path)
-            # Saving at the question may replace this very file, so then it is read again.
-            if path == self.path and not self.safe_to_drop:
-                self.when_safe(partial(self._reopen, path))
+            if asked:
+                self._take(project, path, known)
+            elif path == self.path and not self.safe_to_drop:
+                # Saving at the question may replace this very file, so it is read again.
+                self.when_safe(partial(self.open, path, asked=True))
             else:
                 self.when_safe(partial(self._take, project, path, known))
 
         self._jobs.start(partial(_read, path), opened, label=f"Opening {path.name}")
-
-    def _reopen(self, path: Path) -> None:
-        def take(read: tuple[Project, str]) -> None:
-            project, known = read
-            self._take(project, path, known)
-
-        self._jobs.start(partial(_read, path), take, label=f"Opening {path.name}")
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self._saving in self._jobs.active:  # which may give the project another name
@@ -137,8 +126,8 @@ class Projects(QObject):
             self._after_saving = partial(self.when_safe, act)
         elif self._controller.is_changing:
             QTimer.singleShot(20, self, partial(self.when_safe, act))
-        elif self._editing.typed_cells():
-            self._editing.leave_editor(partial(self.when_safe, act))
+        elif self._opener.typed_cells():
+            self._opener.leave_editor(partial(self.when_safe, act))
         elif self.unsaved:
             question = f"“{self.title}” has work that is not saved. Save it first?"
             save_first = partial(self.save, partial(self.when_safe, act))
@@ -207,7 +196,7 @@ class Projects(QObject):
 
     def autosave(self) -> None:
         project, last = self._snapshot(), self._autosaved
-        typed, path = self._editing.typed_cells(), self.path
+        typed, path = self._opener.typed_cells(), self.path
         same = last and _same_work(last, project) and typed == self._autosaved_cells
         if same or self._autosaving in self._jobs.active:
             return
@@ -219,14 +208,11 @@ class Projects(QObject):
         def work(ctx: Context) -> None:
             self._recovery.write(with_cells(project, typed), path, ctx, known)
 
-        def written(_: None) -> None:
-            self._forget_recovered()
-
         def failed(refusal: Refusal) -> None:
             self._controller.refuse(Refusal(f"Autosave failed, so save your work soon. {refusal}"))
 
         self._autosaved, self._autosaved_cells = project, typed
-        self._autosaving = self._jobs.start(work, written, failed)
+        self._autosaving = self._jobs.start(work, lambda _: self._forget_recovered(), failed)
 
     def _drop_autosave(self) -> None:
         if self._autosaving is not None:
@@ -259,7 +245,7 @@ class Projects(QObject):
             self._take(project, lost.original, lost.fingerprint)
             self._workspace.mark_saved(None)
             if typed:
-                self._editing.resume_typing(typed)
+                self._opener.resume_typing(typed)
             self._recovered = lost
             self.autosave()
 

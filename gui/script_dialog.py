@@ -4,15 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTabBar, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabBar, QWidget
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.dataset import Dataset
 from gui.controller import Controller
-from gui.dialogs import choose_destination
+from gui.dialogs import Dialog, choose_destination
 from gui.widgets import STRETCH, across, button, down, label
 from orebench.export.command_line import as_command
 from orebench.export.origins import Source
@@ -30,7 +29,7 @@ NEEDS_A_COPY = (
 )
 
 
-class ScriptDialog(QDialog):
+class ScriptDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -39,9 +38,7 @@ class ScriptDialog(QDialog):
         sources: Mapping[Dataset, Source],
         folder: Path,
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(f"{run.configured.method.title} as a script")
+        super().__init__(parent, f"{run.configured.method.title} as a script", controller.jobs)
         self._controller, self._run, self._sources = controller, run, sources
         self._suggested = folder / run.configured.method.id
         self.forms = QTabBar(expanding=False, drawBase=False)
@@ -59,7 +56,6 @@ class ScriptDialog(QDialog):
         self.save.setDefault(True)
         buttons = across(STRETCH, button("Close", self.reject), self.copy, self.save)
         self.setLayout(down(self.forms, self.text, self.note, buttons, margins=(12,)))
-        self.finished.connect(lambda: controller.jobs.cancel_owned(self))
         self.resize(720, 440)
         self._write()
 

@@ -247,7 +247,9 @@ def _card(term: Term) -> str:
     where = f"In {link(term.method)}"
     if term.settings:
         where += f", with <b>{as_html(term.settings_in_words)}</b>"
-    others = [*map(link, term.others), *["every classifier"] * term.in_every_classifier]
+    others = list(map(link, term.others))
+    if term.in_every_classifier:
+        others.append("every classifier")
     if others:
         where += f". Also in {', '.join(others)}"
     return (

@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, Q
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView
 
 from algorithms.core.data.table import Kind
-from gui.roles import role_tag
 from gui.theme import Theme
 from gui.widgets import ENTER, Index
 from orebench.files.draft import Draft, Field
+from orebench.role_names import role_tag
 
 ItemRole = Qt.ItemDataRole
 ROW_HEIGHT = 24
@@ -34,8 +34,8 @@ class DraftModel(QAbstractTableModel):
         self._bold.setWeight(QFont.Weight.DemiBold)
 
     def _extent(self, draft: Draft) -> tuple[int, int]:
-        spare = SPARE_COLUMNS * (self.editable and not draft.has_fixed_columns)
-        return draft.lines + SPARE_LINES * self.editable, len(draft.fields) + spare
+        spare = SPARE_COLUMNS if self.editable and not draft.has_fixed_columns else 0
+        return draft.lines + (SPARE_LINES if self.editable else 0), len(draft.fields) + spare
 
     def show(self, draft: Draft) -> None:
         """Grows and shrinks at the ends, so that the view keeps its place."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
@@ -15,7 +15,7 @@ from algorithms.core.contract.errors import Question, Refusal
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.table import Kind
 from algorithms.core.show.text import counted
-from gui.dialogs import ask
+from gui.dialogs import Dialog, ask
 from gui.importing import asking
 from gui.importing.cells import DraftGrid
 from gui.panels.banner import Banner
@@ -65,26 +65,21 @@ def read_pasted(text: str, shape: str | None, options: dict[str, Any], ctx: Cont
     return replace(draft, shape="counts") if shape == "counts" else draft
 
 
-class DataEditor(QDialog):
+class DataEditor(Dialog):
     edited = Signal(object)
 
     def __init__(
-        self,
-        parent: QWidget | None,
-        theme: Theme,
-        jobs: Jobs,
-        data: Dataset | None = None,
-        text: str = "",
+        self, parent: QWidget | None, theme: Theme, jobs: Jobs, data: Dataset | None = None
     ) -> None:
-        super().__init__(parent)
+        super().__init__(
+            parent, "Type or paste data" if data is None else f"Edit {data.name}", jobs
+        )
         self._jobs, self._is_new = jobs, data is None
         self._history, self._position = [Draft.blank()], 0
         self._saved = self.draft
         self._answers: dict[str, Any] = {}
         self._pasted: tuple[Draft, str] | None = None
         self._resuming: TypedCells | None = None
-        self.setWindowTitle("Type or paste data" if data is None else f"Edit {data.name}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         self.banner = Banner(theme)
         self.grid = DraftGrid(theme, "Cells", editable=True)
@@ -106,8 +101,6 @@ class DataEditor(QDialog):
         self._go_to(0, 0)
         if data is not None:
             self._work(partial(Draft.of, data), self._start_from)
-        elif text.strip():
-            self._read(text, None)
 
     @property
     def draft(self) -> Draft:
@@ -413,7 +406,3 @@ class DataEditor(QDialog):
             ask(self, question, {"Keep it": partial(self._apply, then), "Discard it": discard})
         else:
             discard()
-
-    def done(self, result: int) -> None:
-        self._jobs.cancel_owned(self)
-        super().done(result)

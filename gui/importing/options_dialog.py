@@ -5,11 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
     QFormLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -23,6 +22,7 @@ from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.belief_network import Network
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.table import Kind, Table
+from gui.dialogs import Dialog
 from gui.importing import asking
 from gui.importing.cells import DraftGrid
 from gui.importing.list_columns import LABEL_WIDTH, ListColumns
@@ -108,7 +108,7 @@ def first_rows(data: Dataset, ctx: Context) -> Draft:
     return Draft.of(some, ctx)
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     loaded = Signal(object, object)
 
     def __init__(
@@ -120,16 +120,14 @@ class ImportDialog(QDialog):
         options: dict[str, Any],
         problem: Refusal | None = None,
     ) -> None:
-        super().__init__(parent)
+        name = source.name if isinstance(source, Path) else "pasted text"
+        super().__init__(parent, f"Import options: {name}", jobs)
         self._jobs, self._source = jobs, source
         self._options = {"as_" if name == "as" else name: v for name, v in options.items()}
         self.list_columns: ListColumns | None = None
         self._data: Dataset | None = None
         self._job: Job | None = None
         self._open_when_read = False
-        name = source.name if isinstance(source, Path) else "pasted text"
-        self.setWindowTitle(f"Import options: {name}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         self.banner = Banner(theme)
         self.choices = {setting: combo_box(title) for setting, (title, _) in _CHOICES.items()}
@@ -156,6 +154,7 @@ class ImportDialog(QDialog):
         self.grid.selectionModel().currentChanged.connect(self._show_kind)
         self._typing = QTimer(self, singleShot=True, interval=400)
         self._typing.timeout.connect(self._read)
+        self.finished.connect(self._typing.stop)
         jobs.changed.connect(self._show_progress)
         self._show_options(Reading(Options.of(options), Context()))
         if problem is not None:
@@ -311,11 +310,6 @@ class ImportDialog(QDialog):
             return
         self.loaded.emit(self._data, self._options)
         self.accept()
-
-    def done(self, result: int) -> None:
-        self._typing.stop()
-        self._jobs.cancel_owned(self)
-        super().done(result)
 
 
 def _fill(box: QComboBox, values: dict[Any, str], given: Any, found: Any) -> None:

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Question, Refusal
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.table import Table
+from gui.dialogs import Dialog
 from gui.importing.cells import DraftGrid
 from gui.importing.options_dialog import first_rows
 from gui.theme import Theme
@@ -58,7 +59,7 @@ class Answer(QWidget):
         self.grid.scrollTo(cell, QAbstractItemView.ScrollHint.EnsureVisible)
 
 
-class QuestionDialog(QDialog):
+class QuestionDialog(Dialog):
     """`read(ctx, **options)` reads the source. `answered` carries the options, and the dataset
     if its preview has been read."""
 
@@ -75,10 +76,8 @@ class QuestionDialog(QDialog):
         options: dict[str, Any],
         question: Question,
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, f"How is {name} to be read?")
         self._jobs, self._options, self._setting = jobs, options, question.setting
-        self.setWindowTitle(f"How is {name} to be read?")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.question = label(str(question), "strong", wrap=True)
         self.answers: dict[str, Answer] = {}
         others = []
@@ -123,7 +122,8 @@ class QuestionDialog(QDialog):
 
 
 def _short(meaning: str) -> str:
-    return (meaning[:1].upper() + meaning[1:54] + "…" * bool(meaning[54:])).replace("\n", " ")
+    cut = f"{meaning[:54]}…" if len(meaning) > 54 else meaning
+    return (cut[:1].upper() + cut[1:]).replace("\n", " ")
 
 
 def _preview(read: Read, options: dict[str, Any], ctx: Context) -> tuple[Dataset, Draft]:

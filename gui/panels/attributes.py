@@ -12,10 +12,10 @@ from algorithms.core.data.table import BINARY, Attribute, Kind, Role, Table
 from algorithms.hand_edits import edit_attribute
 from gui.controller import Controller
 from gui.panels.order_dialog import OrderDialog
-from gui.roles import ROLES, role_tag
 from gui.theme import Theme
 from gui.widgets import MOST_LISTED, Index, literal, tooltip
 from orebench.profiles import Profile, profiles
+from orebench.role_names import ROLES, role_tag
 from orebench.workspace import Entry
 
 KINDS = {

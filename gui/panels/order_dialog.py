@@ -1,19 +1,18 @@
 """Putting an ordinal attribute's values in order."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QDialog, QListWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 
 from algorithms.core.data.table import Attribute
+from gui.dialogs import Dialog
 from gui.widgets import STRETCH, across, button, down, label
 
 
-class OrderDialog(QDialog):
+class OrderDialog(Dialog):
     ordered = Signal(object)
 
     def __init__(self, parent: QWidget, attribute: Attribute) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Order the values")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Order the values")
         self.values = QListWidget()
         self.values.setAccessibleName("Values, lowest first")
         self.values.addItems(attribute.values)

@@ -17,11 +17,11 @@ from algorithms.settings import as_given
 from gui.controller import Controller
 from gui.panels.result_header import ResultHeader
 from gui.theme import Theme
-from gui.views.dataset_rows import DatasetRows
 from gui.views.figure_pane import FigurePane
 from gui.views.result_view import ResultView
 from gui.widgets import IconButton, across, button, down, literal
 from orebench.dataset_figures import figures_of
+from orebench.dataset_rows import DatasetRows
 from orebench.workspace import Entry, Run
 
 DATA = "(data)"
@@ -194,11 +194,11 @@ class ResultPane(QDockWidget):
             self._lit.add(step.view)
             self.finished.setVisible(self.view_name in self._mid_step)
 
-        if step.figure is None:
+        if (draw := step.figure) is None:
             self._controller.jobs.cancel_owned(self)
             show(None)
         else:
-            self._controller.jobs.start(partial(_draw, step.figure), show, owner=self)
+            self._controller.jobs.start(lambda ctx: draw(), show, owner=self)
 
     def leave_steps(self) -> None:
         self._controller.jobs.cancel_owned(self)
@@ -266,7 +266,3 @@ class ResultPane(QDockWidget):
 
     def _ask_to_close(self) -> None:
         self.close_requested.emit(self)
-
-
-def _draw(figure: Callable[[], Figure], ctx: object) -> Figure:
-    return figure()

@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QFormLayout,
     QLineEdit,
     QListWidget,
@@ -20,7 +19,7 @@ from algorithms.core.data.dataset import Dataset
 from algorithms.core.show.text import counted
 from algorithms.settings import in_words
 from gui.controller import Controller
-from gui.dialogs import file_name
+from gui.dialogs import Dialog, file_name
 from gui.preferences import Preferences
 from gui.report.saving import save_document
 from gui.widgets import STRETCH, across, button, combo_box, down, label, tooltip
@@ -34,7 +33,7 @@ CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 STEPS_A_PAGE = 3
 
 
-class ReportDialog(QDialog):
+class ReportDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -44,9 +43,7 @@ class ReportDialog(QDialog):
         chosen: Sequence[Run],
         on_screen: Mapping[Result, OnScreen],
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Report")
+        super().__init__(parent, "Report")
         self._controller, self._preferences = controller, preferences
         self._files = {d: s.origin.name for d, s in sources.items() if isinstance(s.origin, Path)}
         self._on_screen = on_screen

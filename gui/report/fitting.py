@@ -15,9 +15,9 @@ from algorithms.core.show.text import counted, shown
 from algorithms.core.show.working import Equation, Grid
 from gui.report.plates import Drawn, plates
 from gui.theme import Theme
-from gui.views.dataset_rows import DatasetRows
 from gui.views.painting import Face
 from gui.views.table.cells import ColumnStyle
+from orebench.dataset_rows import DatasetRows
 from orebench.report.document import (
     COLUMNS,
     Aside,
@@ -120,11 +120,7 @@ class _Fitter:
         for name in table.names[: listing.most_columns]:
             stop_if_cancelled()
             cells = table.cells(name, rows)
-            style = (
-                ColumnStyle.for_data(cells, table.derived)
-                if isinstance(table, DatasetRows)
-                else ColumnStyle.for_results(cells, name in table.shares)
-            )
+            style = ColumnStyle.of(table, name, cells)
             columns.append(Column(_cut(name), [_cut(style.text(c)) for c in cells], style.numeric))
         if listing.title:
             yield self._caption("Table", listing.title)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QRectF
+from PySide6.QtGui import QPageSize, QPainter
 
 from algorithms.core.contract.context import Context
 from gui.report.radicals import with_ideographs
 from gui.report.strips import Strip, strips, title_strips
+from gui.views.export import pdf_writer
 from gui.views.painting import LEFT, RIGHT, TINY, smooth
 from orebench.report.document import Document
 from orebench.report.pieces import MARGIN, MUTED, TEXT_HEIGHT, TEXT_WIDTH, Piece, writable
@@ -24,14 +25,9 @@ def as_pdf(document: Document, pieces: Sequence[Piece], ctx: Context) -> tuple[b
     pages = paginated([*title_strips(document), *body])
     folios |= {strip.anchor: number for number, page in enumerate(pages, 1) for _, strip in page}
     buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
+    writer = pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4))
     writer.setTitle(document.title)
     writer.setAuthor(document.author)
-    writer.setCreator("Orebench")
-    writer.setResolution(96)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
         smooth(painter)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)

@@ -181,7 +181,7 @@ def _equation(equation: Equation) -> Strip:
         painter.scale(scale, scale)
         box.paint(painter)
 
-    return Strip(height + 1 + (remark.height + 3) * below, paint, gap=8)
+    return Strip(height + 1 + (remark.height + 3 if below else 0), paint, gap=8)
 
 
 def _table(table: Ruled) -> Iterator[Strip]:

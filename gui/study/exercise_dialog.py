@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from random import randint
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QSpinBox, QWidget
+from PySide6.QtWidgets import QListWidget, QSpinBox, QWidget
 
 from algorithms.catalogue import find
+from gui.dialogs import Dialog
 from gui.widgets import STRETCH, across, button, down, label
 from orebench.study.exercises import HIGHEST_NUMBER
 from orebench.study.problems import PROBLEMS
@@ -18,15 +18,13 @@ def any_number() -> int:
     return randint(1, 999)
 
 
-class ExerciseDialog(QDialog):
+class ExerciseDialog(Dialog):
     """Each act is given the method's id and the exercise's number."""
 
     def __init__(
         self, parent: QWidget, method_id: str, practise: Act, sheet: Act, key: Act
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("New exercise")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "New exercise")
         self._ids = list(PROBLEMS)
         self.kinds = QListWidget()
         self.kinds.setAccessibleName("Kind of exercise")

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLayout, QSplitter, QWidget
 from algorithms.core.show.figures import Figure, first_drawing
 from algorithms.settings import in_words
 from gui.theme import Theme
-from gui.views.dataset_rows import DatasetRows
 from gui.views.result_view import ResultView
 from gui.widgets import ElidedLabel, down, label
 from gui.workers import Jobs
+from orebench.dataset_rows import DatasetRows
 from orebench.study.exercises import Exercise
 from orebench.workspace import Run
 

@@ -69,17 +69,22 @@ def as_svg(picture: Picture) -> bytes:
     return drawn.replace(b'font-family="Inter"', b'font-family="Inter, Arial, sans-serif"')
 
 
-def as_pdf(picture: Picture) -> bytes:
-    """One page, of the picture's own size."""
-    buffer = QBuffer()
+def pdf_writer(buffer: QBuffer, size: QPageSize) -> QPdfWriter:
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    scale = min(1, LONGEST_PAGE / max(picture.size.width(), picture.size.height()))
     writer = QPdfWriter(buffer)
     writer.setCreator("Orebench")
     writer.setResolution(96)
-    exact = QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(picture.size * scale * 0.75, QPageSize.Unit.Point, "", exact))
+    writer.setPageSize(size)
     writer.setPageMargins(QMarginsF())
+    return writer
+
+
+def as_pdf(picture: Picture) -> bytes:
+    """One page, of the picture's own size."""
+    buffer, exact = QBuffer(), QPageSize.SizeMatchPolicy.ExactMatch
+    scale = min(1, LONGEST_PAGE / max(picture.size.width(), picture.size.height()))
+    size = QPageSize(picture.size * scale * 0.75, QPageSize.Unit.Point, "", exact)
+    writer = pdf_writer(buffer, size)
     with QPainter(writer) as painter:
         painter.scale(scale, scale)
         picture.paint(painter)

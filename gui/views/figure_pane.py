@@ -1,6 +1,7 @@
 """Any figure: its strip, its legend and the view for its kind."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -66,8 +67,10 @@ class FigurePane(Pane):
         self.message.setMargin(20)
         self._stack = QStackedLayout()
         self._zoom_buttons = (
-            IconButton(theme, "magnify-minus-outline", "Zoom out", self._zoom_out),
-            IconButton(theme, "magnify-plus-outline", "Zoom in", self._zoom_in),
+            IconButton(
+                theme, "magnify-minus-outline", "Zoom out", partial(self._zoom, 1 / ZOOM_STEP)
+            ),
+            IconButton(theme, "magnify-plus-outline", "Zoom in", partial(self._zoom, ZOOM_STEP)),
         )
         fit = IconButton(theme, "fit-to-screen-outline", "Fit to the view", self._fit)
         self.unfold_button = IconButton(theme, "file-tree-outline", "Unfold more", self._unfold)
@@ -209,13 +212,9 @@ class FigurePane(Pane):
         if self.view:
             self.view.fit()
 
-    def _zoom_in(self) -> None:
+    def _zoom(self, factor: float) -> None:
         if self.view:
-            self.view.zoom(ZOOM_STEP)
-
-    def _zoom_out(self) -> None:
-        if self.view:
-            self.view.zoom(1 / ZOOM_STEP)
+            self.view.zoom(factor)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for button in self._zoom_buttons:

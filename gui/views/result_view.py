@@ -28,8 +28,8 @@ class ResultView(QWidget):
     step_left = Signal()
     redrawn = Signal()
 
-    def __init__(self, theme: Theme, jobs: Jobs, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, theme: Theme, jobs: Jobs) -> None:
+        super().__init__()
         self._theme, self._jobs = theme, jobs
         self.content: Figure | ResultTable | None = None
         self.pane: FigurePane | TablePane | None = None

@@ -241,7 +241,8 @@ def _print(outcomes: list[Outcome], args: Namespace) -> None:
         repeated = read.warnings if isinstance(source, Outcome) else ()
         for note in (note for note in source.notes if note not in repeated):
             notes.append(where + note)
-            warnings += [where + note] * (note in source.warnings)
+            if note in source.warnings:
+                warnings.append(where + note)
     printer = print_json if args.json else print_text
     printer(last, notes, warnings, _steps(last, args), args.max_rows)
 

@@ -16,6 +16,7 @@ from algorithms.core.show.text import counted, number, percent
 from algorithms.core.show.working import Step
 from algorithms.settings import in_words
 from orebench.api import Outcome
+from orebench.dataset_rows import DatasetRows
 from orebench.text_output import aligned, jsonable, note_lines, printable
 from orebench.working_text import as_json, as_text
 
@@ -24,28 +25,11 @@ COLUMNS_SHOWN = 25
 CHUNK_CELLS = 100_000
 
 
-class _DatasetRows(ResultTable):
-    title = "The prepared data"
-
-    def __init__(self, data: Table) -> None:
-        self.data = data
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(attribute.name for attribute in self.data.attributes)
-
-    def __len__(self) -> int:
-        return len(self.data)
-
-    def cells(self, name: str, rows: Ints) -> list[Any]:
-        return self.data.cells(name, rows)
-
-
 def _tables(outcome: Outcome) -> dict[str, ResultTable]:
     """What a preparation makes is its answer, so it is written as the table "data"."""
     tables = dict(outcome.result.tables)
     if isinstance(outcome.configured.method, Transformer) and isinstance(outcome.dataset, Table):
-        tables.setdefault("data", _DatasetRows(outcome.dataset))
+        tables.setdefault("data", DatasetRows(outcome.dataset, "The prepared data"))
     return tables
 
 

@@ -120,8 +120,8 @@ def mathematics(notation: Notation) -> str:
                 return _SIGNS[words] + " "
             if style in ("variable", "operator") or re.fullmatch(r"−?[\d.()]+", words):
                 return words.replace("−", "-")
-            spaced = " " * words.startswith(" ") + text(words) + " " * words.endswith(" ")
-            return r"\ " if words == " " else rf"\text{{{spaced}}}"
+            before, after = (" " if end == " " else "" for end in (words[:1], words[-1:]))
+            return r"\ " if words == " " else rf"\text{{{before}{text(words)}{after}}}"
         case Row(parts):
             return "".join(map(mathematics, parts))
         case Stack(above, below):

@@ -112,10 +112,8 @@ def _with_changes(options: Options, found: Dataset, wanted: Dataset) -> Options:
             changes["role"][now.name] = str(now.role)
         if was.kind is not now.kind:
             changes["kind"][now.name] = str(now.kind)
-        if (was.kind, was.values) != (
-            now.kind,
-            now.values,
-        ) or now.positive_chosen > was.positive_chosen:
+        relabelled = (was.kind, was.values) != (now.kind, now.values)
+        if relabelled or now.positive_chosen > was.positive_chosen:
             if now.kind is Kind.ORDINAL:
                 changes["order"][now.name] = list(now.values)
             elif now.kind in BINARY and now.values:

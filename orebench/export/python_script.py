@@ -34,8 +34,8 @@ for name in result.tables:
 def as_python(run: Run, history: Sequence[Run], origins: Origins) -> str:
     writing = _Writing(history, origins)
     writing.run(run.configured, run.entry.data, "result")
-    imports = "from pathlib import Path\n\n" * bool(origins.copies) + "import orebench\n"
-    return "\n".join([imports, *writing.lines, ENDING])
+    imports = ["from pathlib import Path\n"] if origins.copies else []
+    return "\n".join([*imports, "import orebench\n", *writing.lines, ENDING])
 
 
 class _Writing:
@@ -108,7 +108,7 @@ def _keywords(pairs: Iterable[tuple[str, str]]) -> list[str]:
             written.append(f"{name}={value}")
         else:
             nested.append(f"{name!r}: {value}")
-    return written + [f"**{{{', '.join(nested)}}}"] * bool(nested)
+    return [*written, f"**{{{', '.join(nested)}}}"] if nested else written
 
 
 def _is_literal(value: Any) -> bool:

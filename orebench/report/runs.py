@@ -238,7 +238,8 @@ def _results(result: Result, contents: Contents, seen: OnScreen) -> Iterator[Blo
     blocks: list[Block] = []
     for name, view in views.items():
         if isinstance(view, ResultTable):
-            blocks += [Listing(view, view.title, contents.most_rows)] * contents.tables
+            if contents.tables:
+                blocks.append(Listing(view, view.title, contents.most_rows))
         elif isinstance(view, Switchable) and name in seen.picked:
             blocks.append(Chosen(view, seen.picked[name]))
         else:

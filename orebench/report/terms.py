@@ -93,7 +93,7 @@ def letters(notation: Notation | None) -> float:
     """About how many letters wide it is set."""
     match notation:
         case Glyphs(text, style):
-            return width(text) + 1.5 * (style == "operator")
+            return width(text) + (1.5 if style == "operator" else 0)
         case Row(parts):
             return sum(map(letters, parts))
         case Stack(above, below):

@@ -87,7 +87,7 @@ def _piece(piece: Piece, place: int) -> str:
             return _styled(_picture(piece, place), "Figure")
         case PageBreak():
             return _styled("", "Gap", f"{KEEP}<w:pageBreakBefore/>")
-    return _paragraph(piece, "Normal", KEEP * isinstance(piece, LeadIn))
+    return _paragraph(piece, "Normal", KEEP if isinstance(piece, LeadIn) else "")
 
 
 def _run(text: str, style: str = "") -> str:
@@ -125,7 +125,9 @@ def _table(table: Ruled) -> str:
     def line(cells: Sequence[str], style: str, shade: str, keep: bool) -> str:
         written: list[str] = []
         for column, text in zip(table.columns, cells, strict=True):
-            properties = KEEP * keep + '<w:jc w:val="right"/>' * column.numeric
+            properties = (KEEP if keep else "") + (
+                '<w:jc w:val="right"/>' if column.numeric else ""
+            )
             own = style if table.headed or written else "Label"
             written.append(_cell(_paragraph(text, own, properties), column.width, shade))
         return "".join(written)
@@ -144,7 +146,8 @@ def _cell(paragraphs: str, width: float, shade: str) -> str:
 
 
 def _row(cells: str, repeated: bool = False) -> str:
-    return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * repeated}</w:trPr>{cells}</w:tr>"
+    header = "<w:tblHeader/>" if repeated else ""
+    return f"<w:tr><w:trPr><w:cantSplit/>{header}</w:trPr>{cells}</w:tr>"
 
 
 def _grid(widths: Sequence[float], rows: str) -> str:

@@ -23,7 +23,7 @@ def _rule(side: str, colour: str, eighths: int = 4, space: int = 0) -> str:
 
 def _letters(size: float, colour: str, bold: bool = False) -> str:
     half_points = f'<w:sz w:val="{round(1.5 * size)}"/>'
-    return f'<w:rPr>{"<w:b/>" * bold}<w:color w:val="{colour[1:]}"/>{half_points}</w:rPr>'
+    return f'<w:rPr>{"<w:b/>" if bold else ""}<w:color w:val="{colour[1:]}"/>{half_points}</w:rPr>'
 
 
 def _style(

@@ -5,7 +5,7 @@ import sys
 from PySide6.QtWidgets import QLabel
 
 import orebench
-from gui.about import About, show_about
+from gui.about import About
 
 OPEN_BY_EVENT = """
 from PySide6.QtGui import QFileOpenEvent
@@ -17,7 +17,7 @@ application.sendEvent(application, QFileOpenEvent("week 3.orebench"))
 
 
 def test_the_about_box_has_the_version_and_each_licence(user):
-    show_about(user.window)
+    user.window.menus.actions["About Orebench"].trigger()
     about = user.window.findChild(About)
     assert f"Orebench {orebench.__version__}" in [w.text() for w in about.findChildren(QLabel)]
     assert about.text.toPlainText().startswith("MIT License")

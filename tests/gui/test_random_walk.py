@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QComboBox, QMessageBox
 from algorithms import running
 from algorithms.catalogue import METHODS
 from algorithms.core.show.working import ROW, Subject
-from gui.views.dataset_rows import DatasetRows
+from orebench.dataset_rows import DatasetRows
 from tests.support import subjects
 
 SAMPLES = ("iris", "buys_computer", "allelectronics", "kmeans8", "gsp5", "mixed_types")

@@ -138,7 +138,7 @@ class GraphScene:
         starts, ends = self._starts[edges], self._ends[edges]
         arrows = self.graph.directed and len(edges) <= MOST_ARROWS
         way = (ends - starts) / np.maximum(np.linalg.norm(ends - starts, axis=1)[:, None], 1e-9)
-        necks = ends - 6.5 * way * arrows
+        necks = ends - 6.5 * way if arrows else ends
         # Qt draws hairlines many times faster.
         painter.setPen(pen(colour, width if len(edges) <= MOST_WIDE_EDGES else 0))
         painter.drawLines([QLineF(*line) for line in np.hstack([starts, necks]).tolist()])

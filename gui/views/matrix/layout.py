@@ -85,7 +85,7 @@ class MatrixLayout:
         matrix, across, down = self.matrix, self.columns + self._extra, self.rows + self._extra
         small = max(self.rows, self.columns) <= NUMBERED
         self.label_face = BODY if self.rows <= 8 else SMALL if self.rows <= 14 else TINY
-        names = self.label_face.widest([*matrix.row_labels, "Total" * self._extra])
+        names = self.label_face.widest([*matrix.row_labels, "Total" if matrix.totals else ""])
         self.label_width = min(names, max(60, 0.28 * width), 190) + 8
         self.left = MARGIN + (TITLE if matrix.row_title else 0) + self.label_width
         width -= self.left - MARGIN + (0 if small else BAR)
@@ -110,7 +110,9 @@ class MatrixLayout:
 
     def _overhang(self) -> float:
         """How far the last slanted label reaches past its column."""
-        return max(0, 0.8 * self.head_height - self.cell_width / 2) * (self.heads == "slanted")
+        return (
+            max(0, 0.8 * self.head_height - self.cell_width / 2) if self.heads == "slanted" else 0
+        )
 
     def _choose_heads(self, row_height: float, longest: float) -> None:
         matrix, face = self.matrix, self.label_face

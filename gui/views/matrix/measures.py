@@ -29,7 +29,7 @@ class Measures:
         """It closes up to fit this room, as far as it can."""
         self.table, self.count = table, min(len(table), MOST_ROWS)
         heads = [SMALL_BOLD.wrap(name, HEAD_WIDTH) for name in table.names]
-        self.head = CAPTION * bool(table.title) + max(map(len, heads)) * SMALL_BOLD.height + 7
+        self.head = (CAPTION if table.title else 0) + max(map(len, heads)) * SMALL_BOLD.height + 7
         self.row_height = min(LOOSE_ROW, max(TIGHT_ROW, (height - self.head) / self.count))
         largest = 12 if self.row_height >= 18 else 11 if self.row_height >= 15 else 10
         for size in range(largest, 9, -1):
@@ -45,7 +45,7 @@ class Measures:
 
     def _column(self, name: str, head: list[str]) -> _Column:
         cells = self.table.cells(name, np.arange(self.count))
-        style = ColumnStyle.for_results(cells, name in self.table.shares)
+        style = ColumnStyle.of(self.table, name, cells)
         texts = [style.text(cell) for cell in cells]
         width = min(max(self.face.widest(texts), self._head_face.widest(head)), WIDEST)
         return _Column(name, head, texts, width + 2 * self._pad, style.numeric)

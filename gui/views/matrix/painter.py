@@ -125,13 +125,10 @@ class MatrixPainter:
             )
             painter.fillRect(cover, QColor(colours.surface))
         every = _every(face.height - 1, layout.cell_height)
-        labels = (
-            [(row, self.matrix.row_labels[row]) for row in rows if row % every == 0]
-            if self.matrix.row_labels
-            else []
-        )
-        for row, text in labels + [(layout.rows, "Total")] * self.matrix.totals:
+        named = [row for row in rows if row % every == 0] if self.matrix.row_labels else []
+        for row in [*named, layout.rows] if self.matrix.totals else named:
             cell, is_total = layout.cell(row, 0), row == layout.rows
+            text = "Total" if is_total else self.matrix.row_labels[row]
             area = QRectF(
                 shift + layout.left - layout.label_width,
                 cell.top(),
@@ -158,7 +155,7 @@ class MatrixPainter:
         bottom, slanted = shift + layout.top - 3, layout.heads == "slanted"
         every = _every(face.height + 2, layout.cell_width) if slanted else 1
         named = [c for c in columns if c % every == 0] if self.matrix.column_labels else []
-        for column in named + [layout.columns] * self.matrix.totals:
+        for column in [*named, layout.columns] if self.matrix.totals else named:
             cell, is_total = layout.cell(0, column), column == layout.columns
             if cell.center().x() < visible.left() + layout.left and visible.left() > 0:
                 continue

@@ -40,7 +40,7 @@ def _tick_text(value: float, step: float, largest: float) -> str:
         unit, suffix = (1e6, "M") if largest >= 1e6 else (1e3, "k")
         text = f"{value / unit:,.3f}".rstrip("0").rstrip(".") + suffix
     else:
-        text = f"{value:{',' * (largest >= 1e4)}.{max(0, -place)}f}"
+        text = f"{value:{',' if largest >= 1e4 else ''}.{max(0, -place)}f}"
     return text.replace("-", "−")
 
 

@@ -96,7 +96,10 @@ class Chart:
             return axis.span or (min(low, -0.5), max(high, len(axis.categories) - 0.5)), True
         whole = bool(samples) and high > 1.1 and all((v.round() == v).all() for v in samples)
         margin = (high - low) * (PADDING / 2 if axis.span else PADDING)
-        return (low - margin * (low not in flush), high + margin * (high not in flush)), whole
+        return (
+            low if low in flush else low - margin,
+            high if high in flush else high + margin,
+        ), whole
 
     def entries(self) -> list[Entry]:
         named = (m for m in self.layers if m.layer.name and m.count and m is not self._scaled)

@@ -110,12 +110,8 @@ class BoxMarks(Marks[Boxes]):
 
     def reach(self) -> tuple[Sequence[Array], Sequence[Array]]:
         boxes = self.layer
-        return [boxes.x - boxes.width / 2, boxes.x + boxes.width / 2], [
-            boxes.low,
-            boxes.high,
-            boxes.q1,
-            boxes.q3,
-        ]
+        sides = [boxes.x - boxes.width / 2, boxes.x + boxes.width / 2]
+        return sides, [boxes.low, boxes.high, boxes.q1, boxes.q3]
 
     def _edges(self, frame: Frame) -> Floats:
         """Of each box with its whiskers."""
@@ -160,7 +156,7 @@ class BoxMarks(Marks[Boxes]):
         lines = [
             f"{name}: {number(level[mark])}" for name, level in zip(names, levels, strict=True)
         ]
-        return [reading(plot.x, "x", boxes.x[mark])] * bool(plot.x.categories) + lines
+        return [reading(plot.x, "x", boxes.x[mark]), *lines] if plot.x.categories else lines
 
 
 class ImageMarks(Marks[Image]):

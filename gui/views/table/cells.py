@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import UNDEFINED, exact, number, shown
+from orebench.dataset_rows import DatasetRows
 
 MOST_DECIMALS = 5
 # More decimals than anyone types: the column was computed.
@@ -34,6 +36,12 @@ class ColumnStyle:
     share: bool = False
     all_digits: bool = False
     empty: str = ""
+
+    @classmethod
+    def of(cls, table: ResultTable, name: str, sample: Sequence[Any]) -> "ColumnStyle":
+        if isinstance(table, DatasetRows):
+            return cls.for_data(sample, table.derived)
+        return cls.for_results(sample, name in table.shares)
 
     @classmethod
     def for_results(cls, sample: Sequence[Any], share: bool = False) -> "ColumnStyle":

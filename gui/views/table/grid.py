@@ -6,11 +6,11 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaint
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from gui.theme import Theme
-from gui.views.dataset_rows import DatasetRows
 from gui.views.painting import BODY
 from gui.views.table.model import SAMPLE, TableModel
 from gui.views.table.painters import DIGITS, DOT, PAD, ROW_HEIGHT, CellPainter, Headings, RowNumbers
 from gui.widgets import ENTER
+from orebench.dataset_rows import DatasetRows
 
 ROOMY, WIDEST = 250, 640
 FEW_COLUMNS = 12

@@ -8,9 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from algorithms.core.data.arrays import Bools, Ints
 from algorithms.core.show.result_table import ColumnTable, ResultTable
 from algorithms.core.show.text import exact
-from gui.views.dataset_rows import DatasetRows
 from gui.views.table.cells import ColumnStyle
 from gui.widgets import TOP, Index, tooltip
+from orebench.dataset_rows import DatasetRows
 
 BLOCK, MOST_BLOCKS, SAMPLE = 32, 2000, 60
 SHARES_SAMPLED = 12
@@ -58,11 +58,7 @@ class TableModel(QAbstractTableModel):
                 # Shares that stand side by side are read together, so they have the same decimals.
                 others = [i for i, name in enumerate(self.names) if name in table.shares]
                 sample += [cell for i in others[:SHARES_SAMPLED] for cell in self.sample(i)]
-            self._styles[column] = (
-                ColumnStyle.for_data(sample, table.derived)
-                if isinstance(table, DatasetRows)
-                else ColumnStyle.for_results(sample, self.names[column] in table.shares)
-            )
+            self._styles[column] = ColumnStyle.of(table, self.names[column], sample)
         return self._styles[column]
 
     def cell(self, line: int, column: int) -> Any:

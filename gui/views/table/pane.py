@@ -18,7 +18,6 @@ from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import counted
 from algorithms.core.show.working import ROW, Subject
 from gui.theme import Theme
-from gui.views.dataset_rows import DatasetRows
 from gui.views.pane import STRIP_MARGINS, Pane, Pickers
 from gui.views.subjects import RowSet, distinct_rows, marks_of
 from gui.views.table.grid import Grid
@@ -26,6 +25,7 @@ from gui.views.table.model import TableModel
 from gui.views.table.rows import COPY_LIMIT, MOST_COPIED_CELLS, Listing, as_text
 from gui.widgets import STRETCH, ElidedLabel, across, down, tooltip
 from gui.workers import Jobs
+from orebench.dataset_rows import DatasetRows
 from orebench.files import write_table
 
 LIGHT_CELLS = 10_000

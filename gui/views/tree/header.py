@@ -62,7 +62,7 @@ class HeaderColumns:
         painter.fillRect(head, QColor(colours.surface))
         painter.fillRect(head.adjusted(PAD, HEAD - 1, -3, 0), QColor(colours.line))
         for area, name in zip(self._cells(head), ("Item", "Count", "Link"), strict=True):
-            area = area.adjusted(0, 0, -4 * (name == "Link"), 0)
+            area = area.adjusted(0, 0, -4 if name == "Link" else 0, 0)
             SMALL_BOLD.draw(painter, area, name, colours.muted, LEFT if name == "Item" else RIGHT)
 
     def _cells(self, row: QRectF) -> tuple[QRectF, QRectF, QRectF]:

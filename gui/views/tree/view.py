@@ -51,7 +51,7 @@ class TreeView(Canvas[Spot]):
         self.header.hide()
         self.header.picked.connect(self.picked)
         self.header.rows_selected.connect(self.rows_selected)
-        self.header.changed.connect(self._relink)
+        self.header.changed.connect(self.refresh)
 
     @property
     def shape(self) -> Shape:
@@ -192,13 +192,10 @@ class TreeView(Canvas[Spot]):
             strong.add(int(self.tree.text_of[self.hovered.piece]))
         return set(header.texts.tolist()) if self.shape.count <= HAND_DRAWN else strong, strong
 
-    def _relink(self) -> None:
+    def refresh(self) -> None:
         self.header.linked = self._items()[0]
         self.header.viewport().update()
         self.viewport().update()
-
-    def refresh(self) -> None:
-        self._relink()
 
     def paint_scene(self, painter: QPainter, visible: QRectF) -> None:
         lit = self.plan.areas.keys() & self._lit_nodes

@@ -15,7 +15,10 @@ from tests.support import outline, table
 @pytest.fixture
 def edit(user, theme, jobs):
     def edit(data=None, text=""):
-        dialog = DataEditor(None, theme, jobs, data, text)
+        dialog = DataEditor(None, theme, jobs, data)
+        if text:
+            QApplication.clipboard().setText(text)
+            dialog.buttons["Paste"].click()
         return user(dialog, dialog.edited)
 
     return edit

@@ -12,8 +12,8 @@ from algorithms.core.data.sequences import Sequences
 from algorithms.core.data.table import Attribute, Kind, Table
 from algorithms.core.show.result_table import ColumnTable, ResultTable
 from algorithms.core.show.working import ROW, Subject
-from gui.views.dataset_rows import DatasetRows
 from gui.views.table.cells import ColumnStyle
+from orebench.dataset_rows import DatasetRows
 from tests.support import table
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier

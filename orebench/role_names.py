@@ -1,4 +1,4 @@
-"""What the window calls the roles of attributes."""
+"""What the roles of attributes are called on screen."""
 
 from algorithms.core.data.table import Attribute, Role
 
@@ -14,5 +14,6 @@ ROLES = {
 def role_tag(attribute: Attribute) -> str:
     """The word beside an attribute's name; a feature has none."""
     if attribute.role is Role.TARGET:
-        return ("class" if attribute.is_categorical else "target") + "?" * attribute.guessed
+        word = "class" if attribute.is_categorical else "target"
+        return f"{word}?" if attribute.guessed else word
     return "" if attribute.role is Role.FEATURE else ROLES[attribute.role]

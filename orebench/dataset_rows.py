@@ -1,4 +1,4 @@
-"""Any dataset as a table of rows, for the Data view."""
+"""Any dataset as a table of rows, for the Data view, reports and the command line."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.data.arrays import Array, Bools, Ints
+from algorithms.core.data.arrays import OBJECTS_AT_ONCE, Array, Bools, Ints, chunks
 from algorithms.core.data.baskets import Baskets
 from algorithms.core.data.belief_network import Network
 from algorithms.core.data.dataset import Dataset
@@ -17,18 +17,17 @@ from algorithms.core.data.table import MISSING, Kind, Table
 from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import exact
 from algorithms.core.show.working import ROW
-from gui.roles import role_tag
+from orebench.role_names import role_tag
 
 # A column is an array of counts, or a way to write the cell at a position.
 Column = Array | Callable[[int], str]
 
 
 class DatasetRows(ResultTable):
-    title = "Data"
     filter_hint = "Find text in any column"
 
-    def __init__(self, data: Dataset) -> None:
-        self.data = data
+    def __init__(self, data: Dataset, title: str = "Data") -> None:
+        self.data, self.title = data, title
         self.subject = "" if isinstance(data, Network) else ROW
         self._columns = {} if isinstance(data, Table) else _columns(data)
         self._names = tuple(
@@ -106,10 +105,8 @@ def _numbers_containing(values: Array, text: str) -> Bools:
         return np.zeros(len(values), bool)
     distinct, place = np.unique(values, return_inverse=True)
     found = np.zeros(len(distinct), bool)
-    for first in range(0, len(distinct), 10_000):
-        stop_if_cancelled()
-        chunk = distinct[first : first + 10_000].tolist()
-        found[first : first + len(chunk)] = [text in exact(value) for value in chunk]
+    for some in chunks(len(distinct), OBJECTS_AT_ONCE):
+        found[some] = [text in exact(value) for value in distinct[some].tolist()]
     # The column is padded with zeros, so 5.10 on the screen is 5.1 here.
     with suppress(ValueError):
         found |= distinct == float(text)

@@ -37,7 +37,7 @@ def mean_of(points: Floats, weights: Floats) -> Floats:
     """Measured from one of the rows, so that a constant column's mean is exactly its value."""
     origin, total = points[weights.argmax()], np.zeros(points.shape[1])
     size = np.zeros_like(total)
-    for rows in chunks(len(points), 1_000_000 // points.shape[1]):
+    for rows in chunks(len(points), CELLS_AT_ONCE // points.shape[1]):
         offsets = points[rows] - origin
         total += weights[rows] @ offsets
         size += weights[rows] @ np.abs(offsets)

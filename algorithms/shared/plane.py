@@ -11,6 +11,7 @@ from algorithms.core.data.encoder import Encoder, fit_encoder
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import exact, listed
 from algorithms.core.storage.stored import stored
+from algorithms.shared.eigen import eigenpairs, scatter, unit_directions
 
 FAR_FROM_ZERO = 1e4
 PLANE_CELLS = 2_000_000
@@ -53,7 +54,7 @@ def fit_space(data: Table, scale: str, ctx: Context) -> tuple[Space, Floats]:
 
 
 def _principal_plane(points: Floats, middle: Floats, ctx: Context) -> Floats:
-    """By subspace iteration on enough rows to fix two directions."""
+    """From enough rows to fix two directions. Subspace iteration first narrows a wide table."""
     rng, (count, width) = ctx.rng(), points.shape
     enough = max(500, PLANE_CELLS // width)
     rows = np.sort(rng.choice(count, enough, replace=False)) if count > enough else slice(None)
@@ -63,6 +64,4 @@ def _principal_plane(points: Floats, middle: Floats, ctx: Context) -> Floats:
     for _ in range(0 if width <= 100 else 8):
         stop_if_cancelled()
         basis = np.linalg.qr(centred.T @ (centred @ basis)).Q
-    reduced = centred @ basis
-    plane = basis @ np.linalg.eigh(reduced.T @ reduced).eigenvectors[:, :-3:-1]
-    return plane * np.sign(plane[np.abs(plane).argmax(axis=0), range(plane.shape[1])])
+    return unit_directions(basis @ eigenpairs(scatter(centred @ basis))[1][:, :2])

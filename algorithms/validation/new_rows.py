@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.contract.errors import Question, Refusal
-from algorithms.core.contract.model import Predictor
+from algorithms.core.contract.model import Classifier, Predictor
 from algorithms.core.contract.result import Caution
 from algorithms.core.data.arrays import Array, Bools, Floats, Ints
 from algorithms.core.data.recipe import root
@@ -23,6 +23,20 @@ from algorithms.validation.labels import mapped, positions, unknown_classes
 
 MAX_UNKNOWN_CLASSES = 100
 SEEN_SHARE = 0.1
+
+
+class ClusterModel(Classifier):
+    """Places rows in clusters. These are no class that a row could have, so nothing is scored."""
+
+    def place(self, data: Table, ctx: Context) -> tuple[Ints, Floats]:
+        """Each row's cluster, and its distance from the nearest thing that stands for one."""
+        raise NotImplementedError
+
+    def predict(self, data: Table) -> Ints:
+        return self.place(data, UNWATCHED)[0]
+
+    def probabilities(self, data: Table) -> Floats:
+        raise Refusal("A clustering gives each row one cluster, and no probabilities.")
 
 
 @dataclass(frozen=True)
@@ -249,7 +263,9 @@ def _sources(predictor: Predictor, given: Table) -> dict[str, str]:
         found = zip(wanted, positions(wanted, names), strict=True)
         return {name: names[place] for name, place in found if place != MISSING}
     if len(names) == len(wanted) - 1:
-        wanted = [name for name in wanted if name != class_name(predictor)]
+        former = predictor.raw.target if isinstance(predictor.model, ClusterModel) else None
+        left_out = former.name if former else class_name(predictor)
+        wanted = [name for name in wanted if name != left_out]
     if len(names) != len(wanted):
         raise Refusal(
             f"Neither file has a header, so columns are matched by position, but the model's has "
@@ -335,6 +351,8 @@ def _actual(
 ) -> tuple[tuple[str, ...], Ints]:
     name, classes = class_name(predictor), predictor.prepared.classes
     actual: Ints = np.full(len(given), MISSING, np.int32)
+    if isinstance(predictor.model, ClusterModel):
+        return classes, actual
     if not text and (name not in raw or raw.attribute(name).kind is Kind.NUMERIC):
         actual = _made_by_recipe(predictor, raw, ctx)
     if name not in sources:

@@ -14,6 +14,7 @@ from algorithms.core.contract.parameters import Choice
 from algorithms.core.data.arrays import Array
 from algorithms.core.storage.codec import Damaged, Unknown, decode
 from algorithms.settings import each_setting
+from algorithms.validation.new_rows import ClusterModel
 from orebench.project.format_1 import UPGRADES
 from orebench.project.migration import with_newer_settings
 from orebench.workspace import State
@@ -40,10 +41,11 @@ class Project:
 
     @property
     def latest_model(self) -> Predictor:
-        for run in reversed(self.state.runs):
-            if run.result.model is not None:
-                return run.result.model
-        raise Refusal("The project holds no model. Run a classifier, and save it again.")
+        """A classifier's, or else a clustering's."""
+        models = [run.result.model for run in self.state.runs if run.result.model]
+        if not models:
+            raise Refusal("The project holds no model. Run a classifier, and save it again.")
+        return ([m for m in models if not isinstance(m.model, ClusterModel)] or models)[-1]
 
 
 def array_member(place: int) -> str:

@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from algorithms.classify.knn.algorithm import Voters
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Axis, Bars, Labels, Layer, Lines, Panels, Plot, Points
+from algorithms.core.show.figures import (
+    Axis,
+    Bars,
+    Labels,
+    Layer,
+    Lines,
+    Panels,
+    Plot,
+    Points,
+)
 from algorithms.core.show.marks import class_legend, row_marks
 from algorithms.core.show.text import counted, number
 from algorithms.validation.class_plane import (
@@ -23,6 +34,7 @@ from algorithms.validation.class_plane import (
 VIEW, TITLE = "neighbours", "Neighbours"
 NEIGHBOUR = "neighbour"
 BARS = 12
+RUNNERS_UP = 2
 SPOKES = 200
 ROWS_DRAWN = 5000
 
@@ -40,6 +52,13 @@ class Neighbourhood:
     distances: Floats
     voters: int
     subject: str = NEIGHBOUR
+
+    @classmethod
+    def of(cls, model: Voters, x: Table, voters: int) -> Neighbourhood:
+        # As many of the heaviest row's tuples as this take in enough rows to fill the figure.
+        further = math.ceil((max(voters, BARS) + RUNNERS_UP) * model.training.weights.max())
+        near = model.neighbours(x, max(further, model.k))
+        return cls(model.training, x, near.rows, near.distances, voters)
 
     def figure(self) -> Plot | Panels:
         known = [a for a in drawable(self.training) if not self.x.missing(a.name)[0]]

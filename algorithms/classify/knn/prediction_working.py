@@ -9,9 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from algorithms.classify.knn.figures import BARS, NEIGHBOUR, VIEW, Neighbourhood
+from algorithms.classify.knn.algorithm import Voters
+from algorithms.classify.knn.figures import NEIGHBOUR, RUNNERS_UP, VIEW, Neighbourhood
 from algorithms.classify.knn.measure import DifferenceMeasure
-from algorithms.classify.knn.voting import Voters
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import Kind, Table
 from algorithms.core.show.formula import quantity
@@ -23,19 +23,14 @@ from algorithms.shared.measures_working import minkowski_equation, pair_steps
 
 SCALINGS_WORKED = 4
 CLASSES_EXPLAINED = 4
-RUNNERS_UP = 2
 
 
 class Vote:
     def __init__(self, model: Voters, row: Table) -> None:
         self.model, self.row, self.training = model, row, model.training
         self.point = model.measure.points(row)
-        self.voters = model.search.nearest(self.point, model.k)
-        count = len(self.voters.rows)
-        # As many of the heaviest row's tuples as this take in enough rows to fill the figure.
-        further = math.ceil((max(count, BARS) + RUNNERS_UP) * self.training.weights.max())
-        near = model.search.nearest(self.point, max(further, model.k))
-        self.near = Neighbourhood(self.training, row, near.rows, near.distances, count)
+        self.voters = model.neighbours(row, model.k)
+        self.near = Neighbourhood.of(model, row, len(self.voters.rows))
 
     def steps(self) -> Iterator[Step]:
         figure = cache(self.near.figure)

@@ -1,7 +1,6 @@
 """Distances between a table's rows by any measure, for the methods that need no mean."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +9,8 @@ from algorithms.cluster.common.settings import check_varied
 from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.contract.limits import check_rows
 from algorithms.core.contract.parameters import Params
-from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import CELLS_AT_ONCE, Floats, Ints, chunks, take_rows
+from algorithms.core.contract.result import Result, Scalar
+from algorithms.core.data.arrays import CACHED_CELLS, CELLS_AT_ONCE, Floats, Ints, chunks, take_rows
 from algorithms.core.data.encoder import check_encodable
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import listed
@@ -19,7 +18,8 @@ from algorithms.core.show.working import Block, Step
 from algorithms.core.storage.stored import stored
 from algorithms.shared.measures import TITLES, Measure, VectorMeasure, check_measurable, fit_measure
 from algorithms.shared.measures_working import pair_steps
-from algorithms.shared.neighbours.euclidean import BLOCK_CELLS
+from algorithms.shared.neighbours.blocks import Blocks, Euclidean, Measured
+from algorithms.shared.neighbours.kd_tree import TREE_ORDERS
 from algorithms.shared.plane import Space, fit_space
 
 MAX_ALL_PAIRS = 20_000
@@ -48,7 +48,7 @@ class Dissimilarity:
 
     def blocks(self, rows: Ints, others: Ints, ctx: Context) -> Iterator[tuple[slice, Floats]]:
         """The distances from `rows` to `others`, a few rows at a time."""
-        theirs, size = take_rows(self.points, others), max(4, BLOCK_CELLS // max(len(others), 1))
+        theirs, size = take_rows(self.points, others), max(4, CACHED_CELLS // max(len(others), 1))
         for span in chunks(len(rows), min(size, 4 * CELLS_AT_ONCE // self.points.shape[1])):
             ctx.progress(span.start / len(rows), "measuring distances")
             block = self.measure.distances(self.points[rows[span]], theirs)
@@ -78,13 +78,16 @@ class Dissimilarity:
         blocks += [outlook] if outlook else []
         return Step("The distance between two rows", blocks, view)
 
-    def named_in(self, own: Result, notes: tuple[str, ...]) -> Result:
-        return replace(
-            own,
-            headline={**own.headline, "Measure": self.measure.title},
-            values={**own.values, "measure": self.measure.name, "scale": self.scale},
-            notes=(*own.notes, *notes),
-        )
+    def named(self, notes: tuple[str, ...]) -> Result:
+        values: dict[str, Scalar] = {"measure": self.measure.name, "scale": self.scale}
+        return Result({"Measure": self.measure.title}, values, notes=notes)
+
+
+def blocks_of(rows: Floats, measure: Measure) -> Blocks:
+    """For a neighbour search among these points, with the distances of `Dissimilarity`."""
+    if measure.name == "euclidean":
+        return Euclidean(rows)
+    return Measured(rows, measure, 1.0, TREE_ORDERS.get(measure.name))
 
 
 def check_comparable(data: Table, params: Params) -> None:

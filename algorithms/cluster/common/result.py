@@ -17,16 +17,15 @@ from algorithms.cluster.common.figures import (
     group_names,
     groups,
 )
+from algorithms.cluster.common.model import NearestCluster, predictor_of
 from algorithms.cluster.common.settings import MAX_K
 from algorithms.cluster.common.silhouettes import Between
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.method import Behaviour
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Array, Floats, Ints
 from algorithms.core.data.recipe import recipe
 from algorithms.core.data.schema_edits import with_role
 from algorithms.core.data.table import Attribute, Kind, Role, Table
-from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import listed, number
 from algorithms.core.show.working import Subject, Working
@@ -47,49 +46,58 @@ class Members(Working):
         return self.data.row_ids[groups(self.labels) == subject.key]
 
 
-def present(own: Result, scatter: ClusterScatter, between: Between, ctx: Context) -> Result:
-    """Add the family's views to a method's own. No cluster of the scatter is empty."""
+def present(
+    own: Result,
+    scatter: ClusterScatter,
+    between: Between,
+    model: NearestCluster | None,
+    ctx: Context,
+    *,
+    round_clusters: bool = True,
+) -> Result:
+    """Add the family's views to a method's own. No cluster of the scatter is empty. A silhouette
+    favours `round_clusters`, so it is a headline only for a method that looks for them."""
     data, labels = scatter.space.data, scatter.labels
     k = int(labels.max()) + 1
-    figures: dict[str, Figure] = {VIEW: scatter, **own.figures}
-    working, notes = [*own.working, Members(data, labels)], list(own.notes)
-    headline, values = dict(own.headline), {**own.values, "silhouette": math.nan}
+    result = own | Result(values={"silhouette": math.nan}, working=(Members(data, labels),))
     by_cluster = np.full(len(group_names(labels)), math.nan)
     if 1 < k <= MAX_K:
         measured = silhouettes.silhouettes(data, labels, between, ctx)
-        values["silhouette"], by_cluster[:k] = measured.mean, measured.by_cluster
-        headline["Silhouette"] = number(measured.mean)
-        figures[silhouettes.VIEW] = measured.plot()
-        working.append(measured)
-        notes += measured.notes
+        by_cluster[:k] = measured.by_cluster
+        result |= Result(
+            {"Silhouette": number(measured.mean)} if round_clusters else {},
+            {"silhouette": measured.mean},
+            {silhouettes.VIEW: measured.plot()},
+            notes=measured.notes,
+            working=(measured,),
+        )
     if k > MAX_K:
-        notes.append(f"Above {MAX_K:,} clusters there are no silhouettes and no table of classes.")
+        said = f"Above {MAX_K:,} clusters there are no silhouettes and no table of classes."
+        result |= Result(notes=(said,))
     elif compared := classes.agreement(data, labels):
-        values |= {"purity": compared.purity, "adjusted_rand": compared.adjusted_rand}
-        figures[classes.VIEW] = compared.matrix()
-        working.append(compared)
-    whole = replace(
-        own,
-        headline=headline,
-        values=values,
-        figures=figures,
-        tables={"profiles": _profiles(scatter.space, labels, by_cluster), **own.tables},
-        notes=tuple(notes),
-        working=tuple(working),
-    )
-    return with_dataset(whole, data, groups(labels).astype(np.int32), group_names(labels))
+        result |= Result(
+            values={"purity": compared.purity, "adjusted_rand": compared.adjusted_rand},
+            figures={classes.VIEW: compared.matrix()},
+            working=(compared,),
+        )
+    profiles = _profiles(scatter.space, labels, by_cluster)
+    first = Result(figures={VIEW: scatter}, tables={"profiles": profiles})
+    return first | result | clustered(data, groups(labels), group_names(labels), model)
 
 
-def with_dataset(result: Result, data: Table, codes: Ints, names: tuple[str, ...]) -> Result:
-    """Row i is in the cluster called `names[codes[i]]`."""
-    notes = list(result.notes)
+def clustered(
+    data: Table, codes: Ints, names: tuple[str, ...], model: NearestCluster | None
+) -> Result:
+    """The dataset, in which row i is in the cluster `names[codes[i]]`, and the model."""
+    notes = []
     if unsafe := _classes_seen_by_fitting(data):
         notes.append(
             f"The dataset with the clusters leaves out {listed(unsafe)}: its preparation was "
             "fitted to all the rows, which would flatter a classifier of that class."
         )
-    dataset = _with_clusters(data.without(unsafe), codes, names)
-    return replace(result, notes=tuple(notes), dataset=dataset)
+    dataset = _with_clusters(data.without(unsafe), codes.astype(np.int32), names)
+    predictor = predictor_of(model, data, dataset) if model else None
+    return Result(notes=tuple(notes), dataset=dataset, model=predictor)
 
 
 def _profiles(space: Space, labels: Ints, by_cluster: Floats) -> ColumnTable:
@@ -122,8 +130,7 @@ def _profiles(space: Space, labels: Ints, by_cluster: Floats) -> ColumnTable:
 
 def _classes_seen_by_fitting(data: Table) -> list[str]:
     """The clustered dataset is a new root, so evaluation could not refit these steps per fold."""
-    unfitted = (Behaviour.ROW_WISE, Behaviour.QUESTION)
-    seen = [step.parent for step in recipe(data) if step.behaviour not in unfitted]
+    seen = [step.parent for step in recipe(data) if step.behaviour.learns]
     names = {table.target.name for table in (*seen, data) if seen and table.target}
     return [a.name for a in data.attributes if a.name in names and a.role is not Role.FEATURE]
 

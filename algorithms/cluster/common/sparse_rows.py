@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.cluster.common.result import with_dataset
+from algorithms.cluster.common.model import NearestCluster
+from algorithms.cluster.common.result import clustered
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.parameters import Params
@@ -34,8 +35,11 @@ def without_empty_rows(run: Run, check: Callable[[Table, Params], None]) -> Run:
         assert isinstance(result.dataset, Table)
         codes = np.full(len(data), MISSING, np.int32)
         codes[~empty] = result.dataset.y
-        values = {**result.values, "nearly_empty": int(empty.sum())}
-        told = replace(result, values=values, notes=(*notes, *result.notes))
-        return with_dataset(told, data, codes, result.dataset.classes)
+        model = result.model.model if result.model else None
+        assert model is None or isinstance(model, NearestCluster)
+        whole = clustered(data, codes, result.dataset.classes, model)
+        set_aside = Result(values={"nearly_empty": int(empty.sum())})
+        # The model of the rest knows nothing of the recipe, which may allow none.
+        return Result(notes=notes) | replace(result, model=None) | set_aside | whole
 
     return on_the_rest

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from algorithms.cluster.common.silhouettes import Between, silhouettes
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.parameters import Integer
-from algorithms.core.contract.result import Result
+from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Axis, Layer, Lines, Panels, Plot, Points
@@ -122,12 +121,7 @@ def with_sweep(result: Result, swept: Sweep, error: str) -> Result:
     """`error` is the name of the error among the result's values."""
     ks = np.arange(1, len(swept.errors) + 1)
     table = ColumnTable("Sweep", {"k": ks, error: swept.errors, "silhouette": swept.silhouettes})
-    return replace(
-        result,
-        values={**result.values, "elbow_k": swept.elbow, "silhouette_k": swept.best},
-        figures={**result.figures, VIEW: swept.figure()},
-        tables={**result.tables, VIEW: table},
-        notes=(f"{swept.verdict} The other views are for k = {result.values['k']}.", *result.notes),
-        working=(swept, *result.working),
-        front=VIEW,
-    )
+    said = f"{swept.verdict} The other views are for k = {result.values['k']}."
+    found: dict[str, Scalar] = {"elbow_k": swept.elbow, "silhouette_k": swept.best}
+    views = Result({}, found, {VIEW: swept.figure()}, {VIEW: table}, front=VIEW)
+    return Result(notes=(said,), working=(swept,)) | result | views

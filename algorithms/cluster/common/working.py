@@ -1,11 +1,14 @@
 """Ways of writing rows, points and assignments that the workings share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from algorithms.cluster.common.figures import NOISE
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.text import counted, number
-from algorithms.core.show.working import GRID_ROWS, Grid
+from algorithms.core.show.text import counted, exact, number
+from algorithms.core.show.working import GRID_ROWS, Decision, Grid, Step
+from algorithms.shared.measures import Measure
+from algorithms.shared.measures_working import pair_steps
 
 COORDINATES_SHOWN = 6
 CENTRES_SHOWN = 10
@@ -35,3 +38,28 @@ def assignment_grid(
         return Grid(columns, rows, changed, len(data) - len(rows)).asking(*range(1, len(columns)))
     names, *lines = zip(columns, *rows, strict=True)
     return Grid(list(map(str, names)), lines, [len(lines) - 1]).asking(*range(1, len(names)))
+
+
+def placing_steps(
+    measure: Measure,
+    pair: Floats,
+    noun: str,
+    nearest: Sequence[tuple[str, str, float]],
+    placed: str,
+    eps: float | None,
+) -> Iterator[Step]:
+    """Why a new row X is `placed`. `nearest` has the name, cluster and distance of each `noun`
+    that is shown, and `pair` is X and the first of them."""
+    name, cluster, distance = nearest[0]
+    said = f"The nearest {noun} is {name}, at {number(distance)}"
+    if placed == NOISE and eps is not None:
+        said += f". That is past ε = {exact(eps)}, so X is noise."
+    elif placed != cluster:
+        said += f", but X equals a row that the clustering put in {placed}."
+    elif eps is not None:
+        said += f". That is within ε = {exact(eps)}, so X is in {placed}."
+    else:
+        said += f", so X is in {placed}."
+    grid = Grid((noun.capitalize(), "Cluster", "Distance"), nearest, [0])
+    yield Step(f"The nearest {noun}", [grid, Decision(said)])
+    yield from pair_steps(measure, pair, ("X", name))

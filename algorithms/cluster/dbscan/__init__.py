@@ -2,17 +2,21 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from algorithms.cluster.common.dissimilarity import (
     check_all_pairs,
     check_comparable,
     fit_dissimilarity,
 )
+from algorithms.cluster.common.model import NearestCluster
 from algorithms.cluster.common.result import present
 from algorithms.cluster.common.sparse_rows import without_empty_rows
-from algorithms.cluster.dbscan.algorithm import grow_clusters, radius
+from algorithms.cluster.dbscan.algorithm import grow_clusters
 from algorithms.cluster.dbscan.epsilon import try_radii
-from algorithms.cluster.dbscan.neighbourhoods import TREE_COLUMNS, TREE_ORDERS, search_for
-from algorithms.cluster.dbscan.working import CURVE, Density
+from algorithms.cluster.dbscan.figures import CURVE, k_distance_curve
+from algorithms.cluster.dbscan.neighbourhoods import TREE_COLUMNS, neighbourhoods_of
+from algorithms.cluster.dbscan.working import Density
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.limits import check_rows
@@ -23,6 +27,7 @@ from algorithms.core.data.encoder import scale_setting, width_of
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import counted, exact
 from algorithms.shared.measures import MEASURE, H
+from algorithms.shared.neighbours.kd_tree import TREE_ORDERS
 
 FEW_ROWS = 30
 MAX_WIDE_ROWS = 300_000
@@ -48,26 +53,27 @@ def _check(data: Table, params: Params) -> None:
 def _run(data: Table, params: Params, ctx: Context) -> Result:
     apart, space, notes = fit_dissimilarity(data, params, ctx.child(0, 0.05), prefer_euclidean=True)
     min_points = params["min_points"] or min(len(data), 3 if len(data) <= FEW_ROWS else 5)
-    search = search_for(apart, ctx)
-    k_distances = search.k_distances(min_points, ctx.child(0.05, 0.4))
+    search = neighbourhoods_of(apart, min_points, ctx.child(0.05, 0.4))
     eps, trials = params["eps"], None
     if eps is None:
-        trials = try_radii(search, k_distances, ctx.child(0.4, 0.6))
+        trials = try_radii(search, ctx.child(0.4, 0.6))
         eps = trials.eps
-    labels, waves = grow_clusters(search, k_distances <= radius(eps), eps, ctx.child(0.6, 0.9))
-    found = Density(apart, space, eps, min_points, trials, k_distances, labels, waves)
+    labels, waves = grow_clusters(search, eps, ctx.child(0.6, 0.9))
+    found = Density(apart, space, eps, min_points, trials, search.k_distances, labels, waves)
     k, counts = int(labels.max()) + 1, found.counts
     own = Result(
         headline={"Clusters": f"{k:,}", "Noise": f"{counts['noise']:,}", "ε": exact(eps)},
         values={"k": k, **counts, "eps": eps, "min_points": min_points},
-        figures={CURVE: found.curve()},
+        figures={CURVE: k_distance_curve(found.k_distances, data.row_ids, eps, min_points)},
         notes=_notes(found, k),
         working=(found,),
     )
-    result = apart.named_in(present(own, found.scatter(), apart.between, ctx.child(0.9)), notes)
-    # A silhouette favours round clusters, which are not what DBSCAN looks for.
-    headline = {label: text for label, text in result.headline.items() if label != "Silhouette"}
-    return replace(result, headline=headline)
+    # A row that borders two clusters joined the first, which need not have its nearest core row.
+    core, border = np.flatnonzero(found.core), np.flatnonzero(~found.core & (labels >= 0))
+    model = NearestCluster("core row", apart.measure, data, labels, core, border, eps=eps)
+    scatter, last = found.scatter(), ctx.child(0.9)
+    result = present(own, scatter, apart.between, model if k else None, last, round_clusters=False)
+    return result | apart.named(notes)
 
 
 def _notes(found: Density, k: int) -> tuple[str, ...]:

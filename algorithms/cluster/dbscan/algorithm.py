@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from algorithms.cluster.dbscan.neighbourhoods import Search
+from algorithms.cluster.dbscan.neighbourhoods import Neighbourhoods
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Bools, Ints
+from algorithms.core.data.arrays import Ints
 from algorithms.shared.neighbours.euclidean import AT_THE_LIMIT
 
 
@@ -12,9 +12,10 @@ def radius(eps: float) -> float:
     return eps * (1 + AT_THE_LIMIT)
 
 
-def grow_clusters(search: Search, core: Bools, eps: float, ctx: Context) -> tuple[Ints, Ints]:
+def grow_clusters(search: Neighbourhoods, eps: float, ctx: Context) -> tuple[Ints, Ints]:
     """Each row's cluster, and the wave in which that reached it; both −1 for noise. Wave 0 is
     the core row that starts a cluster, and each wave is the neighbours of the last one's cores."""
+    core = search.k_distances <= radius(eps)
     labels, waves = np.full((2, len(core)), -1, np.int32)
     cluster, done = 0, 0
     for first in np.flatnonzero(core).tolist():

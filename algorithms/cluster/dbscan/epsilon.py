@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 
 from algorithms.cluster.common.sweep import below_chord
-from algorithms.cluster.dbscan.algorithm import grow_clusters, radius
-from algorithms.cluster.dbscan.neighbourhoods import MatrixSearch, Search
+from algorithms.cluster.dbscan.algorithm import grow_clusters
+from algorithms.cluster.dbscan.neighbourhoods import InMatrix, Neighbourhoods
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.storage.stored import stored
@@ -44,18 +44,18 @@ class Trials:
         return self.knee if self.chosen is None else float(self.radii[self.chosen])
 
 
-def try_radii(search: Search, k_distances: Floats, ctx: Context) -> Trials:
-    curve = np.sort(k_distances)
+def try_radii(search: Neighbourhoods, ctx: Context) -> Trials:
+    curve = np.sort(search.k_distances)
     upper = curve[len(curve) // 2 :]
     knee, positive = upper[below_chord(upper).argmax()], upper[upper > 0]
-    if not len(positive) or not isinstance(search, MatrixSearch):
+    if not len(positive) or not isinstance(search, InMatrix):
         return Trials(_rounded_up(knee), np.empty(0), np.empty(0, int), np.empty(0))
     span = np.geomspace(positive[0], 1.5 * np.quantile(positive, 0.95), TRIALS)
     radii = sorted(set(map(_rounded_up, span)))
     large, covered = [], []
     for i, eps in enumerate(radii):
         part = ctx.child(i / len(radii), (i + 1) / len(radii), f"trying ε {i + 1} of {len(radii)}")
-        labels = grow_clusters(search, k_distances <= radius(eps), eps, part)[0]
+        labels = grow_clusters(search, eps, part)[0]
         search.restart()
         shares = np.bincount(labels[labels >= 0]) / len(labels)
         large.append((shares >= LARGE_SHARE).sum())

@@ -11,13 +11,12 @@ from algorithms.cluster.common.figures import VIEW, ClusterScatter
 from algorithms.cluster.common.working import CENTRES_SHOWN, row_set
 from algorithms.cluster.dbscan.algorithm import radius
 from algorithms.cluster.dbscan.epsilon import LARGE_SHARE, Trials
+from algorithms.cluster.dbscan.figures import CURVE
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.named_rows import clicked_row
-from algorithms.core.show.figures import Axis, Handle, Lines, Plot, Points
 from algorithms.core.show.text import counted, exact, number, percent
 from algorithms.core.show.working import (
     GRID_ROWS,
-    ROW,
     Block,
     Decision,
     Grid,
@@ -28,8 +27,6 @@ from algorithms.core.show.working import (
 from algorithms.core.storage.stored import stored
 from algorithms.shared.plane import Space
 
-CURVE = "k-distances"
-CURVE_POINTS = 2000
 ROWS_NAMED = 10
 
 
@@ -61,20 +58,6 @@ class Density(Working):
     def _so_far(self, clusters: int) -> ClusterScatter:
         reached = np.where(self.labels < clusters, self.labels, -1)
         return replace(self.scatter(), labels=reached, growing=True)
-
-    def curve(self) -> Plot:
-        order = self.k_distances.argsort(kind="stable")
-        ranks = np.unique(np.linspace(0, len(order) - 1, CURVE_POINTS).round().astype(int))
-        x, y, ids = ranks + 1.0, self.k_distances[order[ranks]], self.apart.data.row_ids
-        layers = (
-            Lines(x, y),
-            Points(x, y, size=7.0 if len(x) <= 50 else 3.0, subject=ROW, keys=ids[order[ranks]]),
-            Handle(self.eps, "eps", name="ε: the rows below it are core", colour="ink"),
-        )
-        # A few far outliers must not flatten the part of the curve that ε is read from.
-        top = 1.08 * max(min(y[-1], 4 * np.quantile(y, 0.95) or y[-1]), self.eps) or 1.0
-        up = Axis(f"Radius that holds {counted(self.min_points, 'row')}", span=(-0.03 * top, top))
-        return Plot("k-distances", Axis("Rows, from the densest to the loneliest"), up, layers)
 
     def _kind(self, row: int) -> str:
         if self.k_distances[row] <= radius(self.eps):

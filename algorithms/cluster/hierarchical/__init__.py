@@ -10,6 +10,7 @@ from algorithms.cluster.common.dissimilarity import (
     fit_dissimilarity,
 )
 from algorithms.cluster.common.figures import ClusterScatter
+from algorithms.cluster.common.model import NearestCluster
 from algorithms.cluster.common.result import present
 from algorithms.cluster.common.settings import K, check_k
 from algorithms.cluster.common.sparse_rows import without_empty_rows
@@ -25,7 +26,8 @@ from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import exact, number
 from algorithms.shared.measures import MEASURE, H
-from algorithms.shared.neighbours.euclidean import TIE
+from algorithms.shared.neighbours.euclidean import AT_THE_LIMIT
+from algorithms.shared.ties import TIE
 
 LINKAGES = {
     "single": "single (minimum)",
@@ -72,8 +74,11 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         working=(HierarchicalWorking(apart, linkage, dendrogram),),
         front=VIEW,
     )
-    scatter = ClusterScatter("Clusters", space, tree.labels_after(merges))
-    return apart.named_in(present(own, scatter, apart.between, ctx.child(0.9, 1.0)), notes)
+    scatter, model = ClusterScatter("Clusters", space, tree.labels_after(merges)), None
+    # Under any other linkage a row's cluster depends on the order of the merges.
+    if linkage == "single":
+        model = NearestCluster("row", apart.measure, data, scatter.labels, apart.everyone)
+    return present(own, scatter, apart.between, model, ctx.child(0.9, 1.0)) | apart.named(notes)
 
 
 def _notes(tree: Hierarchy, merges: int, height: float | None) -> tuple[str, ...]:
@@ -87,7 +92,7 @@ def _notes(tree: Hierarchy, merges: int, height: float | None) -> tuple[str, ...
                 "order of the rows decides the clusters."
             )
         )
-    if (np.diff(heights) < -1e-9 * heights[1:]).any():
+    if (np.diff(heights) < -AT_THE_LIMIT * heights[1:]).any():
         notes.append("Some merges are lower than earlier ones, as centroid linkage allows.")
     return (*notes, "Of pairs that are equally close, that with the earliest rows merges first.")
 

@@ -9,7 +9,8 @@ from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.storage.stored import stored
-from algorithms.shared.neighbours.euclidean import AT_THE_LIMIT, TIE, first_least
+from algorithms.shared.neighbours.euclidean import AT_THE_LIMIT, first_least
+from algorithms.shared.ties import TIE
 
 ON_MEANS = ("centroid", "ward")
 _BAND = 200

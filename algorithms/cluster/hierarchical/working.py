@@ -18,7 +18,7 @@ from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.shared.neighbours.euclidean import TIE
+from algorithms.shared.ties import TIE
 
 MATRIX_ROWS = 12
 ROWS_NAMED = 6
@@ -80,8 +80,10 @@ class HierarchicalWorking(Working):
             tied = (np.concatenate(lines) <= height * (1 + TIE)).sum() > 1
             said = (
                 f"{self._name(node_of[i])} and {self._name(node_of[j])} are closest, at "
-                f"{number(height)}, so they merge.{' A tie goes to the earliest rows.' * int(tied)}"
+                f"{number(height)}, so they merge."
             )
+            if tied:
+                said += " A tie goes to the earliest rows."
             so_far = partial(replace, self.dendrogram, merges=t + 1, cut=None)
             lit = [Subject(NODE, n + t)]
             yield Step(

@@ -1,15 +1,15 @@
 """k-means clustering: its settings, restarts and result."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from algorithms.cluster.common.figures import ClusterScatter
+from algorithms.cluster.common.model import NearestCluster
 from algorithms.cluster.common.result import present
 from algorithms.cluster.common.settings import K, check_k, check_varied, given_start
 from algorithms.cluster.common.sweep import SWEEP, sweep, with_sweep
-from algorithms.cluster.k_means.algorithm import best_run
-from algorithms.cluster.k_means.working import KMeansWorking
+from algorithms.cluster.k_means.algorithm import DEFAULTS, best_run
+from algorithms.cluster.k_means.figures import rounds_table
+from algorithms.cluster.k_means.working import KMeansWorking, how_started
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Analysis, Example
 from algorithms.core.contract.parameters import SEED, Choice, Integer, Names, Params
@@ -17,12 +17,11 @@ from algorithms.core.contract.result import Caution, Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import check_encodable, scale_setting
 from algorithms.core.data.table import Table
-from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.result_table import ColumnTable as ColumnTable
 from algorithms.core.show.text import counted, number
-from algorithms.shared.neighbours.euclidean import distances
+from algorithms.shared.measures import VectorMeasure
+from algorithms.shared.neighbours.blocks import distances
 from algorithms.shared.plane import fit_space
-
-DEFAULTS: Params = {"init": "k-means++", "restarts": None, "max_rounds": 1000}
 
 
 def _check(data: Table, params: Params) -> None:
@@ -35,7 +34,8 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     main = ctx.child(0.0, 0.2 if params["sweep"] else 1.0)
     space, points = fit_space(data, params["scale"], main.child(0.0, 0.1))
     check_varied(points)
-    run, chosen = best_run(points, params["k"], start, params, main.child(0.1, 0.9))
+    run, drawn = best_run(points, params["k"], start, params, main.child(0.1, 0.9))
+    chosen = how_started(params["init"], drawn)
     rounds, converged = len(run.moved), not run.moved[-1]
     notes = [f"{chosen} A tie goes to the cluster with the lowest number."]
     if not converged:
@@ -44,14 +44,13 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         )
     if space.encoder.scale != "none":
         notes.append("The squared error and the silhouettes are measured on the scaled values.")
-    history = {"round": np.arange(1, rounds + 1), "rows moved": run.moved, "sse": run.errors}
     working = KMeansWorking(
         space, run.start, chosen, run.rounds, run.moved, run.errors, run.labels, run.centres
     )
     own = Result(
         headline={"Squared error": number(run.sse), "Rounds": f"{rounds:,}"},
         values={"sse": run.sse, "k": params["k"], "rounds": rounds, "converged": converged},
-        tables={"rounds": ColumnTable("Rounds", dict(history))},
+        tables={"rounds": rounds_table(run)},
         notes=(*notes, *space.encoder.notes),
         working=(working,),
     )
@@ -64,12 +63,13 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         return found.labels, found.sse
 
     scatter, scale = ClusterScatter("Clusters", space, run.labels, run.centres), space.encoder.scale
-    result = present(own, scatter, between, main.child(0.9, 1.0))
-    result = replace(
-        result,
-        headline={**result.headline, "Scale": scale},
-        values={**result.values, "scale": scale},
+    measure = VectorMeasure("euclidean", space.encoder, 2.0)
+    unsettled = np.arange(0 if converged else len(data))
+    model = NearestCluster(
+        "centre", measure, data, run.labels, exceptions=unsettled, centres=run.centres
     )
+    result = present(own, scatter, between, model, main.child(0.9, 1.0))
+    result |= Result({"Scale": scale}, {"scale": scale})
     if not params["sweep"]:
         return result
     swept = sweep(data, "squared error", params["sweep"], cluster, between, ctx.child(0.2, 1.0))

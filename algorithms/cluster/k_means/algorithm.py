@@ -5,23 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.cluster.k_means.nearest_centres import Screen
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.parameters import Params
-from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.arrays import CACHED_CELLS, Floats, Ints
 from algorithms.core.show.text import counted
 from algorithms.core.storage.stored import stored
+from algorithms.shared.neighbours.centres import SinglePrecision, nearest
 from algorithms.shared.neighbours.euclidean import (
-    BLOCK_CELLS,
-    blocks,
-    nearest,
+    cached_spans,
     squared_errors,
     squared_lengths,
     squared_to,
 )
 
+DEFAULTS: Params = {"init": "k-means++", "restarts": None, "max_rounds": 1000}
 ROUNDS_KEPT = 15
 # Past this share of the points, looking at all of them is quicker than picking them out.
 ALL_FROM = 0.6
@@ -56,7 +55,7 @@ class Run:
 
 
 def k_means(points: Floats, start: Ints, max_rounds: int, ctx: Context) -> Run:
-    clusters = _Clusters(points, points[start], ctx)
+    clusters = _Clusters(points, points[start])
     rounds: list[Round] = []
     moved: list[int] = []
     savings = []
@@ -79,8 +78,8 @@ class _Clusters:
     """The state between rounds. A point is looked at again only once the centres have travelled
     far enough to use up its margin, which changes no assignment and skips most of the work."""
 
-    def __init__(self, points: Floats, centres: Floats, ctx: Context) -> None:
-        self.points, self.centres, self._ctx = points, centres, ctx
+    def __init__(self, points: Floats, centres: Floats) -> None:
+        self.points, self.centres = points, centres
         self.labels = np.full(len(points), -1, np.int32)
         self.sizes = np.zeros(len(centres), np.int64)
         self._sums = np.zeros(centres.shape)
@@ -88,8 +87,9 @@ class _Clusters:
         self._safe_until = np.zeros(len(points))
         self._saving = 0.0
         self._everyone = np.arange(len(points))
-        self._is_small = points.size * len(centres) <= BLOCK_CELLS
-        self._screen = None if self._is_small or len(centres) == 1 else Screen(points, len(centres))
+        self._is_small = points.size * len(centres) <= CACHED_CELLS
+        is_large = not self._is_small and len(centres) > 1
+        self._single = SinglePrecision(points, len(centres)) if is_large else None
 
     def assign_to_nearest_centres(self) -> int:
         """Returns how many points changed cluster."""
@@ -100,14 +100,13 @@ class _Clusters:
         at = slice(None) if unsure is self._everyone else unsure
         self._safe_until[at] = np.add(margins, self._travelled, out=margins)
         changed = np.flatnonzero(labels != self.labels[at])
-        for span in blocks(len(changed), max(self.centres.shape)):
-            stop_if_cancelled()
+        for span in cached_spans(len(changed), max(self.centres.shape)):
             self._move(unsure[changed[span]], labels[changed[span]])
         return len(changed)
 
     def _nearest(self, rows: Ints) -> tuple[Ints, Floats]:
-        if self._screen:
-            return self._screen.nearest(rows, self.centres)
+        if self._single:
+            return self._single.nearest(rows, self.centres)
         return nearest(self.points[rows], self.centres)
 
     def refill_empty(self) -> Ints:
@@ -180,14 +179,14 @@ def starting_rows(points: Floats, k: int, init: str, rng: np.random.Generator) -
 
 def best_run(
     points: Floats, k: int, start: Ints | None, params: Params, ctx: Context
-) -> tuple[Run, str]:
-    """The run with the least squared error, and a sentence on how it started."""
+) -> tuple[Run, int]:
+    """The run with the least squared error, and how many starts were drawn."""
     init, rng = params["init"], ctx.rng()
     if start is not None:
         if len(np.unique(points[start], axis=0)) < k:
             starting_rows(points, k, "random", rng)  # refuses if too few rows are distinct
         run = k_means(points, start, params["max_rounds"], ctx.child(doing="clustering"))
-        return run, "The centres start at the chosen rows."
+        return run, 0
     affordable = RESTART_BUDGET // (len(points) * (points.shape[1] + 10) * k)
     restarts = params["restarts"] or int(np.clip(affordable, 2, 10))
 
@@ -195,7 +194,4 @@ def best_run(
         part = ctx.child(i / restarts, (i + 1) / restarts, f"start {i + 1} of {restarts}")
         return k_means(points, starting_rows(points, k, init, rng), params["max_rounds"], part)
 
-    best = min(map(attempt, range(restarts)), key=lambda run: run.sse)
-    how = "at random rows" if init == "random" else "at rows drawn by k-means++"
-    kept = f"; this is the best of {restarts} starts" if restarts > 1 else ""
-    return best, f"The centres start {how}{kept}."
+    return min(map(attempt, range(restarts)), key=lambda run: run.sse), restarts

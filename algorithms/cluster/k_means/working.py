@@ -32,8 +32,20 @@ from algorithms.core.show.working import (
     Working,
 )
 from algorithms.core.storage.stored import stored
-from algorithms.shared.neighbours.euclidean import distances, nearest, squared_errors
+from algorithms.shared.neighbours.blocks import distances
+from algorithms.shared.neighbours.centres import nearest
+from algorithms.shared.neighbours.euclidean import squared_errors
 from algorithms.shared.plane import Space
+
+
+def how_started(init: str, drawn: int) -> str:
+    """`drawn` counts the starts that were drawn; none, if the user chose the rows."""
+    if not drawn:
+        return "The centres start at the chosen rows."
+    how = "at random rows" if init == "random" else "at rows drawn by k-means++"
+    if drawn == 1:
+        return f"The centres start {how}."
+    return f"The centres start {how}; this is the best of {drawn} starts."
 
 
 def _distance(name: str, row: Floats, centres: Floats, j: int) -> Equation:
@@ -137,7 +149,7 @@ class KMeansWorking(Working):
             "the row furthest from its own centre."
             for cluster, row in self.rounds[index].refills[:CENTRES_SHOWN]
         )
-        asks = [Which.whether("Does k-means stop here?", not self.moved[index])] * (index > 0)
+        asks = [Which.whether("Does k-means stop here?", not self.moved[index])] if index else []
         blocks.append(Decision(self._assignment_verdict(points, index, changed), asks))
         title = f"Round {index + 1}: assign each row to its nearest centre"
         return Step(title, blocks, VIEW, self._figure(index, moved=False))

@@ -1,26 +1,30 @@
 """k-medoids clustering: PAM, CLARA, or the row nearest to each k-means centre."""
 
-from dataclasses import replace
-
-import numpy as np
-
 from algorithms.cluster.common.dissimilarity import (
     Dissimilarity,
     check_comparable,
     fit_dissimilarity,
 )
+from algorithms.cluster.common.model import NearestCluster
 from algorithms.cluster.common.result import present
 from algorithms.cluster.common.settings import K, check_k, given_start
 from algorithms.cluster.common.sparse_rows import without_empty_rows
 from algorithms.cluster.common.sweep import SWEEP, sweep, with_sweep
-from algorithms.cluster.k_means import DEFAULTS
-from algorithms.cluster.k_means.algorithm import best_run, starting_rows
-from algorithms.cluster.k_medoids.algorithm import Pam, assign, cheapest_of, clara, pam, shortlisted
+from algorithms.cluster.k_means.algorithm import DEFAULTS, best_run, starting_rows
+from algorithms.cluster.k_medoids.algorithm import (
+    SHORTLIST_FROM,
+    assign,
+    best_pam,
+    clara,
+    nearest_to_means,
+)
+from algorithms.cluster.k_medoids.figures import medoid_table, swap_table
 from algorithms.cluster.k_medoids.working import (
     ClaraWorking,
     Medoids,
     NearestMeanWorking,
     PamWorking,
+    how_started,
 )
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
@@ -31,20 +35,18 @@ from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
-from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.result_table import ColumnTable as ColumnTable
 from algorithms.core.show.text import counted, listed, number
-from algorithms.core.show.working import ROW
+from algorithms.core.show.working import ROW as ROW
 from algorithms.shared.measures import MEASURE, H
-from algorithms.shared.neighbours.euclidean import TIE, first_least, squared_errors
+from algorithms.shared.neighbours.euclidean import first_least as first_least
+from algorithms.shared.neighbours.euclidean import squared_errors as squared_errors
 from algorithms.shared.plane import Space
+from algorithms.shared.ties import TIE as TIE
 
 CLARA_ABOVE = 5000
 MAX_PAM_ROWS = 10_000
 SAMPLE_ROWS = 1000
-# An exercise asks for the best medoids, and on so few rows one outlier can mislead BUILD.
-RESTARTS_UP_TO = 30
-# With so many rows, and so many for each medoid, starts among a shortlist cost little.
-SHORTLIST_FROM, SHORTLIST_FROM_EACH, SHORTLIST_STARTS = 1000, 200, 5
 
 
 def _check(data: Table, params: Params) -> None:
@@ -83,50 +85,21 @@ class _Search:
             medoids, own = self._clara(different if start is None else start, start is None, ctx)
         else:
             medoids, own = self._nearest_to_means(k, start, ctx)
-        return medoids, replace(own, values={**own.values, "algorithm": algorithm})
+        return medoids, own | Result(values={"algorithm": algorithm})
 
     def _pam(self, k: int, start: Ints | None, ctx: Context) -> tuple[Ints, Result]:
         if self._distances is None:
             rows = self.apart.everyone
             self._distances = self.apart.between(rows, rows, ctx.child(0.0, 0.4))
-        starts, n, rng = [start], len(self._points), ctx.rng()
-        if start is None:
-            restarts = self.params["restarts"] or (10 if n <= RESTARTS_UP_TO else 1)
-            starts += (np.sort(rng.choice(n, k, replace=False)) for _ in range(restarts - 1))
-        share = 0.4 / len(starts)
-        runs = [
-            pam(self._distances, k, each, ctx.child(0.4 + i * share, 0.4 + (i + 1) * share))
-            for i, each in enumerate(starts)
-        ]
-        run, built = cheapest_of(runs), runs[0]
-        how = "the chosen rows" if start is not None else "BUILD's greedy choice"
-        worse = f"as BUILD's choice ends at the higher cost {number(built.costs[-1])}"
-        if run is not built:
-            how = f"random rows, {worse}"
-        large = n >= max(SHORTLIST_FROM, SHORTLIST_FROM_EACH * k)
-        if large and k > 1 and start is None and not self.params["restarts"]:
-            trial = shortlisted(
-                self._distances, run.medoids[-1], SHORTLIST_STARTS, ctx.child(0.8, 0.95)
-            )
-            if trial.costs[-1] < run.costs[-1] * (1 - TIE):
-                run = pam(self._distances, k, trial.medoids[-1], ctx.child(0.95))
-                how = f"the best of {SHORTLIST_STARTS} searches among the likeliest rows, {worse}"
-        said = f"PAM starts from {how}. Each round takes the best swap."
+        run, origin = best_pam(self._distances, k, start, self.params["restarts"], ctx.child(0.4))
+        said, n = how_started(origin), len(self._points)
         return run.medoids[-1], Result(
             headline={"Swaps": f"{len(run.costs) - 1:,}"},
             values={"swaps": len(run.costs) - 1, "starting_cost": float(run.costs[0])},
-            tables={"swaps": self._swaps(run)},
+            tables={"swaps": swap_table(self.apart.data, run)},
             notes=(said,),
             working=(PamWorking(self.apart, self.space, run, n, said),),
         )
-
-    def _swaps(self, run: Pam) -> ColumnTable:
-        changed, name = run.medoids[1:] != run.medoids[:-1], self.apart.data.row_name
-        out, into = (
-            (None, *map(name, side[changed])) for side in (run.medoids[:-1], run.medoids[1:])
-        )
-        swaps = np.arange(len(run.costs))
-        return ColumnTable("Swaps", {"swap": swaps, "out": out, "in": into, "cost": run.costs})
 
     def _clara(self, first: Ints, drawn: bool, ctx: Context) -> tuple[Ints, Result]:
         n, samples = len(self.apart.data), self.params["samples"]
@@ -148,10 +121,7 @@ class _Search:
 
     def _nearest_to_means(self, k: int, start: Ints | None, ctx: Context) -> tuple[Ints, Result]:
         run = best_run(self._points, k, start, DEFAULTS, ctx)[0]
-        errors = squared_errors(self._points, run.centres, run.labels)
-        medoids = np.array(
-            [first_least(np.where(run.labels == j, errors, np.inf)) for j in range(k)]
-        )
+        medoids = nearest_to_means(self._points, run.centres, run.labels)
         said = "The row nearest to a mean is not always the medoid, so PAM may find a lower cost."
         working = NearestMeanWorking(self.space, run.labels, run.centres, medoids)
         return medoids, Result(notes=(said,), working=(working,))
@@ -166,15 +136,17 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     labels, nearest = assign(apart, medoids, main.child(0.85, 0.9))
     found = Medoids(apart, space, medoids, labels, float(nearest.sum()))
     names = tuple(map(data.row_name, medoids))
-    own = replace(
-        own,
-        headline={"Cost": number(found.cost), **own.headline},
-        values={"cost": found.cost, "k": params["k"], "medoids": ", ".join(names), **own.values},
-        tables={"medoids": _medoid_table(found, nearest), **own.tables},
-        notes=(f"The medoid{'s are' if names[1:] else ' is'} {listed(names)}.", *own.notes),
-        working=(*own.working, found),
+    first = Result(
+        {"Cost": number(found.cost)},
+        {"cost": found.cost, "k": params["k"], "medoids": ", ".join(names)},
+        tables={"medoids": medoid_table(data, medoids, labels, nearest)},
+        notes=(f"The medoid{'s are' if names[1:] else ' is'} {listed(names)}.",),
     )
-    result = apart.named_in(present(own, found.scatter(), search.between, main.child(0.9)), notes)
+    own = first | own | Result(working=(found,))
+    # A medoid is in its own cluster, even if the measure puts it at 0 from another.
+    model = NearestCluster("medoid", apart.measure, data, labels, medoids, medoids)
+    result = present(own, found.scatter(), search.between, model, main.child(0.9))
+    result |= apart.named(notes)
     if not params["sweep"]:
         return result
 
@@ -184,21 +156,6 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
 
     swept = sweep(data, "cost", params["sweep"], cluster, search.between, ctx.child(0.3))
     return with_sweep(result, swept, "cost")
-
-
-def _medoid_table(found: Medoids, nearest: Floats) -> ColumnTable:
-    data, medoids = found.apart.data, found.medoids
-    columns = {
-        "cluster": tuple(range(1, len(medoids) + 1)),
-        "medoid": tuple(map(data.row_name, medoids)),
-        "cost": tuple(np.bincount(found.labels, nearest).tolist()),
-    }
-    for attribute in data.features():
-        name = attribute.name
-        while name in columns:
-            name += " (attribute)"
-        columns[name] = tuple(data.cells(attribute.name, medoids))
-    return ColumnTable("Medoids", dict(columns), ROW, data.row_ids[medoids])
 
 
 K_MEDOIDS = Analysis(

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from algorithms.cluster.common.dissimilarity import Dissimilarity
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Floats, Ints, chunks
+from algorithms.core.data.arrays import CACHED_CELLS, Floats, Ints, chunks
 from algorithms.core.storage.stored import stored
-from algorithms.shared.neighbours.euclidean import TIE, first_least
+from algorithms.shared.neighbours.euclidean import first_least, squared_errors
+from algorithms.shared.ties import TIE
 
 CANDIDATES_KEPT = 10
 SHORTLISTED = 15  # for each medoid
-CELLS_AT_ONCE = 80_000
+# An exercise asks for the best medoids, and on so few rows one outlier can mislead BUILD.
+RESTARTS_UP_TO = 30
+# With so many rows, and so many for each medoid, starts among a shortlist cost little.
+SHORTLIST_FROM, SHORTLIST_FROM_EACH, SHORTLIST_STARTS = 1000, 200, 5
 
 
 @stored("pam-options")
@@ -71,7 +76,36 @@ def pam(distances: Floats, k: int, start: Ints | None, ctx: Context) -> Pam:
     return Pam(tuple(built), tuple(rounds), np.array(history), np.array(costs))
 
 
-def shortlisted(distances: Floats, medoids: Ints, starts: int, ctx: Context) -> Pam:
+class Origin(NamedTuple):
+    """Where the best run started, and the cost at which the run from BUILD's choice ends."""
+
+    start: Literal["chosen", "build", "random", "shortlist"]
+    built_cost: float
+
+
+def best_pam(
+    distances: Floats, k: int, start: Ints | None, restarts: int | None, ctx: Context
+) -> tuple[Pam, Origin]:
+    """PAM from the chosen `start`, or else the best from BUILD's choice and from others."""
+    if start is not None:
+        return pam(distances, k, start, ctx), Origin("chosen", np.nan)
+    n, rng = len(distances), ctx.rng()
+    count = restarts or (10 if n <= RESTARTS_UP_TO else 1)
+    starts = [None, *(np.sort(rng.choice(n, k, replace=False)) for _ in range(count - 1))]
+    runs = [
+        pam(distances, k, each, ctx.child(0.7 * i / count, 0.7 * (i + 1) / count))
+        for i, each in enumerate(starts)
+    ]
+    run, built_cost = _cheapest(runs), runs[0].costs[-1]
+    if n >= max(SHORTLIST_FROM, SHORTLIST_FROM_EACH * k) and k > 1 and not restarts:
+        trial = _shortlisted(distances, run.medoids[-1], SHORTLIST_STARTS, ctx.child(0.7, 0.9))
+        if trial.costs[-1] < run.costs[-1] * (1 - TIE):
+            run = pam(distances, k, trial.medoids[-1], ctx.child(0.9))
+            return run, Origin("shortlist", built_cost)
+    return run, Origin("build" if run is runs[0] else "random", built_cost)
+
+
+def _shortlisted(distances: Floats, medoids: Ints, starts: int, ctx: Context) -> Pam:
     """The best of PAM from random starts, among only the cheapest replacements for `medoids`."""
     cheapest = _swap_costs(distances, medoids).argpartition(SHORTLISTED)[:, :SHORTLISTED]
     rows, rng, k = np.union1d(medoids, cheapest), ctx.rng(), len(medoids)
@@ -85,15 +119,15 @@ def shortlisted(distances: Floats, medoids: Ints, starts: int, ctx: Context) -> 
         )
         for i in range(starts)
     ]
-    return cheapest_of(runs).among(rows)
+    return _cheapest(runs).among(rows)
 
 
-def cheapest_of(runs: list[Pam]) -> Pam:
+def _cheapest(runs: list[Pam]) -> Pam:
     return runs[first_least(np.array([run.costs[-1] for run in runs]))]
 
 
 def _spans(distances: Floats) -> Iterator[slice]:
-    return chunks(len(distances), max(16, CELLS_AT_ONCE // distances.shape[1]))
+    return chunks(len(distances), max(16, CACHED_CELLS // distances.shape[1]))
 
 
 def _build(distances: Floats, k: int, built: list[Options], ctx: Context) -> Ints:
@@ -145,6 +179,12 @@ def assign(apart: Dissimilarity, medoids: Ints, ctx: Context) -> tuple[Ints, Flo
         labels[span] = (block <= nearest[span, None] * (1 + TIE)).argmax(axis=1)
     labels[medoids] = np.arange(len(medoids))
     return labels, nearest
+
+
+def nearest_to_means(points: Floats, centres: Floats, labels: Ints) -> Ints:
+    errors = squared_errors(points, centres, labels)
+    own = (np.where(labels == j, errors, np.inf) for j in range(len(centres)))
+    return np.array(list(map(first_least, own)))
 
 
 @stored("clara-run")

@@ -8,7 +8,15 @@ import numpy as np
 from algorithms.cluster.common.dissimilarity import Dissimilarity
 from algorithms.cluster.common.figures import CLUSTER, VIEW, ClusterScatter
 from algorithms.cluster.common.working import CENTRES_SHOWN, assignment_grid, point, row_set
-from algorithms.cluster.k_medoids.algorithm import Clara, Options, Pam, assign
+from algorithms.cluster.k_medoids.algorithm import (
+    SHORTLIST_STARTS,
+    Clara,
+    Options,
+    Origin,
+    Pam,
+    assign,
+)
+from algorithms.cluster.k_medoids.figures import medoid_scatter
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.named_rows import clicked_row
@@ -28,8 +36,9 @@ from algorithms.core.show.working import (
     Working,
 )
 from algorithms.core.storage.stored import stored
-from algorithms.shared.neighbours.euclidean import TIE, first_least, squared_to
+from algorithms.shared.neighbours.euclidean import first_least, squared_to
 from algorithms.shared.plane import Space
+from algorithms.shared.ties import TIE
 
 ROUNDS_SHOWN = 20
 
@@ -38,9 +47,15 @@ def _names(data: Table, rows: Ints) -> str:
     return listed(map(data.row_name, rows), 6)
 
 
-def _scatter(space: Space, labels: Ints, medoids: Ints, former: Ints | None) -> ClusterScatter:
-    before = None if former is None else space.points(former)
-    return ClusterScatter("Clusters", space, labels, space.points(medoids), before, noun="medoid")
+def how_started(origin: Origin) -> str:
+    worse = f"as BUILD's choice ends at the higher cost {number(origin.built_cost)}"
+    how = {
+        "chosen": "the chosen rows",
+        "build": "BUILD's greedy choice",
+        "random": f"random rows, {worse}",
+        "shortlist": f"the best of {SHORTLIST_STARTS} searches among the likeliest rows, {worse}",
+    }
+    return f"PAM starts from {how[origin.start]}. Each round takes the best swap."
 
 
 def _cost(nearest: Floats, cost: float, remark: str = "") -> Equation:
@@ -59,7 +74,9 @@ class PamWorking(Working):
     chosen: str
 
     def _figure(self, medoids: Ints, former: Ints | None = None) -> ClusterScatter:
-        return _scatter(self.space, assign(self.apart, medoids, Context())[0], medoids, former)
+        return medoid_scatter(
+            self.space, assign(self.apart, medoids, Context())[0], medoids, former
+        )
 
     def steps(self) -> Iterator[Step]:
         run = self.run
@@ -199,7 +216,7 @@ class Medoids(Working):
     cost: float
 
     def scatter(self) -> ClusterScatter:
-        return _scatter(self.space, self.labels, self.medoids, None)
+        return medoid_scatter(self.space, self.labels, self.medoids, None)
 
     def steps(self) -> Iterator[Step]:
         data = self.apart.data

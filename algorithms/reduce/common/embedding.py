@@ -1,12 +1,10 @@
 """What the nonlinear reductions share: how faithful the picture is, and the result around it."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Params
-from algorithms.core.contract.result import Result
+from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.formula import quantity
@@ -79,27 +77,17 @@ def embedded(
 ) -> Result:
     """A method's own result, with the rows drawn after and before."""
     kept = neighbours_kept(fitted.points, fitted.coordinates, ctx.child(0.95, 1.0))
-    notes = (*own.notes, *fitted.encoder.notes)
+    notes = fitted.encoder.notes
     if copies := len(before) - len(fitted.points):
         notes += (f"Identical rows count once: {counted(copies, 'copy', 'copies')} share a place.",)
-    values = {"neighbours_kept": kept.share, **own.values, "scale": fitted.encoder.scale}
+    values: dict[str, Scalar] = {"scale": fitted.encoder.scale}
     if (agreeing := nearest_in_class(after, fitted.names, ctx)) is not None:
         values["nearest_in_class"] = agreeing
         notes += (f"Here, {percent(agreeing)} of the rows have the class of their nearest row.",)
-    whole = replace(
-        own,
-        headline={
-            "Neighbours kept": percent(kept.share),
-            **own.headline,
-            "Scale": fitted.encoder.scale,
-        },
-        values=values,
-        figures={
-            SCORES: RowScatter("Embedding", after, fitted.names),
-            **original_view(before, links),
-            **own.figures,
-        },
-        notes=notes,
-        working=(*own.working, kept),
+    first = Result(
+        {"Neighbours kept": percent(kept.share)},
+        {"neighbours_kept": kept.share},
+        {SCORES: RowScatter("Embedding", after, fitted.names), **original_view(before, links)},
     )
-    return reduced(whole, fitted.names, after, params)
+    last = Result({"Scale": fitted.encoder.scale}, values, notes=notes, working=(kept,))
+    return reduced(first | own | last, fitted.names, after, params)

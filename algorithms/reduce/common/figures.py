@@ -1,7 +1,6 @@
 """The views that the reductions share."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -169,12 +168,7 @@ def matrix_table(matrix: Matrix) -> ColumnTable:
 
 def reduced(own: Result, names: Sequence[str], after: Table, params: Params) -> Result:
     """A method's own result, with the rows' scores and the count of components added."""
-    notes = own.notes
+    first = Result(values={"components": len(names)})
     if (params.get("components") or 0) > len(names):
-        notes = (f"This data gives only {counted(len(names), 'component')}.", *notes)
-    return replace(
-        own,
-        values={"components": len(names), **own.values},
-        tables={**own.tables, SCORES: rows_table("Scores", after)},
-        notes=notes,
-    )
+        first |= Result(notes=(f"This data gives only {counted(len(names), 'component')}.",))
+    return first | own | Result(tables={SCORES: rows_table("Scores", after)})

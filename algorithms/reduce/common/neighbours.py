@@ -1,8 +1,7 @@
-"""Nearest neighbours, and the graph that joins each row to its own."""
+"""The graph that joins each row to its nearest neighbours."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,17 +10,17 @@ from algorithms.core.contract.cancelling import cancellable
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.parameters import Integer
-from algorithms.core.data.arrays import Floats, Ints, by_rows, chunks, take_rows
-from algorithms.shared.eigen import CHUNK_WORK, NO_VARIATION
+from algorithms.core.data.arrays import Floats, Ints, by_rows, take_rows
+from algorithms.shared.eigen import NO_VARIATION
+from algorithms.shared.neighbours.blocks import Euclidean
+from algorithms.shared.neighbours.search import Search
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-TREE_WIDTH = 12
-TREE_CELLS = 100_000
 MAX_NEIGHBOURS = 100
-# A rounded squared distance below this has fewer than seven digits.
-LEAST_KEY = 1e7
+# The graphs need SciPy anyway, so its tree is worth having from fewer rows.
+TREE_FROM = 300
 
 
 def neighbours_setting(default: int | None, auto: str = "automatic") -> Integer:
@@ -47,56 +46,10 @@ def distinct_rows(points: Floats) -> Ints:
     return np.array(list(first.values()))
 
 
-def _by_products(points: Floats, count: int) -> Callable[[Floats], Ints]:
-    """In many dimensions a tree saves nothing, and a matrix product is far quicker."""
-    middle = np.median(points[:: 1 + len(points) // 1000], axis=0)  # any central point will do
-    centred = by_rows(lambda some: some - middle, points)
-    squares, place = np.einsum("ij,ij->i", centred, centred), np.arange(len(points)) / len(points)
-    typical = np.median(squares) or squares.max() or 1.0
-
-    def search(queries: Floats) -> Ints:
-        shifted = queries - middle
-        own = (shifted**2).sum(axis=1, keepdims=True)
-        keys = shifted @ centred.T
-        keys *= -2
-        keys += squares
-        keys += own
-        # Rounded, so that a tie goes to the earlier row whichever rows are searched together.
-        keys *= 1e10 / (own + typical)
-        np.rint(keys, out=keys)
-        keys += place
-        found = keys.argpartition(count - 1, axis=1)[:, :count]
-        # In a group far from the middle, too few digits are left, so its rows are measured.
-        farthest = keys[np.arange(len(keys)), found[:, -1]]
-        for i in cancellable(np.flatnonzero(farthest < LEAST_KEY)):
-            near = np.flatnonzero(keys[i] <= farthest[i] + 2)
-            distances = np.linalg.norm(points[near] - queries[i], axis=1)
-            found[i] = near[np.argsort(distances, kind="stable")[:count]]
-        return found
-
-    return search
-
-
-def _by_tree(points: Floats, count: int) -> Callable[[Floats], Ints]:
-    from scipy.spatial import KDTree
-
-    tree = KDTree(points)
-    return lambda queries: tree.query(queries, range(1, count + 1))[1]
-
-
 def nearest(points: Floats, queries: Floats, count: int, ctx: Context) -> tuple[Ints, Floats]:
     """For each query, its `count` nearest points and their distances, the nearest first."""
-    width = points.shape[1]
-    by_tree = width <= TREE_WIDTH or points.size <= TREE_CELLS
-    search = (_by_tree if by_tree else _by_products)(points, count)
-    found, distances = np.empty((len(queries), count), int), np.empty((len(queries), count))
-    at_once = min(500, 4_000_000 // max(len(points), count * width), 2 * CHUNK_WORK // points.size)
-    for rows in chunks(len(queries), at_once):
-        ctx.progress(rows.start / len(queries), "nearest neighbours")
-        found[rows] = search(np.ascontiguousarray(queries[rows]))
-        distances[rows] = np.linalg.norm(points[found[rows]] - queries[rows, None], axis=2)
-    order = np.lexsort((found, distances))
-    return np.take_along_axis(found, order, 1), np.take_along_axis(distances, order, 1)
+    rows = Euclidean(by_rows(np.ascontiguousarray, points))
+    return Search(rows, tree_from=TREE_FROM).k_nearest(queries, count, ctx)
 
 
 def nearest_others(

@@ -1,13 +1,12 @@
 """Coordinates from a matrix of similarities, as in kernel PCA and classical scaling."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
-from algorithms.core.contract.result import Result
+from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats, chunks
 from algorithms.core.data.table import Table
 from algorithms.core.show.formula import quantity
@@ -119,7 +118,7 @@ def spectrum(own: Result, fitted: Spectral) -> Result:
     values, numbers = fitted.eigenvalues, np.arange(1, len(fitted.eigenvalues) + 1)
     bars = component_bars("Eigenvalues", "λ", list(map(str, numbers)), values, len(fitted.names))
     listing = ColumnTable("Eigenvalues", {"component": numbers, "eigenvalue": values}, COMPONENT)
-    leading = {f"eigenvalue_{k + 1}": float(value) for k, value in enumerate(values[:2])}
-    return replace(
-        own, values=own.values | leading, figures={EIGENVALUES: bars}, tables={EIGENVALUES: listing}
-    )
+    leading: dict[str, Scalar] = {
+        f"eigenvalue_{k + 1}": float(value) for k, value in enumerate(values[:2])
+    }
+    return own | Result({}, leading, {EIGENVALUES: bars}, {EIGENVALUES: listing})

@@ -37,7 +37,7 @@ def grid(
 ) -> Grid:
     """The top left of a matrix. Given the `order` of a square one, the rest need not be passed."""
     cells = tidy(matrix[:SHOWN, :SHOWN]).tolist()
-    more = ["…"] * ((order or len(columns)) > SHOWN)
+    more = ["…"] if (order or len(columns)) > SHOWN else []
     listed = [[name, *row, *more] for name, row in zip(rows, cells, strict=False)]
     return Grid(
         [corner, *columns[:SHOWN], *more], listed, left_out=(order or len(rows)) - len(listed)

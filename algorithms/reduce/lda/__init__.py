@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Transformer, always
 from algorithms.core.contract.parameters import Choice, Params, Real
 from algorithms.core.contract.result import Result, Scalar
-from algorithms.core.data.arrays import Floats, by_rows
+from algorithms.core.data.arrays import Floats as Floats
+from algorithms.core.data.arrays import by_rows as by_rows
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Figure, Matrix
 from algorithms.core.show.text import number, percent
-from algorithms.reduce.common.figures import MATRIX_SHOWN, SCORES, RowScatter, matrix_table, reduced
+from algorithms.reduce.common.figures import MATRIX_SHOWN as MATRIX_SHOWN
+from algorithms.reduce.common.figures import SCORES, RowScatter, matrix_table, reduced
 from algorithms.reduce.common.model import components_setting
 from algorithms.reduce.lda.algorithm import (
     Fisher,
@@ -21,31 +21,18 @@ from algorithms.reduce.lda.algorithm import (
     check_discriminant,
     fit_lda,
     labelled_part,
+    shown_scatter,
 )
 from algorithms.reduce.lda.figures import direction_view, discriminant_tables
 from algorithms.reduce.lda.working import BETWEEN, WITHIN, LdaWorking
-from algorithms.shared.eigen import deviations, scatter
+from algorithms.shared.eigen import deviations as deviations
+from algorithms.shared.eigen import scatter as scatter
 
 WITHIN_FORMS = {"scatters": "sums of squares", "covariances": "covariances"}
 
 
-def _scatters(fitted: Fisher, labelled: Table) -> tuple[Floats, Floats]:
-    """The top left of Sᴡ, and what the ridge adds along each direction."""
-    weights, points = labelled.weights, fitted.encoder.encode(labelled)
-    own = fitted.classes.searchsorted(labelled.y)
-    centre, means = fitted.centre[:MATRIX_SHOWN], fitted.means[:, :MATRIX_SHOWN]
-    roots = np.sqrt(weights / fitted.divisors[own])[:, None]
-    within = by_rows(
-        lambda x, i, root: (x - centre - means[i]) * root, points[:, :MATRIX_SHOWN], own, roots
-    )
-    _, centred = deviations(points, weights)
-    totals = np.einsum("ij,ij->j", centred, centred)
-    penalties = fitted.ridge / fitted.divisors.mean() * totals @ fitted.directions**2
-    return scatter(within), penalties
-
-
 def _present(fitted: Fisher, before: Table, after: Table, params: Params, ctx: Context) -> Result:
-    within, penalties = _scatters(fitted, labelled_part(before))
+    within, penalties = shown_scatter(fitted, labelled_part(before))
     ctx.progress(0.8, "correlations")
     shown, two = fitted.encoder.names[: len(within)], len(fitted.classes) == 2
     factor = between_classes(fitted.means, fitted.sizes)[:, : len(within)]

@@ -10,6 +10,7 @@ from algorithms.core.data.arrays import Floats, Ints, by_rows, chunks, row_block
 from algorithms.core.data.encoder import fit_encoder
 from algorithms.core.data.table import MISSING, Kind, Table
 from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.figures import MATRIX_SHOWN
 from algorithms.reduce.common.model import Projection, check_linear, numbered
 from algorithms.shared.eigen import (
     REDUNDANT,
@@ -157,3 +158,18 @@ def fit_lda(data: Table, params: Params, ctx: Context) -> Fisher:
     names = numbered(data, "LD", len(ratios[: params["components"]]))
     projection = encoder, names, centre, unit_directions(axes @ directions)
     return Fisher(*projection, classes, sizes, means + (mean - centre), ratios, ridge, divisors)
+
+
+def shown_scatter(fitted: Fisher, labelled: Table) -> tuple[Floats, Floats]:
+    """The top left of Sᴡ, and what the ridge adds along each direction."""
+    weights, points = labelled.weights, fitted.encoder.encode(labelled)
+    own = fitted.classes.searchsorted(labelled.y)
+    centre, means = fitted.centre[:MATRIX_SHOWN], fitted.means[:, :MATRIX_SHOWN]
+    roots = np.sqrt(weights / fitted.divisors[own])[:, None]
+    within = by_rows(
+        lambda x, i, root: (x - centre - means[i]) * root, points[:, :MATRIX_SHOWN], own, roots
+    )
+    _, centred = deviations(points, weights)
+    totals = np.einsum("ij,ij->j", centred, centred)
+    penalties = fitted.ridge / fitted.divisors.mean() * totals @ fitted.directions**2
+    return scatter(within), penalties

@@ -130,9 +130,9 @@ class LdaWorking(DiscriminantWorking):
 
     def _within_step(self) -> Step:
         names = self.fitted.encoder.names
+        said = "Sᴡ = Σ (x − μ)(x − μ)ᵀ, over all the rows, each measured from its own class's mean."
         blocks: list[Block] = [
-            "Sᴡ = Σ (x − μ)(x − μ)ᵀ, over all the rows, each measured from its own class's mean."
-            + " Each class's part is divided by its size." * self._divided,
+            f"{said} Each class's part is divided by its size." if self._divided else said,
             self._within_entry(0, 0),
             *self._class_scatters(),
             grid("Sᴡ", names, names, self.within),
@@ -227,7 +227,11 @@ class LdaWorking(DiscriminantWorking):
         blocks += [
             Equation(written("J(a)"), above / below, fitted.eigenvalues[k]),
             Grid.of(
-                ("Class", "Projected mean m", "s² = Σ (z − m)²" + " / n" * self._divided),
+                (
+                    "Class",
+                    "Projected mean m",
+                    "s² = Σ (z − m)² / n" if self._divided else "s² = Σ (z − m)²",
+                ),
                 len(names),
                 lambda i: (names[i], centres[i], scatters[i]),
             ),

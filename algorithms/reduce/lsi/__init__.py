@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.errors import SettingError as SettingError
 from algorithms.core.contract.method import Example, Transformer
 from algorithms.core.contract.parameters import Choice, Params, Switch, Text
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats
-from algorithms.core.data.table import NUMERIC, Table
+from algorithms.core.data.table import NUMERIC as NUMERIC
+from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ColumnTable, ResultTable
-from algorithms.core.show.text import listed, number, percent
+from algorithms.core.show.text import listed as listed
+from algorithms.core.show.text import number, percent
 from algorithms.reduce.common.figures import (
     COMPONENT,
     SCORES,
@@ -24,14 +26,15 @@ from algorithms.reduce.common.figures import (
     reduced,
 )
 from algorithms.reduce.common.model import components_setting
+from algorithms.reduce.lsi.algorithm import MOST_TERMS as MOST_TERMS
 from algorithms.reduce.lsi.algorithm import (
-    MOST_TERMS,
     USUAL_TOPICS,
     Topics,
     check_topics,
+    compare_query,
     fit_topics,
-    lengths,
 )
+from algorithms.reduce.lsi.algorithm import lengths as lengths
 from algorithms.reduce.lsi.figures import ranking
 from algorithms.reduce.lsi.working import (
     RANKING,
@@ -39,58 +42,11 @@ from algorithms.reduce.lsi.working import (
     TOPICS,
     LsiWorking,
     heaviest_terms,
+    topic_notes,
 )
-from algorithms.shared.measures import cosines
-from algorithms.shared.terms import TEXT_COLUMN, term_settings, tokens
-
-# Less than this share of a vector's length in the topics is rounding error, with no direction.
-OUTSIDE = 1e-8
-
-
-def _compare(
-    fitted: Topics, data: Table, query: str, ctx: Context
-) -> tuple[Floats, Floats, Floats]:
-    """The query's topics, and its cosine with each document by topics and by terms."""
-    wanted, documents = (
-        fitted.vectors(c) for c in (fitted.query_counts(query), fitted.counts(data, ctx))
-    )
-    if not wanted.nnz:
-        known = listed(fitted.vocabulary.terms[:4], last="or")
-        raise SettingError(
-            "query", f"No word of the query is a term that counts here. Try {known}."
-        )
-    if np.linalg.norm(wanted @ fitted.directions) < OUTSIDE * lengths(wanted)[0]:
-        raise SettingError(
-            "query", "The query's words are in none of the kept topics. Keep more topics."
-        )
-    q, scores = fitted.place(wanted), fitted.place(documents)
-    inside = np.linalg.norm(documents @ fitted.directions, axis=1) > OUTSIDE * lengths(documents)
-    by_topics = cosines(
-        scores @ q.T, inside * np.linalg.norm(scores, axis=1), np.linalg.norm(q, axis=1)
-    )
-    by_terms = cosines((documents @ wanted.T).toarray(), lengths(documents), lengths(wanted))
-    return q, by_topics[:, 0], by_terms[:, 0]
-
-
-def _notes(fitted: Topics, data: Table, query: str) -> list[str]:
-    vocabulary = fitted.vocabulary
-    weights = "TF-IDF" + ", scaled to length 1" * fitted.unit_length if vocabulary.idf else "counts"
-    source = f"the words of “{fitted.text}”" if fitted.text else "the numeric columns"
-    notes = [f"The terms are {source}, as {weights}."]
-    known = (
-        {word for term in vocabulary.terms for word in tokens(term, vocabulary.chinese)}
-        if query
-        else ()
-    )
-    if unknown := [w for w in dict.fromkeys(tokens(query, vocabulary.chinese)) if w not in known]:
-        notes.insert(0, f"Not among the terms, and so ignored: {listed(unknown)}.")
-    if not query:
-        notes.append("Type a query to rank the documents.")
-    if fitted.text and len(vocabulary.terms) == MOST_TERMS:
-        notes.append(f"Only the {MOST_TERMS:,} most widespread terms are used.")
-    if not fitted.text and any(data.missing(a.name).any() for a in data.features(NUMERIC)):
-        notes.append("A missing count is taken as 0.")
-    return notes
+from algorithms.shared.measures import cosines as cosines
+from algorithms.shared.terms import TEXT_COLUMN, term_settings
+from algorithms.shared.terms import tokens as tokens
 
 
 def _present(fitted: Topics, before: Table, after: Table, params: Params, ctx: Context) -> Result:
@@ -107,7 +63,9 @@ def _present(fitted: Topics, before: Table, after: Table, params: Params, ctx: C
         **{f"singular_value_{k + 1}": float(value) for k, value in enumerate(sigma[:2])},
     }
     described = tuple(
-        ", ".join("−" * (weight < 0) + term for term, weight in heaviest_terms(fitted, k).items())
+        ", ".join(
+            f"−{term}" if weight < 0 else term for term, weight in heaviest_terms(fitted, k).items()
+        )
         for k in range(len(names))
     )
     topics: dict[str, Any] = {
@@ -123,7 +81,7 @@ def _present(fitted: Topics, before: Table, after: Table, params: Params, ctx: C
     documents = RowScatter("Documents", after, names, arrows=fitted.directions, arrow_names=terms)
     by_topics: Floats = np.empty(0)
     if query:
-        q, by_topics, by_terms = _compare(fitted, before, query, ctx.child(0.8, 1.0))
+        q, by_topics, by_terms = compare_query(fitted, before, query, ctx.child(0.8, 1.0))
         best = int(np.nanargmax(by_topics.round(12)))
         values |= {"best_document": before.row_name(best), "best_cosine": float(by_topics[best])}
         headline = {
@@ -140,7 +98,7 @@ def _present(fitted: Topics, before: Table, after: Table, params: Params, ctx: C
         ),
     }
     working = LsiWorking(before, after, fitted, query, by_topics)
-    notes = tuple(_notes(fitted, before, query))
+    notes = tuple(topic_notes(fitted, before, query))
     own = Result(headline, values, figures, tables, notes, (working,), RANKING if query else TOPICS)
     return reduced(own, names, after, params)
 

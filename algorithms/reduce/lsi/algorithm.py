@@ -16,15 +16,24 @@ from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Floats, allocated, chunks
 from algorithms.core.data.encoder import finite
 from algorithms.core.data.table import NUMERIC, Kind, Role, Table
-from algorithms.core.show.text import counted
+from algorithms.core.show.text import counted, listed
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.model import with_components
 from algorithms.shared.eigen import QUICK_ORDER, ROUNDING, eigenpairs, lanczos, unit_directions
-from algorithms.shared.terms import Vocabulary, fit_vocabulary, text_column, text_columns, tokens
+from algorithms.shared.measures import cosines
+from algorithms.shared.terms import (
+    Vocabulary,
+    fit_vocabulary,
+    text_column,
+    text_columns,
+    tokens,
+)
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+# Less than this share of a vector's length in the topics is rounding error, with no direction.
+OUTSIDE = 1e-8
 MOST_TERMS = 50_000
 USUAL_TOPICS = 100
 TEXTS_READ, NAMES_READ, PROSE_WORDS = 200, 20, 3
@@ -202,3 +211,28 @@ def fit_topics(data: Table, params: Params, ctx: Context) -> Topics:
     names = tuple(beside.unused_name(f"Topic{k + 1}") for k in range(len(values)))
     weighted = params["coordinates"] == "weighted"
     return Topics(text, vocabulary, unit_length, weighted, names, directions, values, total)
+
+
+def compare_query(
+    fitted: Topics, data: Table, query: str, ctx: Context
+) -> tuple[Floats, Floats, Floats]:
+    """The query's topics, and its cosine with each document by topics and by terms."""
+    wanted, documents = (
+        fitted.vectors(c) for c in (fitted.query_counts(query), fitted.counts(data, ctx))
+    )
+    if not wanted.nnz:
+        known = listed(fitted.vocabulary.terms[:4], last="or")
+        raise SettingError(
+            "query", f"No word of the query is a term that counts here. Try {known}."
+        )
+    if np.linalg.norm(wanted @ fitted.directions) < OUTSIDE * lengths(wanted)[0]:
+        raise SettingError(
+            "query", "The query's words are in none of the kept topics. Keep more topics."
+        )
+    q, scores = fitted.place(wanted), fitted.place(documents)
+    inside = np.linalg.norm(documents @ fitted.directions, axis=1) > OUTSIDE * lengths(documents)
+    by_topics = cosines(
+        scores @ q.T, inside * np.linalg.norm(scores, axis=1), np.linalg.norm(q, axis=1)
+    )
+    by_terms = cosines((documents @ wanted.T).toarray(), lengths(documents), lengths(wanted))
+    return q, by_topics[:, 0], by_terms[:, 0]

@@ -9,16 +9,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from algorithms.core.data.arrays import Floats
-from algorithms.core.data.table import Table
+from algorithms.core.data.table import NUMERIC, Table
 from algorithms.core.show.formula import quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.vectors import SHOWN, dot, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.figures import SCORES
+from algorithms.reduce.common.figures import (
+    SCORES,
+)
 from algorithms.reduce.common.working import WORKED, RowWorking, grid
-from algorithms.reduce.lsi.algorithm import Topics
+from algorithms.reduce.lsi.algorithm import (
+    MOST_TERMS,
+    Topics,
+)
+from algorithms.shared.terms import tokens
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -144,3 +150,26 @@ class LsiWorking(RowWorking):
                 Decision(f"It ranks {rank:,} of {len(self.cosines):,} for “{self.query}”."),
             ]
             yield self.row_step("The query against {}", position, blocks, RANKING)
+
+
+def topic_notes(fitted: Topics, data: Table, query: str) -> list[str]:
+    vocabulary = fitted.vocabulary
+    weights = "counts"
+    if vocabulary.idf:
+        weights = "TF-IDF, scaled to length 1" if fitted.unit_length else "TF-IDF"
+    source = f"the words of “{fitted.text}”" if fitted.text else "the numeric columns"
+    notes = [f"The terms are {source}, as {weights}."]
+    known = (
+        {word for term in vocabulary.terms for word in tokens(term, vocabulary.chinese)}
+        if query
+        else ()
+    )
+    if unknown := [w for w in dict.fromkeys(tokens(query, vocabulary.chinese)) if w not in known]:
+        notes.insert(0, f"Not among the terms, and so ignored: {listed(unknown)}.")
+    if not query:
+        notes.append("Type a query to rank the documents.")
+    if fitted.text and len(vocabulary.terms) == MOST_TERMS:
+        notes.append(f"Only the {MOST_TERMS:,} most widespread terms are used.")
+    if not fitted.text and any(data.missing(a.name).any() for a in data.features(NUMERIC)):
+        notes.append("A missing count is taken as 0.")
+    return notes

@@ -1,7 +1,5 @@
 """The `pca` method: its settings and views."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from algorithms.core.contract.context import Context
@@ -16,27 +14,17 @@ from algorithms.core.show.text import number, percent
 from algorithms.reduce.common.figures import (
     COMPONENT,
     SCORES,
-    RowScatter,
     by_attribute,
     matrix_table,
     named_columns,
     reduced,
 )
-from algorithms.reduce.common.model import check_linear, components_setting, numbered
+from algorithms.reduce.common.figures import RowScatter as RowScatter
+from algorithms.reduce.common.model import check_linear, components_setting
+from algorithms.reduce.common.model import numbered as numbered
 from algorithms.reduce.pca.algorithm import PrincipalComponents, fit_pca
-from algorithms.reduce.pca.figures import Reconstruction, ReconstructionPlot, scree
+from algorithms.reduce.pca.figures import Reconstruction, ReconstructionPlot, biplot, scree
 from algorithms.reduce.pca.working import COVARIANCE, RECONSTRUCTION, SCREE, PcaWorking
-
-
-def _biplot(fitted: PrincipalComponents, before: Table, after: Table, ctx: Context) -> RowScatter:
-    """It has a second axis even if only one component is kept."""
-    if len(fitted.names) == 1 and len(fitted.eigenvalues) > 1:
-        fitted = replace(fitted, names=numbered(before, "PC", 2))
-        after = fitted.apply(before, ctx)
-    shares = zip(fitted.names, fitted.shares, strict=False)
-    titles = tuple(f"{name} ({percent(share)} of the variance)" for name, share in shares)
-    names = fitted.encoder.names
-    return RowScatter("Biplot", after, fitted.names, titles, arrows=fitted.kept, arrow_names=names)
 
 
 def _present(
@@ -72,7 +60,7 @@ def _present(
         },
         values,
         {
-            SCORES: _biplot(fitted, before, after, ctx),
+            SCORES: biplot(fitted, before, after, ctx),
             SCREE: scree(fitted, all_names),
             COVARIANCE: matrix,
             RECONSTRUCTION: ReconstructionPlot("Reconstruction", reconstruction),

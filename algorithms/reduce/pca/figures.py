@@ -6,15 +6,32 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Array, Floats, Ints, chunks
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Axis, Layer, Lines, Picker, Plot, Points, Switchable
+from algorithms.core.show.figures import (
+    Axis,
+    Layer,
+    Lines,
+    Picker,
+    Plot,
+    Points,
+    Switchable,
+)
 from algorithms.core.show.result_table import ResultTable
-from algorithms.core.show.text import number
+from algorithms.core.show.text import number, percent
 from algorithms.core.show.working import ROW
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.figures import BARS_DRAWN, COMPONENT, component_bars
-from algorithms.reduce.common.model import encoded_column
+from algorithms.reduce.common.figures import (
+    BARS_DRAWN,
+    COMPONENT,
+    RowScatter,
+    component_bars,
+)
+from algorithms.reduce.common.model import (
+    encoded_column,
+    numbered,
+)
 from algorithms.reduce.pca.algorithm import PrincipalComponents
 
 ERRORS_DRAWN = 200
@@ -118,3 +135,14 @@ def scree(fitted: PrincipalComponents, names: list[str]) -> Plot:
         Points(x, running, size=6.0, colour="ink", subject=COMPONENT, tips=tips),
     )
     return replace(bars, layers=(*bars.layers, *line))
+
+
+def biplot(fitted: PrincipalComponents, before: Table, after: Table, ctx: Context) -> RowScatter:
+    """It has a second axis even if only one component is kept."""
+    if len(fitted.names) == 1 and len(fitted.eigenvalues) > 1:
+        fitted = replace(fitted, names=numbered(before, "PC", 2))
+        after = fitted.apply(before, ctx)
+    shares = zip(fitted.names, fitted.shares, strict=False)
+    titles = tuple(f"{name} ({percent(share)} of the variance)" for name, share in shares)
+    names = fitted.encoder.names
+    return RowScatter("Biplot", after, fitted.names, titles, arrows=fitted.kept, arrow_names=names)

@@ -7,28 +7,29 @@ from algorithms.core.contract.parameters import SEED, Integer, Params, Real
 from algorithms.core.contract.result import Result
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Axis, Lines, Plot, Points
+from algorithms.core.show.figures import Axis as Axis
+from algorithms.core.show.figures import Lines as Lines
+from algorithms.core.show.figures import Plot as Plot
+from algorithms.core.show.figures import Points as Points
 from algorithms.core.show.text import number
 from algorithms.reduce.common.embedding import embedded
 from algorithms.reduce.common.model import check_linear, check_pairs
 from algorithms.reduce.tsne.algorithm import EXACT_ROWS, EXAGGERATED_ROUNDS, STAGES, Tsne, fit_tsne
+from algorithms.reduce.tsne.figures import cost_curve
 from algorithms.reduce.tsne.working import COST, TsneWorking
 
 MAX_ROWS = 50_000
 
 
 def _present(fitted: Tsne, before: Table, after: Table, params: Params, ctx: Context) -> Result:
-    x, costs = fitted.rounds.astype(float), fitted.costs
-    curve = Plot(
-        "Cost", Axis("round"), Axis("KL divergence"), (Lines(x, costs), Points(x, costs, size=5.0))
-    )
+    costs = fitted.costs
     notes = ["Only nearness means anything: the clusters' sizes and the gaps between them do not."]
     if len(before) > EXACT_ROWS:
         notes.append("The sums over all pairs, and so the cost, are approximated on a grid.")
     own = Result(
         {"Cost": number(costs[-1]), "Perplexity": number(fitted.perplexity)},
         {"kl_divergence": float(costs[-1]), "perplexity": fitted.perplexity},
-        {COST: curve},
+        {COST: cost_curve(fitted.rounds, costs)},
         notes=tuple(notes),
         working=(TsneWorking(before, after, fitted),),
     )

@@ -13,9 +13,9 @@ from algorithms.core.data.arrays import Array, Floats, Ints, by_rows
 from algorithms.core.data.encoder import fit_encoder
 from algorithms.core.data.table import Table
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.figures import RowScatter
-from algorithms.reduce.common.model import Embedding, numbered, with_components
+from algorithms.reduce.common.model import Embedding, numbered
 from algorithms.reduce.common.neighbours import nearest_others, sparse_rows
+from algorithms.reduce.tsne.figures import lay_out
 from algorithms.shared.eigen import deviations, principal_axes
 from algorithms.shared.entropy import info
 
@@ -178,10 +178,6 @@ def _start(points: Floats, seed: int, ctx: Context) -> Floats:
     y = np.random.default_rng(seed).normal(0, 0.1, (len(points), 2))
     y[:, : plane.shape[1]] += plane / plane[:, 0].std()
     return 1e-4 * y
-
-
-def lay_out(data: Table, names: tuple[str, ...], y: Floats, done: int) -> RowScatter:
-    return RowScatter(f"Round {done}", with_components(data, names, y), names)
 
 
 def fit_tsne(data: Table, params: Params, ctx: Context) -> Tsne:

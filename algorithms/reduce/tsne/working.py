@@ -22,8 +22,8 @@ from algorithms.reduce.tsne.algorithm import (
     conditional,
     divergence_terms,
     joint,
-    lay_out,
 )
+from algorithms.reduce.tsne.figures import lay_out
 from algorithms.shared.entropy import info
 
 COST = "cost"

@@ -9,13 +9,13 @@ from sklearn.preprocessing import MinMaxScaler
 
 import orebench
 from algorithms.classify.knn import KNN
-from algorithms.classify.knn import algorithm as search
 from algorithms.core.contract.context import Context
 from algorithms.core.data.table import Attribute, Kind
 from algorithms.core.show.figures import first_drawing
 from algorithms.core.show.working import Decision
 from algorithms.settings import configure
 from algorithms.shared.measures import TITLES
+from algorithms.shared.neighbours import search
 from tests.support import assert_formulas_hold, lines, table
 
 POWERS = {"manhattan": 1, "euclidean": 2, "minkowski": 3, "supremum": math.inf}
@@ -173,3 +173,20 @@ def test_votes_by_distance_agree_with_scikit_learn():
     peer = KNeighborsClassifier(3, weights="distance").fit(x, y).predict_proba(new)
     ours = outcome.result.model.model.probabilities(table({"p": new[:, 0], "q": new[:, 1]}))
     assert ours[:, np.argsort(data.classes)] == pytest.approx(peer)
+
+
+@pytest.mark.parametrize("measure", ["euclidean", "manhattan", "supremum"])
+def test_a_tree_gives_the_votes_of_the_book_with_ties_and_for_cases_with_gaps(measure):
+    rng = np.random.default_rng(0)
+    x, y = 1.0 * rng.integers(0, 25, (7000, 3)), rng.integers(0, 3, 7000)
+    x[-1, 0] = np.nan
+    training, cases = numbers(x[:3500], y[:3500]), numbers(x[3500:], y[3500:])
+    model = fitted(training, k=4, measure=measure, scale="none")
+    votes = model.votes(cases)
+    assert "tree" in vars(model.search)
+    for i in (*range(50), 3499):
+        differences = np.abs(x[3500 + i] - x[:3500])
+        differences = np.where(np.isnan(differences), np.maximum(x, 24 - x)[:3500], differences)
+        apart = np.linalg.norm(differences, POWERS[measure], axis=1)
+        voters = training.y[apart <= np.sort(apart)[3]]
+        assert votes[i].tolist() == np.bincount(voters, minlength=len(training.classes)).tolist()

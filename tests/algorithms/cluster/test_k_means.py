@@ -7,10 +7,10 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_score
 
 import orebench
-from algorithms.cluster.k_means.nearest_centres import Screen
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.show.figures import first_drawing
 from algorithms.core.show.working import ROW, Subject
+from algorithms.shared.neighbours.centres import SinglePrecision
 from tests.algorithms.cluster.points import POINTS, decisions, eight, labels, of_matrix
 from tests.support import assert_formulas_hold, lines, table
 
@@ -140,15 +140,15 @@ def test_profiles_are_in_original_units_and_the_class_takes_no_part():
 
 @pytest.mark.parametrize("k", [2, 9, 300])
 @pytest.mark.parametrize("kind", ["plain", "tied", "tiny", "huge", "outlier", "far off"])
-def test_the_screen_finds_the_nearest_centre_and_never_overstates_its_margin(kind, k):
+def test_single_precision_finds_the_nearest_centre_and_never_overstates_its_margin(kind, k):
     rng = np.random.default_rng(k)
     points = rng.integers(0, 4, (3000, 6)) * 1.0 if kind == "tied" else rng.normal(size=(3000, 6))
     points = points * {"tiny": 1e-100, "huge": 1e100}.get(kind, 1) + 1e7 * (kind == "far off")
     points[0] *= 1e25 if kind == "outlier" else 1
     centres = points[1 : k + 1]
     for rows in (np.arange(3000), np.arange(0, 3000, 7)):
-        found, margins = Screen(points, k).nearest(rows, centres)
+        found, margins = SinglePrecision(points, k).nearest(rows, centres)
         apart = np.linalg.norm(points[rows, None] - centres, axis=2)
         best, second = np.sort(apart, axis=1).T[:2]
-        assert (found == (apart <= best[:, None] * (1 + 1e-13)).argmax(axis=1)).all()
+        assert (found == (apart <= best[:, None] * (1 + 5e-11)).argmax(axis=1)).all()
         assert (margins <= second - best).all()

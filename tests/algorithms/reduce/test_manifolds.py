@@ -108,9 +108,7 @@ def test_copies_of_a_row_do_not_crowd_out_its_neighbours(method):
     )
 
 
-@pytest.mark.parametrize("cells", [0, 10**9])
-def test_both_neighbour_searches_are_exact_and_treat_each_row_alone(monkeypatch, cells):
-    monkeypatch.setattr(neighbours, "TREE_CELLS", cells)
+def test_the_neighbour_search_is_exact_and_treats_each_row_alone():
     rng = np.random.default_rng(2)
     for points in (rng.normal(size=(200, 20)), rng.integers(0, 2, (200, 20)) * 0.1):
         points[0, 0] = 1e9

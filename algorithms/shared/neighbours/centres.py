@@ -1,16 +1,41 @@
-"""A quick first look for each point's nearest centre, in single precision."""
+"""Each point's nearest centre, and its margin: at least how much further the next one is."""
 
 import numpy as np
 
-from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.data.arrays import Floats, Ints
-from algorithms.shared.neighbours.euclidean import blocks, nearest, squared_lengths
+from algorithms.shared.neighbours.blocks import Euclidean
+from algorithms.shared.neighbours.euclidean import cached_spans, squared_lengths, squared_to
+from algorithms.shared.ties import TIE
 
 UNDERFLOW = 1e-30
 
 
-class Screen:
-    """Answers as `euclidean.nearest` does, and asks it wherever rounding could have mattered.
+def nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
+    """The first of those that tie."""
+    labels, margins = np.empty(len(points), np.int32), np.empty(len(points))
+    for span in cached_spans(len(points), max(centres.shape)):
+        labels[span], margins[span] = _nearest(points[span], Euclidean(centres))
+    return labels, margins
+
+
+def _nearest(points: Floats, centres: Euclidean) -> tuple[Ints, Floats]:
+    terms, labels = centres.terms(points), np.zeros(len(points), np.int32)
+    bounds = centres.row_terms @ terms.T
+    best, second = bounds[0], np.full(len(points), np.inf)
+    for j in range(1, len(bounds)):
+        np.minimum(second, np.maximum(best, bounds[j]), out=second)
+        np.maximum(labels, (bounds[j] < best) * np.int32(j), out=labels)
+        np.minimum(best, bounds[j], out=best)
+    error = 2 * centres.rounding * (terms[:, -1] + centres.row_terms[:, -2].max())
+    margins = np.sqrt(np.maximum(second, 0)) - np.sqrt((best + error) * (1 + TIE))
+    if len(close := np.flatnonzero(margins <= 0)):
+        exact = np.array([squared_to(points[close], centre) for centre in centres.rows])
+        labels[close] = (exact <= exact.min(axis=0) * (1 + TIE)).argmax(axis=0)
+    return labels, margins
+
+
+class SinglePrecision:
+    """`nearest` in single precision, which asks it wherever rounding could have mattered.
 
     A squared distance is ‖x‖² − 2x·c + ‖c‖², one matrix product. Its rounding error is below
     `_relative` × itself + `_absolute` × ‖x‖², and the latter is added so that none is negative.
@@ -24,7 +49,7 @@ class Screen:
         rounding = (width + 6) * 2.0**-23
         self._absolute, self._relative = 8 * rounding, 4 * rounding + 2.0**-22 * self._label_bits
         self._columns = np.ones((width + 2, count), np.float32)
-        for span in blocks(count, width):
+        for span in cached_spans(count, width):
             x = self._columns[:width, span]
             x[:] = self._scaled(points[span]).T
             self._columns[width, span] = squared_lengths(x.T) * (1 + self._absolute) + UNDERFLOW
@@ -39,8 +64,7 @@ class Screen:
         relative, absolute = np.float32(self._relative), np.float32(2 * self._absolute)
         labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
         everyone = len(rows) == len(self._points)
-        for span in blocks(len(rows), width):
-            stop_if_cancelled()
+        for span in cached_spans(len(rows), width):
             x = (
                 self._columns[:, span]
                 if everyone
@@ -51,8 +75,7 @@ class Screen:
             margins[span] = np.sqrt(np.maximum(at_least, 0)) - np.sqrt(best * (1 + relative))
         margins *= self._unit
         close = np.flatnonzero(margins <= 0)
-        for span in blocks(len(close), width):
-            stop_if_cancelled()
+        for span in cached_spans(len(close), width):
             some = close[span]
             labels[some], margins[some] = nearest(self._points[rows[some]], centres)
         return labels, margins

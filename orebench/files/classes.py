@@ -41,23 +41,13 @@ class _Columns:
     data: Table
     free: list[Column]
     declared: bool
+    # The first and the last column that could tell rows apart.
+    first: Column
+    last: Column
 
-    @cached_property
+    @property
     def ends(self) -> tuple[Column, Column]:
-        """The first and the last column that could tell rows apart."""
-        first, last = (
-            next((c for c in order if _varies(c)), order[0])
-            for order in (self.free, self.free[::-1])
-        )
-        return first, last
-
-    @property
-    def first(self) -> Column:
-        return self.ends[0]
-
-    @property
-    def last(self) -> Column:
-        return self.ends[1]
+        return self.first, self.last
 
     @property
     def before_last(self) -> Column:
@@ -70,13 +60,17 @@ class _Columns:
     def named(self, words: frozenset[str]) -> list[Column]:
         return [column for column in self.free if names.mentions(column.name, words)]
 
+    def called(self, words: frozenset[str]) -> list[Column]:
+        return [c for c in self.named(words) if _is_called(c, words) and len(c.known)]
+
 
 def guess_class(data: Table, taken: Iterable[str], declared: bool) -> Guess | None:
     left_out = set(taken)
     free = [Column(data, a, declared) for a in data.features() if a.name not in left_out]
     if not free or len(data.attributes) < 2:
         return None
-    guess = first_verdict(_RULES, _Columns(data, free, declared))
+    first, last = (next(filter(_varies, order), order[0]) for order in (free, free[::-1]))
+    guess = first_verdict(_RULES, _Columns(data, free, declared, first, last))
     return guess if guess and guess.name else None
 
 
@@ -152,28 +146,21 @@ def _called_y(table: _Columns) -> Guess | None:
 
 
 def _last_and_named_as_an_outcome(table: _Columns) -> Guess | None:
-    last, words = table.last, names.TARGET | names.CLASS | names.OUTCOME | names.VERDICT
+    """A weak word, such as “status”, gives way to a better name elsewhere."""
+    first, last, strong = *table.ends, names.TARGET | names.CLASS | names.OUTCOME
     few = _has_classes(last) or _is_coded(last, MOST_CLASSES)
     amount = len(table.data) >= TINY and names.mentions(last.name, names.TARGET | names.OUTCOME)
-    is_class = (few or (amount and not last.attribute.is_categorical)) and not _is_background(last)
-    called_class = [c for c in table.named(names.CLASS) if _is_called(c, names.CLASS)]
-    rival = table.first in called_class or names.mentions(table.first.name, names.AMOUNT)
-    rival = rival or any(
-        _is_called(c, names.OUTCOME) and len(c.attribute.values) == 2
-        for c in table.named(names.OUTCOME)
-    )
-    outranked = (
-        rival and not names.mentions(last.name, words - names.VERDICT) and last is not table.first
-    )
-    return (
-        _by_name(last) if is_class and names.mentions(last.name, words) and not outranked else None
-    )
+    if not (few or (amount and not last.attribute.is_categorical)) or _is_background(last):
+        return None
+    rival = _is_called(first, names.CLASS) or names.mentions(first.name, names.AMOUNT)
+    rival = rival or any(len(c.attribute.values) == 2 for c in table.called(names.OUTCOME))
+    words = strong if rival and last is not first else strong | names.VERDICT
+    return _by_name(last) if names.mentions(last.name, words) else None
 
 
 def _called_the_class(table: _Columns) -> Guess | None:
     """Labels anywhere; numbers only at an end, since elsewhere they may be a school's classes."""
-    called = [c for c in table.named(names.CLASS) if _is_called(c, names.CLASS) and len(c.known)]
-    called = [c for c in called if c.attribute.is_categorical or c in table.ends]
+    called = [c for c in table.called(names.CLASS) if c.attribute.is_categorical or c in table.ends]
     return _by_name(called[-1]) if called else None
 
 
@@ -193,10 +180,9 @@ def _last_of_a_declared_file(table: _Columns) -> Guess | None:
 def _purchases(table: _Columns) -> Guess | None:
     """A purchase log is for mining, and has nothing to predict. Of three columns or fewer
     without documents, it is enough that they may be one."""
-    narrow = len(table.data.attributes) <= 3 and not table.data.features((Kind.TEXT,))
-    log = (
-        find_log(table.data.take(slice(20_000))) if narrow or is_named_as_log(table.data) else None
-    )
+    data = table.data
+    narrow = len(data.attributes) <= 3 and not data.features((Kind.TEXT,))
+    log = find_log(data.take(slice(20_000))) if narrow or is_named_as_log(data) else None
     return NO_CLASS if log and (log.sure or narrow) else None
 
 
@@ -217,7 +203,7 @@ def _too_little_to_tell(table: _Columns) -> Guess | None:
         return None
     enough = rows >= 5 or (rows == 4 and not table.data.with_role(Role.WEIGHT))
     ticks = last.attribute.values == ("0", "1") and _twins(last) >= _SERIES
-    repeating = _has_classes(last) and last.distinct <= max(3, rows // 3)
+    repeating = _has_classes(last) and last.distinct <= max(3, rows // 2)
     if ticks or not (enough and repeating):
         return NO_CLASS
     return Guess(last.name, sum(c.attribute.is_categorical for c in table.free) == 1)
@@ -226,7 +212,7 @@ def _too_little_to_tell(table: _Columns) -> Guess | None:
 def _named_as_an_outcome(table: _Columns) -> Guess | None:
     """Such as “churn”. In the middle it gives way to a last column of two values, and with
     further words to its name it must have two values itself."""
-    verdicts = [c for c in table.named(_VERDICTS) if _is_called(c, _VERDICTS)]
+    verdicts = table.called(_VERDICTS)
     named = table.named(names.OUTCOME | names.TARGET) or verdicts
     outcomes = [c for c in named if _has_classes(c) or _is_coded(c, 2)]
     if table.first in outcomes:
@@ -283,7 +269,8 @@ def _first_and_called_a_kind(table: _Columns) -> Guess | None:
 
 
 def _first_unlike_the_others(table: _Columns) -> Guess | None:
-    """The last column has the labels of many others, as votes do, and the first has its own."""
+    """The first column has labels of its own. The last has those of many others, as votes do; or,
+    in a file of labels without names, it has many where the first has two."""
     first, last = table.ends
     if first not in table.labelled or last not in table.labelled or _is_background(first):
         return None
@@ -291,16 +278,9 @@ def _first_unlike_the_others(table: _Columns) -> Guess | None:
         sum(set(c.attribute.values) == set(end.attribute.values) for c in table.labelled[:200])
         for end in table.ends
     )
-    enough = shared * 2 > len(table.free) or (shared > 1 and not table.data.has_header)
+    many = first.distinct == 2 and last.distinct > 5 and not table.data.features((Kind.NUMERIC,))
+    enough = shared * 2 > len(table.free) or ((shared > 1 or many) and not table.data.has_header)
     return Guess(first.name, False) if own == 1 and enough else None
-
-
-def _first_with_two_labels(table: _Columns) -> Guess | None:
-    """In a file of labels without names, whose last column has many."""
-    first, last = table.ends
-    labels = not table.data.has_header and all(c.attribute.is_categorical for c in table.free)
-    likelier = labels and first.distinct == 2 and last.distinct > 5 and not _is_background(first)
-    return Guess(first.name, False) if likelier else None
 
 
 def _one_of_a_series(table: _Columns) -> Guess | None:
@@ -343,7 +323,6 @@ _RULES = (
     _the_one_amount,
     _only_labels_among_numbers,
     _first_unlike_the_others,
-    _first_with_two_labels,
     _one_of_a_series,
     _last_by_position,
 )

@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from algorithms.core.contract.context import UNWATCHED, Context
+from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Ability, Analysis
 from algorithms.core.contract.model import Predictor
 from algorithms.core.contract.parameters import Parameter, Params, Text
 from algorithms.core.contract.result import Caution, Result, Scalar
-from algorithms.core.data.arrays import Ints
 from algorithms.core.data.dataset import Dataset
-from algorithms.core.data.named_rows import clicked_row
-from algorithms.core.data.table import MISSING, Role, Table
-from algorithms.core.show.coded_table import CodedTable
+from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.figures import Figure
 from algorithms.core.show.text import counted, number, percent
-from algorithms.core.show.working import ROW, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.validation.applying import class_name, prediction_steps, prepared_rows
+from algorithms.validation.applying import class_name
 from algorithms.validation.case import class_bars
 from algorithms.validation.headline import headline
 from algorithms.validation.new_rows import ClusterModel, NewRows, line_up
@@ -77,53 +72,35 @@ def predict(data: Table, params: Params, ctx: Context) -> Result:
     )
 
 
-@stored("placing-working")
-class PlacingWorking(Working):
-    """How each of the `raw` rows is placed in a cluster."""
+@stored("placements")
+class Placements(Predictions):
+    """Of rows in clusters, which have no actual class and no probabilities."""
 
-    predictor: Predictor
-    raw: Table
-
-    def steps(self) -> Iterable[Step]:
-        return self._steps(0)
-
-    def explain(self, subject: Subject) -> Iterable[Step]:
-        position = clicked_row(self.raw, subject)
-        return () if position is None else self._steps(position)
-
-    def _steps(self, position: int) -> Iterable[Step]:
-        row = self.raw.row(position)
-        prepared = prepared_rows(self.predictor, self.raw, UNWATCHED).row(position)
-        name = row.row_name(0) if len(self.raw) > 1 else "The case"
-        name = name.capitalize() if name.startswith("row ") else name
-        opening = "The row, X, is compared with the clusters as they were found."
-        return prediction_steps(self.predictor.model, row, prepared, name, opening)
+    def in_words(self, entry: int) -> str:
+        return f"gives “{self.classes[self.predicted[entry]]}”"
 
 
 def _in_clusters(model: ClusterModel, new: NewRows, ctx: Context) -> Result:
     (clusters, distances), raw = model.place(new.prepared, ctx), new.raw
-    columns: dict[str, Any] = {"row": raw.row_ids + 1}
-    if (identifier := raw.with_role(Role.ID)) and not raw.missing(identifier.name).all():
-        columns["id"] = tuple(raw.cells(identifier.name))
-    columns |= {"predicted": clusters, "distance": distances}
-    labels = {"predicted": new.classes}
-    table = CodedTable(
-        "Predictions", columns, ROW, raw.row_ids, labels=labels, filtered=("predicted",)
-    )
-    shown = {"Rows": f"{len(raw):,}", **_commonest(clusters, new.classes, "In")}
+    rows, none = np.arange(len(raw)), np.empty((len(raw), 0))
+    found = Placements(raw, rows, True, new.classes, new.actual, clusters, none, new.weights)
+    table = found.table()
+    table = replace(table, columns={**table.columns, "distance": distances})
+    shown = {"Rows": f"{len(raw):,}"}
+    shown |= {name.capitalize(): counted(n, "row") for name, n in _commonest(found)}
     values: dict[str, Scalar] = {"rows": len(raw), **new.affected}
     if len(raw) == 1:
         shown = {"Predicted": new.classes[clusters[0]], "Distance": number(distances[0])}
         values |= {"predicted": new.classes[clusters[0]], "distance": float(distances[0])}
     notes = (*new.notes, f"{new.predictor.learner} places each row. The clusters do not change.")
-    working = PlacingWorking(new.predictor, raw)
+    working = PredictionsWorking(found, OneModel(new.predictor, "The clustering"), narrated=(0,))
     return Result(shown, values, {}, {"predictions": table}, notes, (working,))
 
 
-def _commonest(predicted: Ints, names: tuple[str, ...], verb: str) -> dict[str, str]:
-    times = np.bincount(predicted)
+def _commonest(found: Predictions) -> list[tuple[str, int]]:
+    times = np.bincount(found.predicted)
     commonest = np.argsort(-times, kind="stable")[: min(3, np.count_nonzero(times))]
-    return {f"{verb} {names[c]}": f"{times[c]:,}" for c in commonest}
+    return [(found.classes[c], times[c]) for c in commonest]
 
 
 def _one_row(working: PredictionsWorking) -> Result:
@@ -156,7 +133,7 @@ def _many_rows(working: PredictionsWorking, params: Params, seen: bool) -> Resul
     rows, known = {"Rows": f"{len(found.predicted):,}"}, found.actual != MISSING
     tuples = found.weights[known].sum()
     if not tuples:
-        shares = _commonest(found.predicted, found.classes, "Predicted")
+        shares = {f"Predicted {name}": f"{n:,}" for name, n in _commonest(found)}
         note = "These rows have no known class, so the predictions are not scored."
         return Result(rows | shares, notes=(note,), working=(working,), front="predictions")
     sizes = found.counts().sum(axis=1)

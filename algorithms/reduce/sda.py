@@ -20,7 +20,8 @@ from algorithms.core.show.text import counted, number, percent
 from algorithms.core.show.vectors import SHOWN, vector
 from algorithms.core.show.working import Block, Decision, Equation, Step
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.figures import ORIGINAL, SCORES, RowScatter, original_view, reduced
+from algorithms.reduce.common.embedding import graph_view
+from algorithms.reduce.common.figures import SCORES, RowScatter, original_view, reduced
 from algorithms.reduce.common.model import check_pairs, components_setting, encoded_column, numbered
 from algorithms.reduce.common.neighbours import links_of, nearest_others, neighbours_setting
 from algorithms.reduce.common.working import grid
@@ -139,7 +140,7 @@ class SdaWorking(DiscriminantWorking):
             grid("XLXᵀ", names, names, roughness(points, fitted.links)),
             Decision("aᵀXLXᵀa is small for a direction that keeps neighbours together."),
         ]
-        yield Step("The neighbour graph", blocks, ORIGINAL if original_view(self.before) else "")
+        yield Step("The neighbour graph", blocks, graph_view(self.before))
 
     def component_steps(self, k: int) -> Iterator[Step]:
         fitted, name = self.fitted, self.fitted.names[k]

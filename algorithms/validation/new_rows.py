@@ -36,7 +36,8 @@ class ClusterModel(Classifier):
         return self.place(data, UNWATCHED)[0]
 
     def probabilities(self, data: Table) -> Floats:
-        raise Refusal("A clustering gives each row one cluster, and no probabilities.")
+        """All on the one cluster. They are never shown."""
+        return 1.0 * (self.predict(data)[:, None] == np.arange(len(data.classes)))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.cluster.common.dissimilarity import blocks_of
 from algorithms.cluster.common.figures import group_names, groups
 from algorithms.cluster.common.working import placing_steps
+from algorithms.core.contract.cancelling import cancellable
 from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.contract.method import Behaviour
 from algorithms.core.contract.model import Predictor
@@ -71,7 +72,7 @@ class NearestCluster(ClusterModel):
         clusters, distances = self._clusters[near[:, 0]], gaps[:, 0]
         if self.eps is not None:
             clusters[distances > self.eps * (1 + AT_THE_LIMIT)] = len(self.names) - 1
-        for i, point in enumerate(points if self._known else ()):
+        for i, point in enumerate(cancellable(points) if self._known else ()):
             clusters[i] = self._known.get(point.tobytes(), clusters[i])
         return clusters, distances
 

@@ -6,7 +6,7 @@ from algorithms.core.contract.cancelling import cancellable, stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.parameters import Params
-from algorithms.core.data.arrays import Floats, Ints, by_rows, chunks, row_blocks
+from algorithms.core.data.arrays import Floats, Ints, by_rows, row_blocks
 from algorithms.core.data.encoder import fit_encoder
 from algorithms.core.data.table import MISSING, Kind, Table
 from algorithms.core.storage.stored import stored
@@ -21,6 +21,7 @@ from algorithms.shared.eigen import (
     standard_axes,
     unit_directions,
 )
+from algorithms.shared.neighbours.centres import nearest
 
 FAR_FROM_ZERO = 1e4
 RIDGE_SHARE = 0.1
@@ -54,11 +55,7 @@ class Discriminant(Projection):
         centres = self.means @ self.kept
         numerators = (weighted_means(centres, self.sizes) ** 2).sum(axis=0)
         units = np.sqrt(numerators / self.eigenvalues[: len(self.names)])
-        centres, scores = centres / units, scores / units
-        sizes, nearest = (centres**2).sum(axis=1), np.empty(len(scores), int)
-        for rows in chunks(len(scores), 1_000_000 // len(centres)):
-            nearest[rows] = (sizes - 2 * scores[rows] @ centres.T).argmin(axis=1)
-        return self.classes[nearest]
+        return self.classes[nearest(scores / units, centres / units)[0]]
 
 
 @stored("fisher-discriminant")

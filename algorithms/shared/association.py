@@ -8,13 +8,11 @@ import numpy as np
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Array, Floats, Ints, chunks
+from algorithms.core.data.arrays import CELLS_AT_ONCE, Array, Floats, Ints, chunks
 from algorithms.core.data.encoder import LARGEST, finite
 from algorithms.core.data.rounding import levelled
 from algorithms.core.data.table import MISSING, Attribute, Table
 from algorithms.shared.contingency import chi_square, cross_table, ratio
-
-BLOCK_CELLS = 500_000
 
 
 def numeric_blocks(
@@ -23,7 +21,7 @@ def numeric_blocks(
     """The numeric attributes a few at a time: their places in `attributes`, and their columns
     as the rows of a matrix."""
     places = [j for j, attribute in enumerate(attributes) if not attribute.is_categorical]
-    for some in chunks(len(places), BLOCK_CELLS // max(len(data) * depth, 1)):
+    for some in chunks(len(places), CELLS_AT_ONCE // max(len(data) * depth, 1)):
         ctx.progress(some.start / len(places), "scoring attributes")
         block = places[some]
         matrix = np.array([levelled(data.column(attributes[j].name)) for j in block])
@@ -40,7 +38,7 @@ def crossed(data: Table, a: Attribute, b: Attribute) -> Floats:
 def label_pair(data: Table, a: Attribute, b: Attribute) -> tuple[float, Floats, Floats]:
     """Their χ², and the tuples with each value of either that occurs. Of a huge table, only the
     cells that hold tuples are made."""
-    if len(a.values) * len(b.values) <= BLOCK_CELLS:
+    if len(a.values) * len(b.values) <= CELLS_AT_ONCE:
         observed = crossed(data, a, b)
         rows, columns = observed.sum(axis=1), observed.sum(axis=0)
         return float(chi_square(observed)), rows[rows > 0], columns[columns > 0]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.data.arrays import Floats, Ints, by_rows
+from algorithms.core.data.arrays import CACHED_CELLS, Floats, Ints, chunks
+from algorithms.core.data.encoder import finite
+from algorithms.core.data.table import Table
 from algorithms.core.show.text import exact
-from algorithms.shared.columns import Tally
-from algorithms.shared.entropy import gain, info
-
-TIE = 1e-12
+from algorithms.shared.columns import Tally, counting
+from algorithms.shared.entropy import info, total_info
+from algorithms.shared.ties import TIE
 
 
 def _between(low: float, high: float, share: Fraction) -> float:
@@ -76,6 +77,40 @@ def equal_frequency_cuts(of: Tally, bins: int) -> Floats:
     return cuts[np.isfinite(cuts)]
 
 
+def cut_impurities(
+    below: Floats,
+    whole: Floats,
+    total_impurity: Callable[[Floats], Floats] = total_info,
+    least: float = -math.inf,
+) -> Floats:
+    """The impurity that each cut leaves, such as Info_A(D), from `below[class, ..., cut]` of the
+    `whole`. It is infinite where a side has fewer than `least` tuples."""
+
+    def impurities(left: Floats, both: Floats) -> Floats:
+        right = both - left
+        sizes = left.sum(axis=-1), right.sum(axis=-1)
+        total = np.maximum(total_impurity(left) + total_impurity(right), 0)
+        return np.where(np.minimum(*sizes) >= least, total / (sizes[0] + sizes[1] + 1e-300), np.inf)
+
+    if below.size <= CACHED_CELLS:
+        return impurities(below.T, whole.T).T
+    lefts, wholes = below.T, np.broadcast_to(whole, below.shape).T
+    blocks = chunks(len(lefts), CACHED_CELLS // lefts[0].size)
+    return np.concatenate([impurities(lefts[cuts], wholes[cuts]) for cuts in blocks]).T
+
+
+def best_cuts(impurities: Floats, starts: Ints | None = None) -> Ints:
+    """The place of the cut that leaves least, the first of those that tie: in each row or, for
+    groups of cuts that lie end to end, in the group that begins at each of `starts`."""
+    if starts is None:
+        return (impurities <= impurities.min(axis=-1, keepdims=True) + TIE).argmax(axis=-1)
+    lengths = np.concatenate([starts[1:], [len(impurities)]]) - starts
+    (best,) = (
+        impurities <= np.minimum.reduceat(impurities, starts).repeat(lengths) + TIE
+    ).nonzero()
+    return best[best.searchsorted(starts)] - starts
+
+
 class Split(NamedTuple):
     """The best cut of the distinct values `start:stop`; `at` is the first of those above it.
 
@@ -119,20 +154,20 @@ def entropy_splits(
     `bins`. The interval whose cut removes most entropy goes first."""
     distinct, inverse = np.unique(values, return_inverse=True)
     classes = int(y.max(initial=0)) + 1
-    counts = np.bincount(inverse * classes + y, weights, len(distinct) * classes)
-    counts = counts.reshape(-1, classes)
+    counts = np.bincount(y * np.int64(len(distinct)) + inverse, weights, classes * len(distinct))
+    counts = counts.reshape(classes, -1).T
 
     def best_split(start: int, stop: int) -> list[Split]:
         stop_if_cancelled()
         part = counts[start:stop]
         if len(part) < 2 or np.count_nonzero(part.sum(axis=0)) < 2:
             return []
-        halves = np.stack([part.cumsum(axis=0)[:-1], part[::-1].cumsum(axis=0)[-2::-1]], axis=1)
-        gains = by_rows(gain, halves)
-        best = int(np.argmax(gains >= gains.max() - TIE))
-        at = start + best + 1
-        cut = midpoint(distinct[at - 1], distinct[at])
-        return [Split(start, at, stop, cut, halves[best].copy(), float(gains[best]))]
+        below = part.T.cumsum(axis=1)
+        after = cut_impurities(below[:, :-1], below[:, -1:])
+        best = int(best_cuts(after))
+        at, gain = start + best + 1, max(float(info(below[:, -1]) - after[best]), 0.0)
+        halves = np.array([below[:, best], counts[at:stop].sum(axis=0)])
+        return [Split(start, at, stop, midpoint(distinct[at - 1], distinct[at]), halves, gain)]
 
     waiting, intervals = best_split(0, len(distinct)), 1
     while waiting and intervals != bins:
@@ -142,3 +177,10 @@ def entropy_splits(
         if made:
             intervals += 1
             waiting += best_split(split.start, split.at) + best_split(split.at, split.stop)
+
+
+def entropy_cuts(data: Table, name: str, bins: int | None) -> Floats:
+    """The cuts that `entropy_splits` makes in a column, in order. Every row has a class."""
+    rows = counting(data, name)
+    splits = entropy_splits(finite(data, name)[rows], data.y[rows], data.weights[rows], bins)
+    return np.sort([split.cut for split, made in splits if made])

@@ -9,21 +9,22 @@ import math
 
 import numpy as np
 
+from algorithms.classify.belief_network.elimination import CELLS_AT_ONCE
 from algorithms.classify.belief_network.entries import MAX_ENTRIES
 from algorithms.classify.belief_network.sources import Source, tuples_of
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.arrays import Floats, Ints, chunks
 from algorithms.core.data.belief_network import Network, Variable
-from algorithms.core.data.encoder import finite
 from algorithms.core.data.table import MISSING, Attribute, Table
 from algorithms.core.storage.stored import stored
-from algorithms.shared.cuts import entropy_splits, interval_labels
+from algorithms.shared.contingency import cross_table
+from algorithms.shared.cuts import entropy_cuts, interval_labels
 from algorithms.shared.entropy import gain
+from algorithms.shared.ties import settled
 
 # Arcs are sought among the most telling attributes, up to so many states each and in all.
 MOST_STATES, MOST_STATES_IN_ALL = 60, 600
-ROWS_AT_ONCE = 4000
 
 
 @stored("belief-arc")
@@ -42,11 +43,11 @@ def learn(
     data: Table, shape: str, ctx: Context
 ) -> tuple[Network, tuple[Source, ...], tuple[Arc, ...]]:
     """A network with uniform tables. An attribute that shows a single state is left out."""
-    data = data.take(data.y != MISSING) if (data.y == MISSING).any() else data
+    data = data.only(data.y != MISSING)
     assert data.target is not None
-    sources, states = [_labels(data.target)], [data.classes]
+    sources, states = [_source(data, data.target)], [data.classes]
     for attribute in ctx.child(0, 0.5).each(data.features(), "attribute"):
-        source = _labels(attribute) if attribute.is_categorical else _cut(data, attribute)
+        source = _source(data, attribute)
         seen = source.states(data)
         if np.count_nonzero(np.bincount(seen[seen != MISSING])) > 1:
             sources.append(source)
@@ -75,15 +76,10 @@ def learn(
     return Network(tuple(variables)), tuple(sources), arcs
 
 
-def _labels(attribute: Attribute) -> Source:
-    return Source(attribute.name, np.arange(len(attribute.values)))
-
-
-def _cut(data: Table, attribute: Attribute) -> Source:
-    values = finite(data, attribute.name)
-    known = ~np.isnan(values)
-    splits = entropy_splits(values[known], data.y[known], data.weights[known], None)
-    return Source(attribute.name, cuts=np.sort([float(s.cut) for s, made in splits if made]))
+def _source(data: Table, attribute: Attribute) -> Source:
+    if attribute.is_categorical:
+        return Source(attribute.name, np.arange(len(attribute.values)))
+    return Source(attribute.name, cuts=entropy_cuts(data, attribute.name, None))
 
 
 def _arcs(
@@ -116,10 +112,10 @@ def _arcs(
 
 def _candidates(tuples: Ints, weights: Floats, sizes: Ints) -> Ints:
     def telling(attribute: int) -> float:
-        known = tuples[:, attribute] != MISSING
-        cells = tuples[known, attribute] * sizes[0] + tuples[known, 0]
-        counts = np.bincount(cells, weights[known], sizes[attribute] * sizes[0])
-        return round(float(gain(counts.reshape(-1, sizes[0]))), 9)
+        counts = cross_table(
+            tuples[:, attribute], tuples[:, 0], (sizes[attribute], sizes[0]), weights
+        )
+        return float(settled(gain(counts)))
 
     small = (1 + np.flatnonzero(sizes[1:] <= MOST_STATES)).tolist()
     order = np.array(sorted(small, key=telling, reverse=True), np.int64)
@@ -143,7 +139,7 @@ def _dependence(
     evidence, known = np.zeros((2, len(chosen), len(chosen)))
     for label in range(sizes[0]):
         rows, both = np.flatnonzero(tuples[:, 0] == label), np.zeros((len(owner), len(owner)))
-        for span in chunks(len(rows), ROWS_AT_ONCE):
+        for span in chunks(len(rows), CELLS_AT_ONCE // len(owner)):
             ctx.progress(0.5 + 0.5 * label / sizes[0], "weighing pairs of attributes")
             some = rows[span]
             has = (tuples[np.ix_(some, owner)] == state).astype(float)

@@ -12,12 +12,11 @@ from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Integer
 from algorithms.core.data.arrays import Bools, Floats, Ints
-from algorithms.core.data.encoder import finite
 from algorithms.core.data.table import MISSING, NUMERIC, Attribute, Kind, Table
 from algorithms.core.show.text import exact, listed
 from algorithms.core.show.working import Grid, Step
 from algorithms.core.storage.stored import stored
-from algorithms.shared.cuts import entropy_splits, interval_labels, interval_of
+from algorithms.shared.cuts import entropy_cuts, interval_labels, interval_of
 
 BINS = Integer(
     "bins",
@@ -106,13 +105,9 @@ def fit_items(data: Table, bins: int | None) -> Items:
         stop_if_cancelled()
         if attribute.is_categorical:
             attributes.append(attribute)
-            continue
-        x = finite(data, attribute.name)
-        known = ~np.isnan(x) & (data.weights > 0)
-        splits = entropy_splits(x[known], data.y[known], data.weights[known], bins)
-        if made := sorted(split.cut for split, is_made in splits if is_made):
-            cuts[attribute.name] = np.array(made)
-            labels = interval_labels(cuts[attribute.name])
+        elif len(made := entropy_cuts(data, attribute.name, bins)):
+            cuts[attribute.name] = made
+            labels = interval_labels(made)
             attributes.append(Attribute(attribute.name, Kind.NOMINAL, values=labels))
     return Items(tuple(attributes), cuts)
 

@@ -15,8 +15,8 @@ from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints, row_blocks
 from algorithms.core.show.working import GRID_ROWS
 from algorithms.core.storage.stored import stored
+from algorithms.shared.ties import TIE, settled
 
-TIE = 1e-9
 MOST_COPIES = 100  # of one rule
 MOST_RULES = 1_000  # grown for one class
 RULES_RECORDED = 5  # of each class
@@ -131,7 +131,7 @@ class Cover:
             return []
         before = np.array([self.weights[covered].sum(), self.weights[negatives].sum()])
         after = np.column_stack([self._item_weights(covered), negative_weights])
-        gains = np.round(foil_gain(before, after), 9)
+        gains = settled(foil_gain(before, after))
         order = np.argsort(-gains, kind="stable")
         enough = gains >= max(strategy.min_gain, TIE)
         taken = int(enough.any())

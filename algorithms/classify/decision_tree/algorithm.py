@@ -26,7 +26,7 @@ def grow(tuples: Tuples, weights: Floats, settings: Settings, ctx: Context) -> N
         ctx.progress(1 - partitions.weights.sum() / weights.sum(), "growing the tree")
         counts = partitions.class_counts(tuples, node_count)
         sizes = counts.sum(axis=1)
-        divisible = (np.count_nonzero(counts, axis=1) > 1) & settings.large_enough(sizes / 2)
+        divisible = (np.count_nonzero(counts, axis=1) > 1) & (sizes / 2 >= settings.least)
         partitions = partitions.where(divisible[partitions.nodes])
         candidates = rate_attributes(tuples, partitions, sizes, settings)
         tested = candidates.best(settings.criterion)

@@ -7,16 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.classify.decision_tree.partitions import Partitions, Tally, Tuples
-from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.arrays import CACHED_CELLS, Bools, Floats, Ints, chunks
 from algorithms.core.storage.stored import stored
+from algorithms.shared.cuts import best_cuts, cut_impurities
 from algorithms.shared.entropy import info, total_info
+from algorithms.shared.ties import TIE
 
 LEAF = -1
-# Scores this close are equal but for rounding.
-TIE = 1e-9
 ALL_SUBSETS_UP_TO = 10
-CELLS_AT_ONCE = 100_000
 
 
 @stored("tree-settings")
@@ -29,9 +27,16 @@ class Settings:
     confidence: float | None
     threshold_cost: bool
 
-    def large_enough(self, sizes: Floats) -> Bools:
-        # Fractions of tuples add up to a whole only to within rounding.
-        return sizes >= self.min_leaf - 1e-6
+    @property
+    def least(self) -> float:
+        """`min_leaf`, for fractions of tuples, which add up to a whole only to within rounding."""
+        return self.min_leaf - 1e-6
+
+
+def _total_gini(counts: Floats) -> Floats:
+    """|D| × Gini(D), the classes being the last axis."""
+    size = counts.sum(axis=-1)
+    return size - (counts**2).sum(axis=-1) / np.where(size > TIE, size, 1)
 
 
 def impurity(counts: Floats, criterion: str) -> Floats:
@@ -48,7 +53,7 @@ def branches(tally: Tally, numeric: bool, settings: Settings) -> Ints:
     return _best_subset(tally, settings) if settings.criterion == "gini" else tally.places
 
 
-def cut_impurities(tally: Tally, counts: Floats, settings: Settings) -> Floats:
+def threshold_impurities(tally: Tally, counts: Floats, settings: Settings) -> Floats:
     """The impurity left by cutting after each value; infinite where a side is too small."""
     running = np.cumsum(counts, axis=1)
     before = running[:, tally.starts] - counts[:, tally.starts]
@@ -57,20 +62,13 @@ def cut_impurities(tally: Tally, counts: Floats, settings: Settings) -> Floats:
 
 
 def _two_way(left: Floats, whole: Floats, settings: Settings) -> Floats:
-    sides = (left, whole - left)
-    sizes = [side.sum(axis=0) for side in sides]
-    if settings.criterion == "gini":
-        after = sizes[0] * impurity(sides[0], "gini") + sizes[1] * impurity(sides[1], "gini")
-    else:
-        after = np.maximum(total_info(sides[0].T) + total_info(sides[1].T), 0).T
-    return np.where(settings.large_enough(np.minimum(*sizes)), after / whole.sum(axis=0), np.inf)
+    total = _total_gini if settings.criterion == "gini" else total_info
+    return cut_impurities(left, whole, total, settings.least)
 
 
 def _best_cut(tally: Tally, counts: Floats, settings: Settings) -> Ints:
-    after = cut_impurities(tally, counts, settings)
-    best = after <= np.minimum.reduceat(after, tally.starts)[tally.owner] + TIE
-    first = np.minimum.reduceat(np.where(best, tally.places, len(after)), tally.starts)
-    return (tally.places > first[tally.owner]).astype(np.int64)
+    last_below = best_cuts(threshold_impurities(tally, counts, settings), tally.starts)
+    return (tally.places > last_below[tally.owner]).astype(np.int64)
 
 
 def _best_subset(tally: Tally, settings: Settings) -> Ints:
@@ -86,11 +84,10 @@ def _best_subset(tally: Tally, settings: Settings) -> Ints:
     for length in np.unique(lengths[(lengths > 1) & (lengths <= ALL_SUBSETS_UP_TO)]).tolist():
         groups = np.flatnonzero(lengths == length)
         cells = len(groups) * 2**length * len(tally.counts)
-        for some in np.array_split(groups, 1 + cells // (4 * CELLS_AT_ONCE)):
+        for some in np.array_split(groups, 1 + cells // (4 * CACHED_CELLS)):
             values = tally.starts[some, None] + np.arange(length)
             after = subset_impurities(tally.counts[:, values], settings)
-            best = (after <= after.min(axis=1, keepdims=True) + TIE).argmax(axis=1)
-            branch[values] = ~subsets(length)[best]
+            branch[values] = ~subsets(length)[best_cuts(after)]
     return branch
 
 
@@ -154,12 +151,11 @@ def rate_attributes(
 ) -> Candidates:
     """`sizes` is |D| at each node."""
     measures = np.zeros((6, len(tuples.attributes), len(sizes)))
-    at_once = max(1, CELLS_AT_ONCE // max(1, len(partitions) * max(1, tuples.classes // 4)))
+    at_once = CACHED_CELLS // max(1, len(partitions) * max(1, tuples.classes // 4))
     for of_kind in tuples.alike:
         numeric = bool(tuples.numeric[of_kind[0]])
-        for start in range(0, len(of_kind), at_once):
-            stop_if_cancelled()
-            some = of_kind[start : start + at_once]
+        for span in chunks(len(of_kind), at_once):
+            some = of_kind[span]
             codes = np.take(tuples.codes[some], partitions.rows, axis=1)
             tally = Tally.of(tuples, partitions, codes, len(sizes))
             if len(tally.groups):
@@ -175,7 +171,7 @@ def _measure(tally: Tally, numeric: bool, size: Floats, settings: Settings) -> F
     def summed(of_parts: Floats) -> Floats:
         return np.add.reduceat(of_parts, first_part)
 
-    possible = summed(settings.large_enough(part_sizes).astype(float)) >= 2
+    possible = summed((part_sizes >= settings.least).astype(float)) >= 2
     before = impurity(tally.totals, settings.criterion)
     after = summed(part_sizes * impurity(parts, settings.criterion)) / known
     gain = known / size * np.where(before - after > 1e-12, before - after, 0)

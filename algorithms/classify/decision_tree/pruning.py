@@ -4,10 +4,11 @@ from statistics import NormalDist
 
 import numpy as np
 
-from algorithms.classify.decision_tree.attribute_selection import LEAF, TIE
+from algorithms.classify.decision_tree.attribute_selection import LEAF
 from algorithms.classify.decision_tree.nodes import Nodes
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.storage.stored import stored
+from algorithms.shared.ties import TIE
 from algorithms.shared.wilson_interval import score_limit
 
 

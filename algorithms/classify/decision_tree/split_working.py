@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.classify.decision_tree import attribute_selection as selection
 from algorithms.classify.decision_tree.algorithm import midpoint
-from algorithms.classify.decision_tree.attribute_selection import LEAF, TIE, Candidates
+from algorithms.classify.decision_tree.attribute_selection import LEAF, Candidates
 from algorithms.classify.decision_tree.model import DecisionTree, threshold_text
 from algorithms.classify.decision_tree.partitions import Partitions, Tally, Tuples
 from algorithms.core.data.arrays import Floats, Ints
@@ -18,7 +18,9 @@ from algorithms.core.show.formula import Formula, constant, log2, quantity, seri
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import GRID_ROWS, Block, Decision, Equation, Grid, Which
+from algorithms.shared.cuts import best_cuts
 from algorithms.shared.entropy import expected_info_formula, info_formula
+from algorithms.shared.ties import TIE
 
 CLASS_COLUMNS = 8
 ALTERNATIVES_LISTED = 15
@@ -178,7 +180,7 @@ class Choice:
         tally, settings = self._tally(a), self.tree.settings
         length = len(tally.codes)
         if self.tuples.numeric[a]:
-            after = selection.cut_impurities(tally, tally.counts, settings)
+            after = selection.threshold_impurities(tally, tally.counts, settings)
             tried = "Each midpoint between neighbouring values is tried as a threshold"
         elif self.criterion == "gini" and length <= selection.ALL_SUBSETS_UP_TO:
             after = selection.subset_impurities(tally.counts[:, None], settings)[0]
@@ -188,7 +190,7 @@ class Choice:
         allowed = np.flatnonzero(np.isfinite(after))
         if len(allowed) < 2:
             return
-        best = np.flatnonzero(after <= after.min() + TIE)[0]
+        best = int(best_cuts(after))
         chosen = np.union1d(np.argsort(after, kind="stable")[: ALTERNATIVES_LISTED - 1], [best])
         chosen = chosen[np.isfinite(after[chosen])].tolist()
         if self.tuples.numeric[a]:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.limits import check_class_counts
@@ -17,9 +16,10 @@ from algorithms.core.data.arrays import Array, Floats, Ints
 from algorithms.core.data.table import Attribute, Kind, Table
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.select_features.chance import chance_gain, fair_correlations, is_many_valued
-from algorithms.reduce.select_features.scores import TIE, gains, partitions
+from algorithms.reduce.select_features.scores import gains, partitions
 from algorithms.shared.columns import counting
 from algorithms.shared.contingency import chi_square, degrees_of_freedom, p_value, ratio
+from algorithms.shared.ties import DIGITS, TIE, settled
 
 SEARCHES = ("forward", "backward", "exhaustive")
 MAX_BACKWARD = 300
@@ -69,7 +69,7 @@ def merit(relevance: Array | float, redundancy: Array | float, size: Array | int
 
 def _best_first(scores: Floats) -> Ints:
     """Scores that differ only by rounding tie, and the earlier column wins."""
-    return np.argsort(-scores.round(11), kind="stable")
+    return np.argsort(-settled(scores), kind="stable")
 
 
 def stepwise(
@@ -115,7 +115,7 @@ def exhaustive(relevance: Floats, between: Callable[[int], Floats], k: int | Non
     redundancies = np.zeros(1)
     for j in range(count):
         redundancies = np.append(redundancies, redundancies + over_subsets(between(j)[:j]))
-    merits = merit(relevances, redundancies, sizes).round(11)
+    merits = settled(merit(relevances, redundancies, sizes))
     path = []
     for size in range(1, (k or count) + 1):
         s = int(np.where(sizes == size, merits, -1).argmax())
@@ -139,7 +139,7 @@ def labelled_rows(data: Table) -> Table:
     rows = counting(data, data.target.name)
     if not rows.any():
         raise Refusal(f"No row has a value of “{data.target.name}” to judge the attributes by.")
-    return data if rows.all() else data.take(rows)
+    return data.only(rows)
 
 
 def _search(
@@ -161,7 +161,7 @@ def _search(
         path = exhaustive(relevance, between, k)
     else:
         path = stepwise(relevance, between, k, forward=method == "forward")
-    best = path[-1] if k else max(path, key=lambda r: (round(r.merit, 11), -len(r.members)))
+    best = path[-1] if k else max(path, key=lambda r: (round(r.merit, DIGITS), -len(r.members)))
     names = tuple(attribute.name for attribute in features)
     order = _best_first(relevance)
     return Selection(names, relevance, order, best.members, path=tuple(path), chance=chance)
@@ -188,7 +188,6 @@ def fit_selection(data: Table, params: Params, ctx: Context) -> Selection:
             scores[part.places] = chi_square(part.counts)
             freedom[part.places] = degrees_of_freedom(part.counts)
     ctx.progress(1.0)
-    stop_if_cancelled()
     tested = method == "chi-square"
     order = _best_first(_surprise(scores, freedom) if tested else scores)
     kept = order[: k or min(MOST_BY_DEFAULT, math.ceil(len(features) / 2))]

@@ -9,13 +9,13 @@ import numpy as np
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Bools, Floats, Ints, by_rows
+from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.table import Attribute, Table
 from algorithms.shared.association import crossed, numeric_blocks
+from algorithms.shared.cuts import best_cuts, cut_impurities
 from algorithms.shared.entropy import gain
 
 QUARTERS = 4
-TIE = 1e-12
 
 
 class Partitions(NamedTuple):
@@ -54,9 +54,8 @@ def partitions(
 
 
 def _best_threshold(upto: Floats, can_cut: Bools) -> Ints:
-    halves = np.stack([upto, upto[:, -1:] - upto], axis=2).reshape(can_cut.size, 2, -1)
-    gains = np.where(can_cut, by_rows(gain, halves).reshape(can_cut.shape), -1)
-    return np.argmax(gains >= gains.max(axis=1, keepdims=True) - TIE, axis=1)[:, None]
+    below = np.moveaxis(upto, -1, 0).copy()
+    return best_cuts(np.where(can_cut, cut_impurities(below, below[..., -1:]), np.inf))[:, None]
 
 
 def _quarters(upto: Floats, can_cut: Bools) -> Ints:

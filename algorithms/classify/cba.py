@@ -12,11 +12,20 @@ from algorithms.classify.common import rule_mining as mining
 from algorithms.classify.common.items import BINS, Tuples
 from algorithms.classify.common.rule_mining import Candidates, Database
 from algorithms.classify.common.rule_mining_working import Mined, all_but
-from algorithms.classify.common.rules import RULE, TABLE, Rules, RuleTable, RuleWorking, rule_blocks
-from algorithms.classify.decision_tree.pruning import z_for
+from algorithms.classify.common.rules import (
+    RULE,
+    TABLE,
+    DecisionList,
+    Rules,
+    RuleWorking,
+    class_spread,
+    rule_blocks,
+    rule_table,
+    the_rest,
+)
+from algorithms.classify.decision_tree.pruning import pessimistic_rate
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner
-from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Params, Switch
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Bools, Floats, Ints
@@ -24,19 +33,18 @@ from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.figures import Axis, Lines, Plot, Points
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
-from algorithms.core.show.text import counted, listed, number
-from algorithms.core.show.working import Block, Decision, Equation, Hinted, Step, Subject
+from algorithms.core.show.text import counted, number
+from algorithms.core.show.working import Block, Decision, Equation, Step, Subject
 from algorithms.core.storage.stored import stored
-from algorithms.shared.wilson_interval import score_limit
+from algorithms.shared.ties import settled
 
 VIEW = "errors"
 RULES_WORKED = 20
-
 PRUNING_CONFIDENCE = 0.25
 
 
 @stored("decision-list")
-class DecisionList(Classifier):
+class CoveringList(DecisionList):
     """`walk` is the rules that database coverage kept, of which the list is the start. Rule r
     removed `taken[r]` tuples of each class, and the first k rules left `left[k]`."""
 
@@ -62,13 +70,13 @@ class DecisionList(Classifier):
     @cached_property
     def cut(self) -> int:
         """How many rules stay in the list."""
-        return int(np.round(self.errors, 9).argmin())
+        return int(settled(self.errors / self.left[0].sum()).argmin())
 
     def default_after(self, count: int) -> int:
         return int((self.left[count] if self.left[count].any() else self.left[0]).argmax())
 
     @cached_property
-    def rules(self) -> Rules:
+    def rules(self) -> Rules:  # type: ignore[override]
         """The list. Its last rule is the default, counted on the tuples that reach it."""
         walk, cut = self.walk, self.cut
         return replace(
@@ -83,50 +91,23 @@ class DecisionList(Classifier):
         """The training tuples of each class that each rule of the list is the first to match."""
         return np.vstack([self.taken[: self.cut], self.left[self.cut]])
 
-    @property
-    def work_per_row(self) -> int:
-        return self.rules.work_per_row
-
-    def first_matches(self, data: Table) -> Ints:
-        first, backwards = np.zeros(len(data), int), range(self.cut, -1, -1)
-        for r, rows in zip(backwards, self.rules.matches(data, backwards), strict=True):
-            first[rows] = r
-        return first
-
     def probabilities(self, data: Table) -> Floats:
         counts = self.rules.counts
         smoothed = np.where(counts.any(axis=1, keepdims=True), counts + 1, 0)
         return self.rules.shares(smoothed)[self.first_matches(data)]
 
-    def explain(self, data: Table, position: int) -> Iterator[Step]:
-        rules, row = self.rules, data.row(position)
-        yield from rules.intervals_of(row)
-        matching = rules.matching(row)
-        first = int(matching[0])
-        if first == self.cut:
-            ending = (
-                f"No rule matches X, so predict the default class, “{rules.consequent(first)}”."
-            )
-        else:
-            ending = f"R{first + 1} is the first that matches: predict “{rules.consequent(first)}”."
-        blocks: list[Block] = ["The rules that X satisfies, in the order of the list:"]
-        blocks += [rules.listing(matching, {}, [0]), Decision(ending)]
-        yield Step("Find the first matching rule", blocks)
-
 
 @stored("decision-list-working")
 class ListWorking(RuleWorking):
-    model: DecisionList
+    model: CoveringList
     data: Table
 
-    @property
-    def rules(self) -> Rules:
-        return self.model.rules
-
-    def rows(self, subject: Subject) -> Ints | None:
-        if subject == (RULE, self.model.cut):
-            return self.data.row_ids[self.model.first_matches(self.data) == self.model.cut]
-        return super().rows(subject)
+    def rule_rows(self, r: int) -> Bools | Ints:
+        return (
+            self.model.first_matches(self.data) == r
+            if r == self.model.cut
+            else super().rule_rows(r)
+        )
 
     def figure(self) -> Plot:
         model, cut = self.model, self.model.cut
@@ -140,7 +121,7 @@ class ListWorking(RuleWorking):
                 model.errors[kept],
                 colour=model.walk.consequents[:cut],
                 subject=RULE,
-                tips=tuple(f"R{r + 1}: {model.walk.text(r)}" for r in range(cut)),
+                tips=model.walk.tips(range(cut)),
             ),
         )
         axes = Axis("rules in the list"), Axis("training errors")
@@ -153,11 +134,7 @@ class ListWorking(RuleWorking):
             lit = [Subject(RULE, r)] if r < cut else []
             title = f"Cover with R{r + 1}: {model.walk.text(r)}"
             yield Step(title, self._covering(r), VIEW, highlight=lit)
-        blocks: list[Block] = [model.mined.funnel()]
-        if len(model.walk) > RULES_WORKED:
-            blocks.append(
-                Hinted(f"Only the first {RULES_WORKED} were worked here.", "Click any other.")
-            )
+        blocks: list[Block] = [model.mined.funnel(), *the_rest(len(model.walk), RULES_WORKED)]
         ending = (
             f"The errors are fewest, {number(model.errors[cut])}, after {counted(cut, 'rule')}. "
             f"Cut the list there, with the default class “{model.rules.consequent(cut)}”."
@@ -166,8 +143,7 @@ class ListWorking(RuleWorking):
         yield Step("The classifier", [model.rules.listing(np.arange(cut + 1), {})], TABLE)
 
     def _spread(self, counts: Floats) -> str:
-        present = np.flatnonzero(counts)
-        each = listed(f"{number(counts[c])} “{self.rules.classes[c]}”" for c in present)
+        each = class_spread(counts, self.rules.classes)
         return counted(counts.sum(), "tuple") + (f" ({each})" if each else "")
 
     def _covering(self, r: int) -> list[Block]:
@@ -193,9 +169,9 @@ class ListWorking(RuleWorking):
         yield Step("The default rule", [opening, ending])
 
 
-def fit(data: Table, params: Params, ctx: Context) -> DecisionList:
+def fit(data: Table, params: Params, ctx: Context) -> CoveringList:
     tuples = Tuples.of(data, params["bins"], ctx)
-    database = Database(tuples, ctx)
+    database = Database(tuples)
     min_count, cap = mining.thresholds(database, params)
     found = mining.by_levels(database, min_count, cap, ctx.child(0.1, 0.7))
     ranking = found.ranking(params["min_confidence"])
@@ -213,29 +189,29 @@ def fit(data: Table, params: Params, ctx: Context) -> DecisionList:
     walk = np.array(chosen, int)
     tests = {"a shorter rule errs less": pruned} if params["prune"] else {}
     tests["right about no remaining tuple"] = all_but(len(found), walk)
-    return DecisionList(
+    return CoveringList(
         found.rules(walk),
         np.array(taken, float).reshape(len(walk), len(tuples.classes)),
         np.array(left),
-        Mined.of(found, (min_count, params["min_confidence"]), ranking, tests, ctx),
+        Mined.of(found, (min_count, params["min_confidence"]), ranking, tests),
     )
 
 
 def _worse_than_a_parent(found: Candidates) -> Bools:
     """C4.5's pessimistic error rate is higher than that of the rule less one of its conditions."""
     size, errors = np.array([found.matched, found.matched - found.correct]) / found.database.scale
-    rate = score_limit(np.minimum((errors + 0.5) / size, 1), size, z_for(PRUNING_CONFIDENCE))
+    rate = pessimistic_rate(errors, size, PRUNING_CONFIDENCE)
     return rate > found.least_of_parents(rate)
 
 
-def present(model: DecisionList, data: Table, params: Params, ctx: Context) -> Result:
+def present(model: CoveringList, data: Table, params: Params, ctx: Context) -> Result:
     working, rules = ListWorking(model, data), model.rules
     errors = float(model.errors[model.cut])
     return Result(
         headline={"Rules": f"{model.cut:,} of {len(model.mined):,}"},
         values={"rules": model.cut, "rules_mined": len(model.mined), "training_errors": errors},
         figures={VIEW: working.figure()},
-        tables={TABLE: RuleTable(rules, {"decides": model.decided.sum(axis=1)})},
+        tables={TABLE: rule_table(rules, {"decides": model.decided.sum(axis=1)})},
         notes=(*model.mined.notes(), *rules.items.notes(data)),
         working=(working,),
         front=TABLE,

@@ -11,10 +11,17 @@ from algorithms.classify.common import rule_mining as mining
 from algorithms.classify.common.items import BINS, Tuples
 from algorithms.classify.common.rule_mining import Candidates, Database
 from algorithms.classify.common.rule_mining_working import Mined, all_but
-from algorithms.classify.common.rules import RULE, TABLE, Rules, RuleTable, RuleWorking, rule_blocks
+from algorithms.classify.common.rules import (
+    RULE,
+    TABLE,
+    RuleClassifier,
+    Rules,
+    RuleWorking,
+    rule_blocks,
+    rule_table,
+)
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner
-from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Integer, Params, Real
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Bools, Floats, Ints
@@ -39,7 +46,7 @@ def chi_square(observed: Floats, p: Floats, c: Floats, n: float) -> Floats:
 
 
 @stored("chi-square-vote")
-class ChiSquareVote(Classifier):
+class ChiSquareVote(RuleClassifier):
     rules: Rules
     mined: Mined
 
@@ -50,10 +57,6 @@ class ChiSquareVote(Classifier):
         own = chi_square(rules.correct, p, c, rules.total)
         most = chi_square(np.minimum(p, c), p, c, rules.total)
         return {"χ²": own, "max χ²": most, "weight": own**2 / most}
-
-    @property
-    def work_per_row(self) -> int:
-        return self.rules.work_per_row
 
     def votes(self, data: Table) -> Floats:
         votes, weights = np.zeros((len(self.rules.classes), len(data))), self.measures["weight"]
@@ -71,13 +74,8 @@ class ChiSquareVote(Classifier):
         own, most = self.measures["χ²"][r], self.measures["max χ²"][r]
         return quantity("(χ^2)", own) ** 2 / quantity("maxχ^2", most)
 
-    def explain(self, data: Table, position: int) -> Iterator[Step]:
-        rules, row = self.rules, data.row(position)
-        yield from rules.intervals_of(row)
-        matching = rules.matching(row)
-        if not len(matching):
-            yield Step("Find the matching rules", [Decision(rules.unmatched())])
-            return
+    def deciding(self, row: Table, matching: Ints) -> Iterator[Step]:
+        rules = self.rules
         yield Step("Find the matching rules", [rules.listing(matching, self.measures)])
         votes, blocks = self.votes(row)[0], list[Block]()
         for c in np.argsort(-votes, kind="stable")[: min(np.count_nonzero(votes), CLASSES_WORKED)]:
@@ -96,10 +94,6 @@ class VoteWorking(RuleWorking):
     coverage: int
     min_chi_square: float
 
-    @property
-    def rules(self) -> Rules:
-        return self.model.rules
-
     def figure(self) -> Plot:
         rules, (own, most, weights) = self.rules, self.model.measures.values()
         bound = np.array([0, most.max(initial=1)])
@@ -109,7 +103,7 @@ class VoteWorking(RuleWorking):
             size=6 + 10 * np.sqrt(weights / weights.max(initial=0)),
             colour=rules.consequents,
             subject=RULE,
-            tips=tuple(f"R{r + 1}: {rules.text(r)}" for r in range(len(rules))),
+            tips=rules.tips(range(len(rules))),
         )
         limit = Lines(bound, bound, dashed=True, colour="muted", name="χ² = max χ²")
         axes = Axis("max χ², the most that a rule of this size could have"), Axis("χ²")
@@ -167,7 +161,7 @@ class VoteWorking(RuleWorking):
 
 
 def fit(data: Table, params: Params, ctx: Context) -> ChiSquareVote:
-    database = Database(Tuples.of(data, params["bins"], ctx), ctx)
+    database = Database(Tuples.of(data, params["bins"], ctx))
     min_count, cap = mining.thresholds(database, params)
     found = mining.by_growth(database, min_count, cap, ctx.child(0.1, 0.7))
     ranking = found.ranking(params["min_confidence"])
@@ -181,7 +175,7 @@ def fit(data: Table, params: Params, ctx: Context) -> ChiSquareVote:
         "not positively correlated": uncorrelated,
         "its tuples are covered enough": all_but(len(found), kept),
     }
-    mined = Mined.of(found, (min_count, params["min_confidence"]), ranking, tests, ctx)
+    mined = Mined.of(found, (min_count, params["min_confidence"]), ranking, tests)
     return ChiSquareVote(found.rules(kept), mined)
 
 
@@ -206,10 +200,8 @@ def _positively_correlated(found: Candidates, min_chi_square: float) -> Bools:
 
 
 def present(model: ChiSquareVote, data: Table, params: Params, ctx: Context) -> Result:
-    working, rules = (
-        VoteWorking(model, data, params["coverage"], params["min_chi_square"]),
-        model.rules,
-    )
+    rules = model.rules
+    working = VoteWorking(model, data, params["coverage"], params["min_chi_square"])
     notes = [*model.mined.notes(), *rules.items.notes(data)]
     if len(model.mined) and not len(rules):
         notes.insert(0, "No rule passes the χ² test, so the commonest class is always predicted.")
@@ -217,7 +209,7 @@ def present(model: ChiSquareVote, data: Table, params: Params, ctx: Context) -> 
         headline={"Rules": f"{len(rules):,} of {len(model.mined):,}"},
         values={"rules": len(rules), "rules_mined": len(model.mined)},
         figures={VIEW: working.figure()},
-        tables={TABLE: RuleTable(rules, dict(reversed(model.measures.items())))},
+        tables={TABLE: rule_table(rules, dict(reversed(model.measures.items())))},
         notes=tuple(notes),
         working=(working,),
         front=TABLE,

@@ -24,10 +24,9 @@ def _covering(model: BestRules) -> Plot:
     for c in np.unique(rules.consequents).tolist():
         own = np.flatnonzero(rules.consequents == c)
         x, y = np.arange(len(own) + 1.0), np.append(rules.class_counts[c], model.left[own])
-        tips = tuple(f"R{r + 1}: {rules.text(r)}" for r in own.tolist())
         layers += [
             Lines(x, y, colour=c),
-            Points(x[1:], y[1:], colour=c, subject=RULE, keys=own, tips=tips),
+            Points(x[1:], y[1:], colour=c, subject=RULE, keys=own, tips=rules.tips(own)),
         ]
     axes = Axis("rules grown for the class"), Axis("tuples still to cover")
     return Plot("Covering", *axes, tuple(layers), rules.classes)

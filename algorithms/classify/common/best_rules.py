@@ -9,10 +9,9 @@ import numpy as np
 
 from algorithms.classify.common.items import Tuples
 from algorithms.classify.common.rule_growing import MOST_RULES, Cover, Grown, Strategy, foil_gain
-from algorithms.classify.common.rules import Rules, padded
+from algorithms.classify.common.rules import RuleClassifier, Rules, padded
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context, Trace
-from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Integer, Params, Real
 from algorithms.core.contract.result import Scalar
 from algorithms.core.data.arrays import Floats, Ints
@@ -51,7 +50,7 @@ SETTINGS = (
 
 
 @stored("best-rules")
-class BestRules(Classifier):
+class BestRules(RuleClassifier):
     """The rules are in the order they were grown. `paths[r, j]` is the positive and negative
     weights before and after rule r's literal j, and `left[r]` its class's weight after the rule.
     `unmatched` is the training tuples of each class that no rule matches, and the `unfinished`
@@ -73,10 +72,6 @@ class BestRules(Classifier):
     @cached_property
     def best_first(self) -> Ints:
         return np.argsort(-self.accuracy, kind="stable")
-
-    @property
-    def work_per_row(self) -> int:
-        return self.rules.work_per_row
 
     def scores(self, data: Table) -> Floats:
         sums, used = np.zeros((2, len(self.rules.classes), len(data)))
@@ -125,13 +120,14 @@ class BestRules(Classifier):
                 f"{listed(self.unfinished)}. Raise Min gain for fewer and broader rules."
             )
 
-    def explain(self, data: Table, position: int) -> Iterator[Step]:
-        rules, row = self.rules, data.row(position)
-        yield from rules.intervals_of(row)
-        matching = self.best_first[np.isin(self.best_first, rules.matching(row))]
-        if not len(matching):
-            yield Step("Find the matching rules", [Decision(f"None: predict {self.default()}.")])
-            return
+    def matching(self, row: Table) -> Ints:
+        return self.best_first[np.isin(self.best_first, self.rules.matching(row))]
+
+    def unmatched_text(self) -> str:
+        return f"None: predict {self.default()}."
+
+    def deciding(self, row: Table, matching: Ints) -> Iterator[Step]:
+        rules = self.rules
         listing = rules.listing(matching, {"Laplace accuracy": self.accuracy})
         yield Step("Find the matching rules", [listing])
         scores, blocks = self.scores(row)[0], list[Block]()

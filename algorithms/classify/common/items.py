@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,12 +12,14 @@ from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Integer
 from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.grouping import first_rows, refined
 from algorithms.core.data.table import MISSING, NUMERIC, Attribute, Kind, Table
 from algorithms.core.show.text import exact, listed
 from algorithms.core.show.working import Grid, Step
 from algorithms.core.storage.stored import stored
 from algorithms.shared.cuts import entropy_cuts, interval_labels, interval_of
 
+GAP = "?"
 BINS = Integer(
     "bins",
     "Bins",
@@ -98,6 +100,34 @@ class Items:
             yield Step("Discretise the numbers", [opening, grid])
 
 
+@stored("gap-items")
+class GapItems(Items):
+    """`gaps` gives the place of GAP among the values of each attribute that had one in training."""
+
+    gaps: dict[str, int]
+
+    @classmethod
+    def of(cls, plain: Items, data: Table) -> GapItems:
+        gaps = {a.name: len(a.values) for a in plain.attributes if data.missing(a.name).any()}
+        attributes = tuple(
+            replace(a, values=(*a.values, GAP)) if a.name in gaps else a for a in plain.attributes
+        )
+        return cls(attributes, plain.cuts, gaps)
+
+    def values(self, data: Table, name: str) -> Ints:
+        values = super().values(data, name)
+        return np.where(values == MISSING, self.gaps.get(name, MISSING), values)
+
+    def notes(self, data: Table) -> Iterator[str]:
+        yield from super().notes(data)
+        yield from gap_notes(list(self.gaps))
+
+
+def gap_notes(names: list[str]) -> Iterator[str]:
+    if names:
+        yield f"A missing value counts as a value of its own, {GAP}, in {listed(names)}."
+
+
 def fit_items(data: Table, bins: int | None) -> Items:
     """A number that gets no cut gives no items."""
     attributes, cuts = [], {}
@@ -123,10 +153,13 @@ class Tuples:
     weights: Floats
 
     @classmethod
-    def of(cls, data: Table, bins: int | None, ctx: Context) -> Tuples:
+    def of(cls, data: Table, bins: int | None, ctx: Context, *, gaps: bool = False) -> Tuples:
+        """With `gaps`, a missing value is a value of its own."""
         ctx.progress(0.0, "making items")
         data = data.counted_rows()
         items = fit_items(data, bins)
+        if gaps:
+            items = GapItems.of(items, data)
         return cls(items, items.cells(data), data.classes, data.y, data.weights)
 
     def __len__(self) -> int:
@@ -137,3 +170,20 @@ class Tuples:
 
     def class_counts(self, rows: Bools | Ints | slice = slice(None)) -> Floats:
         return np.bincount(self.y[rows], self.weights[rows], len(self.classes)).astype(float)
+
+    def distinct(self) -> tuple[Ints, Floats]:
+        """The different tuples: attributes × blocks of items, and blocks × classes of counts."""
+        blocks = blocks_of(self.cells)
+        first = first_rows(blocks)
+        counts = np.zeros((len(first), len(self.classes)))
+        np.add.at(counts, (blocks, self.y), self.weights)
+        return self.cells[:, first], counts
+
+
+def blocks_of(cells: Ints) -> Ints:
+    """Rows that agree on every attribute of attributes × rows get the same number."""
+    blocks: Ints = np.zeros(cells.shape[1], np.int64)
+    for values in cells:
+        stop_if_cancelled()
+        blocks = refined(blocks, values)
+    return blocks

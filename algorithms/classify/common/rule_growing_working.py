@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.classify.common.best_rules import BestRules
 from algorithms.classify.common.rule_growing import LiteralChoice, RuleGrown, foil_gain
-from algorithms.classify.common.rules import RULE, TABLE, Rules, RuleTable, RuleWorking, rule_blocks
+from algorithms.classify.common.rules import RULE, TABLE, RuleWorking, rule_blocks, rule_table
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import MISSING, Table
@@ -37,17 +37,13 @@ class GrowthWorking(RuleWorking):
     data: Table
     decay: float
 
-    @property
-    def rules(self) -> Rules:
-        return self.model.rules
-
     def result(self, figure: Figure) -> Result:
         model = self.model
         return Result(
             headline={"Rules": f"{len(model.rules):,}"},
             values=model.values(),
             figures={VIEW: figure},
-            tables={TABLE: RuleTable(model.rules, {"Laplace accuracy": model.accuracy})},
+            tables={TABLE: rule_table(model.rules, {"Laplace accuracy": model.accuracy})},
             notes=(*model.notes(), *model.rules.items.notes(self.data)),
             working=(self,),
             front=TABLE,

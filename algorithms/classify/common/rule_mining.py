@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.common.items import Tuples
-from algorithms.classify.common.rules import Rules
-from algorithms.core.contract.cancelling import stop_if_cancelled
+from algorithms.classify.common.rules import Rules, as_bits
+from algorithms.core.contract.cancelling import cancellable, stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Integer, Params, Share, Support, exact_share
 from algorithms.core.data.arrays import Array, Bools, Floats, Ints
@@ -55,7 +55,7 @@ class Database:
     """The tuples as the miners' transactions. Those count in whole numbers, so each tuple is
     `scale` transactions, which is 1 unless the weights have decimals."""
 
-    def __init__(self, tuples: Tuples, ctx: Context) -> None:
+    def __init__(self, tuples: Tuples) -> None:
         weights = tuples.weights
         most = math.floor(math.log10(MAX_TRANSACTIONS / 2 / weights.sum()))
         scales = [10.0**power for power in range(min(most, 0), most + 1)]
@@ -65,7 +65,7 @@ class Database:
         unnamed = ("",) * len(tuples.items)
         baskets = Baskets(unnamed, *held_items(tuples.cells.T), np.arange(len(tuples)))
         self.transactions = Transactions(baskets, None if (self.copies == 1).all() else self.copies)
-        present = ctx.quiet().each(np.unique(tuples.y).tolist(), "class")
+        present = cancellable(np.unique(tuples.y).tolist())
         self.by_class = {c: self.among(tuples.y == c) for c in present}
 
     def among(self, rows: Bools) -> Transactions:
@@ -199,21 +199,17 @@ def thresholds(database: Database, params: Params) -> tuple[int, int]:
     return count, params["max_candidates"]
 
 
-def _as_bits(rows: Bools) -> int:
-    return int.from_bytes(np.packbits(rows).tobytes())
-
-
 def covering(
     candidates: Candidates, ranking: Ints, times: int, ctx: Context
 ) -> Iterator[tuple[int, Bools]]:
     """Database coverage: the ranked rules that are right about some remaining tuple, each with the
     remaining tuples that it matches. A tuple is removed once it has been matched `times`."""
     tuples, antecedents = candidates.database.tuples, candidates.antecedents[ranking]
-    # Sets of tuples as the bits of a number, since most rules are looked at only to be skipped.
-    items = ctx.quiet().each(np.unique(antecedents).tolist(), "item")
-    holders = {i: _as_bits(tuples.holding(np.array([i]))) for i in items}
-    members = [_as_bits(tuples.y == c) for c in range(len(tuples.classes))]
-    matches, remaining = np.zeros(len(tuples), int), _as_bits(np.ones(len(tuples), bool))
+    # Sets of tuples are bits, since most rules are looked at only to be skipped.
+    items = cancellable(np.unique(antecedents).tolist())
+    holders = {i: as_bits(tuples.holding(np.array([i]))) for i in items}
+    members = [as_bits(tuples.y == c) for c in range(len(tuples.classes))]
+    matches, remaining = np.zeros(len(tuples), int), as_bits(np.ones(len(tuples), bool))
     for place, c in enumerate(candidates.consequents[ranking].tolist()):
         if place % 500 == 0:
             ctx.progress(place / len(ranking), "covering the tuples")
@@ -225,5 +221,5 @@ def covering(
             covered = tuples.holding(antecedents[place]) & (matches < times)
             yield int(ranking[place]), covered
             matches += covered
-            if not (remaining := _as_bits(matches < times)):
+            if not (remaining := as_bits(matches < times)):
                 return

@@ -8,7 +8,6 @@ import numpy as np
 
 from algorithms.classify.common.rule_mining import Candidates
 from algorithms.classify.common.rules import Rules
-from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.show.text import counted, number, percent
 from algorithms.core.show.working import GRID_ROWS, Decision, Grid, Step
@@ -32,12 +31,7 @@ class Mined:
 
     @classmethod
     def of(
-        cls,
-        found: Candidates,
-        limits: tuple[int, float],
-        ranking: Ints,
-        tests: dict[str, Bools],
-        ctx: Context,
+        cls, found: Candidates, limits: tuple[int, float], ranking: Ints, tests: dict[str, Bools]
     ) -> Mined:
         """Each of `tests` is a reason, and the candidates that it drops if none before it has."""
         fates = np.select([drops[ranking] for drops in tests.values()], range(len(tests)), -1)

@@ -1,22 +1,34 @@
-"""Rules "items → class": their counts, their table, and the working that every kind shares."""
+"""Rules "items → class": their counts, their table, and what their classifiers share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from algorithms.classify.common.items import Items, Tuples
+from algorithms.classify.common.voting import vote_shares
 from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.contract.model import Classifier
+from algorithms.core.data.arrays import Array, Bools, Floats, Ints
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
-from algorithms.core.show.result_table import ResultTable
-from algorithms.core.show.text import counted, number
-from algorithms.core.show.working import Block, Equation, Grid, Step, Subject, Working
+from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.working import (
+    Block,
+    Decision,
+    Equation,
+    Grid,
+    Hinted,
+    Step,
+    Subject,
+    Working,
+)
 from algorithms.core.storage.stored import stored
 
 RULE = "class-rule"
@@ -30,8 +42,29 @@ def padded(itemsets: Sequence[Sequence[int] | Ints]) -> Ints:
     return matrix
 
 
+def as_bits(members: Bools) -> int:
+    """A set as a whole number with a bit for each member, which intersects in one operation."""
+    return int.from_bytes(np.packbits(members, bitorder="little").tobytes(), "little")
+
+
+class RuleSet:
+    """IF–THEN rules, known by number. Subclasses are `stored`."""
+
+    def label(self, r: int) -> str:
+        return f"R{r + 1}"
+
+    def condition(self, r: int) -> str:
+        raise NotImplementedError
+
+    def consequent(self, r: int) -> str:
+        raise NotImplementedError
+
+    def text(self, r: int) -> str:
+        return f"{self.condition(r)} → {self.consequent(r)}"
+
+
 @stored("class-rules")
-class Rules:
+class Rules(RuleSet):
     """Rule r is `antecedents[r]` → `consequents[r]`, and matches `counts[r, c]` training tuples
     of class c."""
 
@@ -78,7 +111,10 @@ class Rules:
         """For each rule in turn, the rows that satisfy its antecedent."""
         cells = self.items.cells(data)
         for r in range(len(self)) if order is None else order:
-            yield self.items.holding(cells, self.antecedents[r])
+            yield self.holding(cells, r)
+
+    def holding(self, cells: Ints, r: int) -> Bools:
+        return self.items.holding(cells, self.antecedents[r])
 
     def matching(self, row: Table) -> Ints:
         """The rules that one row satisfies."""
@@ -88,9 +124,7 @@ class Rules:
     def shares(self, scores: Floats) -> Floats:
         """Rows × classes of votes as shares; a row without a vote takes the classes' own."""
         scores = np.where(scores.any(axis=1, keepdims=True), scores, self.class_counts)
-        # Rounding keeps votes that are equal on paper tied.
-        scores = np.round(scores / scores.max(axis=1, keepdims=True), 12)
-        return scores / scores.sum(axis=1, keepdims=True)
+        return vote_shares(scores)
 
     def label(self, r: int) -> str:
         return f"R{r + 1}" if (self.antecedents[r] != MISSING).any() else "default"
@@ -101,8 +135,8 @@ class Rules:
     def consequent(self, r: int) -> str:
         return self.classes[self.consequents[r]]
 
-    def text(self, r: int) -> str:
-        return f"{self.condition(r)} → {self.consequent(r)}"
+    def tips(self, which: Iterable[int]) -> tuple[str, ...]:
+        return tuple(f"R{r + 1}: {self.text(r)}" for r in which)
 
     def fraction(self, r: int) -> str:
         return f"{number(self.correct[r])}/{number(self.matched[r])}"
@@ -131,33 +165,92 @@ class Rules:
         return f"No rule matches X, so predict the commonest class, “{commonest}”."
 
 
-@stored("class-rule-table")
-class RuleTable(ResultTable):
-    """`measures` are a method's own columns, with a number for each rule."""
+@stored("if-then-table")
+class RuleTable(ColumnTable):
+    """The `columns` of numbers, after those that are `worded` from the rules only when they are
+    looked at. Row i is rule `key(i)`."""
 
-    rules: Rules
-    measures: dict[str, Floats]
-
-    title = "Rules"
-    subject = RULE
-    shares = ("support", "confidence")
+    rules: RuleSet = field(kw_only=True)
+    worded: tuple[str, ...] = ("rule", "if", "then")
 
     @property
     def names(self) -> tuple[str, ...]:
-        return ("rule", "if", "then", "matches", *self.shares, *self.measures)
-
-    def __len__(self) -> int:
-        return len(self.rules)
+        return (*self.worded, *self.columns)
 
     def cells(self, name: str, rows: Ints) -> list[Any]:
-        rules = self.rules
-        texts = {"rule": rules.label, "if": rules.condition, "then": rules.consequent}
-        if name in texts:
-            return [texts[name](r) for r in rows.tolist()]
-        shares = {"support": rules.correct / rules.total, "confidence": rules.confidence}
-        column = {"matches": rules.matched, **shares, **self.measures}[name]
-        whole = name not in shares and not (column % 1).any()
-        return column[rows].astype(np.int64 if whole else float).tolist()
+        if name in self.columns:
+            return super().cells(name, rows)
+        words = {
+            "rule": self.rules.label,
+            "if": self.rules.condition,
+            "then": self.rules.consequent,
+        }
+        return [words[name](self.key(row)) for row in rows.tolist()]
+
+    def sort_keys(self, name: str) -> Array:
+        return super().sort_keys(name) if name in self.columns else self._text_ranks(name)
+
+
+def whole_if_all_are(counts: Floats) -> Array:
+    return counts if (counts % 1).any() else counts.astype(np.int64)
+
+
+def rule_table(rules: Rules, measures: dict[str, Floats]) -> RuleTable:
+    """`measures` are a method's own columns, with a number for each rule."""
+    shares = {"support": rules.correct / rules.total, "confidence": rules.confidence}
+    own = {name: whole_if_all_are(column) for name, column in measures.items()}
+    columns = {"matches": whole_if_all_are(rules.matched), **shares, **own}
+    return RuleTable("Rules", dict(columns), RULE, shares=tuple(shares), rules=rules)
+
+
+class RuleClassifier(Classifier):
+    """Subclasses are `stored`."""
+
+    rules: Rules
+
+    @property
+    def work_per_row(self) -> int:
+        return self.rules.work_per_row
+
+    def matching(self, row: Table) -> Ints:
+        """The rules that have a say on one row."""
+        return self.rules.matching(row)
+
+    def unmatched_text(self) -> str:
+        return self.rules.unmatched()
+
+    def deciding(self, row: Table, matching: Ints) -> Iterable[Step]:
+        """The working from the matching rules, of which there are some, to the class."""
+        raise NotImplementedError
+
+    def explain(self, data: Table, position: int) -> Iterator[Step]:
+        row = data.row(position)
+        yield from self.rules.intervals_of(row)
+        if len(matching := self.matching(row)):
+            yield from self.deciding(row, matching)
+        else:
+            yield Step("Find the matching rules", [Decision(self.unmatched_text())])
+
+
+class DecisionList(RuleClassifier):
+    """The first of the `rules` that a row matches decides. The last is the default, which has no
+    conditions. Subclasses are `stored`."""
+
+    def first_matches(self, data: Table) -> Ints:
+        first, backwards = np.zeros(len(data), int), range(len(self.rules) - 1, -1, -1)
+        for r, rows in zip(backwards, self.rules.matches(data, backwards), strict=True):
+            first[rows] = r
+        return first
+
+    def deciding(self, row: Table, matching: Ints) -> Iterator[Step]:
+        first = int(matching[0])
+        name = self.rules.consequent(first)
+        ending = f"R{first + 1} is the first that matches: predict “{name}”."
+        if first == len(self.rules) - 1:
+            ending = f"No rule matches X, so predict the default class, “{name}”."
+        blocks: list[Block] = ["The rules that X satisfies, in the order of the list:"]
+        blocks += [self.rules.listing(matching, {}, [0]), Decision(ending)]
+        yield Step("Find the first matching rule", blocks)
 
 
 def rule_blocks(rules: Rules, r: int) -> list[Block]:
@@ -174,22 +267,34 @@ def rule_blocks(rules: Rules, r: int) -> list[Block]:
     ]
 
 
+def class_spread(counts: Floats, classes: tuple[str, ...]) -> str:
+    """Such as: 3 “yes” and 2 “no”."""
+    return listed(f"{number(counts[c])} “{classes[c]}”" for c in np.flatnonzero(counts))
+
+
+def the_rest(count: int, worked: int) -> Iterator[Block]:
+    if count > worked:
+        yield Hinted(f"Only the first {worked} were worked here.", "Click any other.")
+
+
 class RuleWorking(Working):
     """A clicked rule's rows and working. Subclasses are `stored`."""
 
+    model: RuleClassifier
     data: Table
 
     @property
     def rules(self) -> Rules:
-        raise NotImplementedError
+        return self.model.rules
 
     def rule_steps(self, r: int) -> Iterable[Step]:
         raise NotImplementedError
+
+    def rule_rows(self, r: int) -> Bools | Ints:
+        return next(self.rules.matches(self.data, [r]))
 
     def explain(self, subject: Subject) -> Iterable[Step]:
         return self.rule_steps(subject.key) if subject.kind == RULE else ()
 
     def rows(self, subject: Subject) -> Ints | None:
-        if subject.kind != RULE:
-            return None
-        return self.data.row_ids[next(self.rules.matches(self.data, [subject.key]))]
+        return self.data.row_ids[self.rule_rows(subject.key)] if subject.kind == RULE else None

@@ -1,14 +1,22 @@
-"""The decision that ends a vote."""
+"""The shares of a vote, and the decision that ends it."""
 
 import numpy as np
 
 from algorithms.core.data.arrays import Floats
 from algorithms.core.show.text import listed, quoted
 from algorithms.core.show.working import Decision, Which
+from algorithms.shared.ties import TIE
+
+
+def vote_shares(votes: Floats) -> Floats:
+    """Rows × classes, in which votes that tie with the largest on paper are equal to it."""
+    largest = votes.max(axis=1, keepdims=True)
+    votes = np.where(votes >= largest * (1 - TIE), largest, votes)
+    return votes / votes.sum(axis=1, keepdims=True)
 
 
 def winning(noun: str, votes: Floats, classes: tuple[str, ...], winner: int) -> Decision:
-    tied = [classes[c] for c in np.flatnonzero(np.isclose(votes, votes[winner], 1e-12, 0))]
+    tied = [classes[c] for c in np.flatnonzero(np.isclose(votes, votes[winner], TIE, 0))]
     text = f"The largest {noun} is that of “{classes[winner]}”, so predict it."
     if len(tied) > 1:
         names = listed(map(quoted, tied))

@@ -4,10 +4,10 @@ import numpy as np
 
 from algorithms.classify.decision_tree.algorithm import grow
 from algorithms.classify.decision_tree.attribute_selection import LEAF, Settings, impurity
-from algorithms.classify.decision_tree.model import VIEW, DecisionTree
+from algorithms.classify.decision_tree.figures import VIEW, leaf_rules
+from algorithms.classify.decision_tree.model import DecisionTree
 from algorithms.classify.decision_tree.partitions import Tuples
 from algorithms.classify.decision_tree.pruning import prune
-from algorithms.classify.decision_tree.rules import RuleTable
 from algorithms.classify.decision_tree.split_working import Choice as NodeChoice
 from algorithms.classify.decision_tree.working import TreeWorking
 from algorithms.core.contract.context import Context
@@ -23,18 +23,10 @@ from algorithms.core.show.text import counted
 EXERCISE_SIZE = 30
 # Past this many, some threshold gains by luck at most nodes, and pruning alone cannot undo it.
 LARGE_SIZE = 100
-_VALUE_NAMES = {
-    "Infoᴀ(D)": "expected_info",
-    "Gain(A)": "gain",
-    "SplitInfoᴀ(D)": "split_info",
-    "GainRatio(A)": "gain_ratio",
-    "Giniᴀ(D)": "split_gini",
-    "ΔGini(A)": "gini_reduction",
-}
 
 
 def fit(data: Table, params: Params, ctx: Context) -> DecisionTree:
-    settings, tuples = _settings(params, data.weights.sum()), Tuples.of(data, ctx)
+    settings, tuples = _settings(params, data.weights.sum()), Tuples.of(data)
     nodes, pruning = grow(tuples, data.weights, settings, ctx), None
     if settings.confidence:
         nodes, pruning = prune(nodes, settings.confidence)
@@ -70,10 +62,10 @@ def present(tree: DecisionTree, data: Table, params: Params, ctx: Context) -> Re
     return Result(
         headline={"Leaves": f"{leaves:,}"},
         values=values,
-        figures={VIEW: tree.diagram()},
+        figures={VIEW: tree.diagram},
         tables={
             VIEW: ColumnTable("Splits at the root", {"attribute": names, **measures}),
-            "rules": RuleTable(tree),
+            "rules": leaf_rules(tree, nodes),
         },
         notes=_notes(tree, data),
         working=(working,),
@@ -83,8 +75,7 @@ def present(tree: DecisionTree, data: Table, params: Params, ctx: Context) -> Re
 
 def _root_measures(root: NodeChoice) -> dict[str, Floats]:
     possible = root.candidates.possible[:, 0]
-    columns = root.columns().items()
-    return {_VALUE_NAMES[name]: np.where(possible, column, np.nan) for name, column in columns}
+    return {name: np.where(possible, column, np.nan) for name, column in root.measures().items()}
 
 
 def _notes(tree: DecisionTree, data: Table) -> tuple[str, ...]:

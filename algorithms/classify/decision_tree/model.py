@@ -1,14 +1,18 @@
-"""The finished tree: how it classifies, how it is drawn, and how it explains a prediction."""
+"""The finished tree: how it classifies, its rules (Han, Kamber and Pei, §8.4.2), and how it
+explains a prediction."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
+from algorithms.classify.common.rules import RuleSet
 from algorithms.classify.decision_tree.attribute_selection import LEAF, Settings
+from algorithms.classify.decision_tree.figures import VIEW, draw, threshold_text
 from algorithms.classify.decision_tree.nodes import Nodes, attribute_values
 from algorithms.classify.decision_tree.partitions import Partitions
 from algorithms.classify.decision_tree.pruning import Pruning
@@ -18,12 +22,10 @@ from algorithms.core.data.table import Attribute, Table
 from algorithms.core.show.figures import Tree
 from algorithms.core.show.formula import Formula, constant, quantity, series
 from algorithms.core.show.notation import written
-from algorithms.core.show.text import counted, exact, listed, number, shown
+from algorithms.core.show.text import counted, shown
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject
 from algorithms.core.storage.stored import stored
 
-VIEW = "tree"
-NODE = "node"
 # The tree that made a prediction may be a fold's, whose nodes are not those of the result's tree.
 PATH_NODE = "path-node"
 ROWS_AT_ONCE = 4096
@@ -31,7 +33,9 @@ CLASSES_EXPLAINED = 6
 
 
 @stored("decision-tree")
-class DecisionTree(Classifier):
+class DecisionTree(Classifier, RuleSet):
+    """As a set of rules, it has one for each node: the tests on the way there, and its class."""
+
     attributes: tuple[Attribute, ...]
     target: Attribute
     settings: Settings
@@ -59,59 +63,37 @@ class DecisionTree(Classifier):
             yield level
             level = self.nodes.descend(level.where(self.nodes.tested[level.nodes] != LEAF), values)
 
-    @cached_property
-    def majority(self) -> Ints:
-        return self.nodes.probabilities.argmax(axis=1)
-
     def attribute_at(self, node: int) -> Attribute:
         return self.attributes[self.nodes.tested[node]]
 
-    def labels_of(self, node: int) -> list[str]:
-        """The values of its parent's attribute that lead to a node."""
-        parent = int(self.nodes.parents[node])
-        labels = self.attribute_at(parent).values
-        taken = self.nodes.child_for(np.full(len(labels), parent), np.arange(len(labels)))
-        return [labels[code] for code in np.flatnonzero(taken == node)]
-
     @cached_property
-    def branches(self) -> tuple[str, ...]:
-        """What is written on the branch to each node."""
-        nodes, texts = self.nodes, [""] * len(self.nodes)
-        for parent in np.flatnonzero(nodes.tested != LEAF).tolist():
-            children, labels = nodes.children(parent), self.attribute_at(parent).values
-            if not labels:
-                cut = threshold_text(nodes.thresholds[parent])
-                texts[children.start : children.stop] = f"≤ {cut}", f"> {cut}"
-                continue
-            taken = nodes.child_for(np.full(len(labels), parent), np.arange(len(labels)))
-            members: dict[int, list[str]] = {child: [] for child in children}
-            for label, child in zip(labels, taken.tolist(), strict=True):
-                members[child].append(label)
-            texts[children.start : children.stop] = [listed(m, 6, "or") for m in members.values()]
-        return tuple(texts)
-
-    def condition(self, node: int) -> str:
-        """ "age = youth", for the branch to a node."""
-        attribute = self.attribute_at(self.nodes.parents[node])
-        return f"{attribute.name} {'= ' if attribute.values else ''}{self.branches[node]}"
-
     def diagram(self) -> Tree:
-        names = tuple(f"{attribute.name}?" for attribute in self.attributes)
-        tested, leaves = self.nodes.tested, self.classes
-        # A bare 0 or 1 in a leaf would be taken for a count.
-        if all(label.isdecimal() for label in leaves):
-            leaves = tuple(f"{self.target.name} = {label}" for label in leaves)
-        return Tree(
-            title="Tree",
-            parents=self.nodes.parents,
-            texts=(*names, *leaves),
-            text_of=np.where(tested == LEAF, len(names) + self.majority, tested),
-            sizes=self.nodes.sizes,
-            branches=self.branches,
-            distribution=self.nodes.counts,
-            classes=leaves,
-            subject=NODE,
-        )
+        return draw(self.nodes, self.attributes, self.target)
+
+    def outcome(self, node: int) -> str:
+        """Such as "age = youth", for the branch to a node."""
+        attribute = self.attribute_at(self.nodes.parents[node])
+        return f"{attribute.name} {'= ' if attribute.values else ''}{self.diagram.branches[node]}"
+
+    def consequent(self, r: int) -> str:
+        return self.classes[self.nodes.majority[r]]
+
+    def condition(self, r: int) -> str:
+        """Of a number's tests on one side, only the narrowest is kept. A label that is tested more
+        than once keeps the values that pass every time."""
+        tests: dict[tuple[str, int], str] = {}
+        passing: dict[str, list[str]] = {}
+        for parent, child in pairwise(self.nodes.path(r)):
+            attribute, side = self.attribute_at(parent), child - self.nodes.first_child[parent]
+            name = attribute.name
+            if not attribute.values:
+                tests[name, side] = self.outcome(child)
+                continue
+            own = set(self.nodes.labels_by_child(parent, attribute.values)[side])
+            labels = passing[name] = [v for v in passing.get(name, attribute.values) if v in own]
+            test = f"= {labels[0]}" if len(labels) == 1 else f"∈ {{{', '.join(labels)}}}"
+            tests[name, 0] = f"{name} {test}"
+        return " AND ".join(tests.values()) or "always"
 
     def explain(self, data: Table, position: int) -> Iterable[Step]:
         row = data.row(position)
@@ -130,14 +112,14 @@ class DecisionTree(Classifier):
         yield Step("Follow the tuple from the root to a leaf", blocks)
 
         def path(j: int) -> tuple[str, float, str]:
-            way = " → ".join(map(self.condition, self.nodes.path(leaves[j])[1:]))
-            return way or "the root", weights[is_leaf][j], self.classes[self.majority[leaves[j]]]
+            way = " → ".join(map(self.outcome, self.nodes.path(leaves[j])[1:]))
+            return way or "the root", weights[is_leaf][j], self.consequent(leaves[j])
 
         yield Step(
             "Its path in the tree that classified it",
             [Grid.of(("Path", "Share w of the tuple", "Leaf"), len(leaves), path)],
             view=VIEW,
-            figure=lambda: replace(self.diagram(), subject=PATH_NODE),
+            figure=lambda: replace(self.diagram, subject=PATH_NODE),
             highlight=[Subject(PATH_NODE, node) for node in visited[:200].tolist()],
         )
 
@@ -148,7 +130,7 @@ class DecisionTree(Classifier):
             return f"{name}?", "missing", "every branch, in proportion to its training tuples"
         child = visited[self.nodes.parents[visited] == node][0]
         text = threshold_text(value) if isinstance(value, float) else shown(value)
-        return f"{name}?", text, self.branches[child]
+        return f"{name}?", text, self.diagram.branches[child]
 
     def _vote(self, row: Table, leaves: Ints, weights: Floats) -> Iterator[Block]:
         nodes, probabilities = self.nodes, self.probabilities(row)[0]
@@ -175,11 +157,3 @@ class DecisionTree(Classifier):
         tied = np.count_nonzero(probabilities == probabilities.max()) > 1
         why = ", the first of the classes that tie" if tied else ""
         yield Decision(f"The tree predicts “{self.classes[likeliest[0]]}”{why}.")
-
-
-def threshold_text(value: float) -> str:
-    """Every digit of a number as people write them; six of one that a calculation made."""
-    if not np.isfinite(value):
-        return number(value)
-    text = exact(value)
-    return (f"{value:.6g}" if len(text) > 11 and abs(value) < 1000 else text).replace("-", "−")

@@ -61,6 +61,10 @@ class Nodes:
         return self.counts[source] / self.sizes[source, None]
 
     @cached_property
+    def majority(self) -> Ints:
+        return self.probabilities.argmax(axis=1)
+
+    @cached_property
     def levels(self) -> list[slice]:
         levels = [slice(0, 1)]
         while (start := levels[-1].stop) < len(self):
@@ -96,6 +100,14 @@ class Nodes:
         takes_last = (self.sizes[last] == 0) | (self.sizes[last] > self.sizes[first])
         otherwise = np.where(takes_last, last, first)
         return np.where(self._value_keys[found] == wanted, self.value_nodes[found], otherwise)
+
+    def labels_by_child(self, node: int, labels: tuple[str, ...]) -> list[list[str]]:
+        """Of the `labels` of the attribute that a node tests, those that lead to each child."""
+        taken = self.child_for(np.full(len(labels), node), np.arange(len(labels)))
+        members: list[list[str]] = [[] for _ in self.children(node)]
+        for label, place in zip(labels, (taken - self.first_child[node]).tolist(), strict=True):
+            members[place].append(label)
+        return members
 
     @cached_property
     def _value_keys(self) -> Ints:

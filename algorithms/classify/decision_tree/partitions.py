@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.cancelling import cancellable
 from algorithms.core.data.arrays import Bools, Floats, Ints, take_ragged
 from algorithms.core.data.table import MISSING, Attribute, Table
 
@@ -25,11 +25,11 @@ class Tuples:
     classes: int
 
     @classmethod
-    def of(cls, data: Table, ctx: Context) -> Tuples:
+    def of(cls, data: Table) -> Tuples:
         attributes = data.features()
         codes = np.full((len(attributes), len(data)), MISSING, np.int32)
         numbers = {}
-        for a, attribute in enumerate(attributes):
+        for a, attribute in enumerate(cancellable(attributes)):
             column = data.column(attribute.name)
             if attribute.is_categorical:
                 codes[a] = column

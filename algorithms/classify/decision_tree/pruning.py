@@ -26,16 +26,20 @@ def z_for(confidence: float) -> float:
     return NormalDist().inv_cdf(1 - confidence)
 
 
-def error_rate(counts: Floats) -> Floats:
-    """Of each node as a leaf, with half an error added as a continuity correction."""
-    size = counts.sum(axis=-1)
-    return np.minimum((size - counts.max(axis=-1) + 0.5) / np.maximum(size, TIE), 1)
+def error_rate(errors: Floats, size: Floats) -> Floats:
+    """With half an error added as a continuity correction."""
+    return np.minimum((errors + 0.5) / np.maximum(size, TIE), 1)
+
+
+def pessimistic_rate(errors: Floats, size: Floats, confidence: float) -> Floats:
+    """The upper confidence limit of the error rate."""
+    return score_limit(error_rate(errors, size), np.maximum(size, TIE), z_for(confidence))
 
 
 def estimated_errors(counts: Floats, confidence: float) -> Floats:
-    """|D| times the upper confidence limit of the error rate."""
+    """Of each node as a leaf."""
     size = counts.sum(axis=-1)
-    return size * score_limit(error_rate(counts), np.maximum(size, TIE), z_for(confidence))
+    return size * pessimistic_rate(size - counts.max(axis=-1), size, confidence)
 
 
 def prune(grown: Nodes, confidence: float) -> tuple[Nodes, Pruning]:

@@ -11,7 +11,8 @@ import numpy as np
 from algorithms.classify.decision_tree import attribute_selection as selection
 from algorithms.classify.decision_tree.algorithm import midpoint
 from algorithms.classify.decision_tree.attribute_selection import LEAF, Candidates
-from algorithms.classify.decision_tree.model import DecisionTree, threshold_text
+from algorithms.classify.decision_tree.figures import threshold_text
+from algorithms.classify.decision_tree.model import DecisionTree
 from algorithms.classify.decision_tree.partitions import Partitions, Tally, Tuples
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.show.formula import Formula, constant, log2, quantity, series
@@ -25,6 +26,14 @@ from algorithms.shared.ties import TIE
 CLASS_COLUMNS = 8
 ALTERNATIVES_LISTED = 15
 PARTS_WORKED = 4
+_SYMBOLS = {
+    "expected_info": "Infoᴀ(D)",
+    "gain": "Gain(A)",
+    "split_info": "SplitInfoᴀ(D)",
+    "gain_ratio": "GainRatio(A)",
+    "split_gini": "Giniᴀ(D)",
+    "gini_reduction": "ΔGini(A)",
+}
 _BEST = {
     "gain": "the highest gain",
     "gain-ratio": "the highest gain ratio",
@@ -79,17 +88,18 @@ class Choice:
         value = float(selection.impurity(counts, self.criterion))
         return Equation(written(f"{self.measure}({of})"), formula, value)
 
-    def columns(self) -> dict[str, Floats]:
-        """Each attribute's measures, under the book's names."""
+    def measures(self) -> dict[str, Floats]:
+        """Of each attribute, by the names in `_SYMBOLS`."""
         rated = self.candidates
         after, gain = rated.after[:, 0], rated.gain[:, 0]
         if self.criterion == "gini":
-            return {"Giniᴀ(D)": after, "ΔGini(A)": gain}
-        ratio = {"SplitInfoᴀ(D)": rated.split_info[:, 0], "GainRatio(A)": rated.gain_ratio[:, 0]}
-        return {"Infoᴀ(D)": after, "Gain(A)": gain, **(ratio if self.criterion != "gain" else {})}
+            return {"split_gini": after, "gini_reduction": gain}
+        ratio = {"split_info": rated.split_info[:, 0], "gain_ratio": rated.gain_ratio[:, 0]}
+        return {"expected_info": after, "gain": gain, **(ratio if self.criterion != "gain" else {})}
 
     def comparison(self) -> Grid:
-        leading, columns = self.leading(GRID_ROWS), self.columns()
+        leading = self.leading(GRID_ROWS)
+        columns = {_SYMBOLS[name]: column for name, column in self.measures().items()}
         if self.candidates.cost.any():
             columns["Threshold's cost"] = self.candidates.cost[:, 0]
         rows = [(self.split_name(a), *(column[a] for column in columns.values())) for a in leading]
@@ -104,7 +114,7 @@ class Choice:
         return Which("Which attribute is the split on?", list(names.values()), right)
 
     def reason(self) -> str:
-        """ "age has the highest gain", with what else bore on the choice."""
+        """Such as "age has the highest gain", with what else bore on the choice."""
         rated, name = self.candidates, self.tree.attributes[self.best].name
         if rated.possible.sum() == 1:
             return f"{name} is the only attribute that can split these tuples"
@@ -127,9 +137,8 @@ class Choice:
         return f"{name} {'' if numeric else '∈ '}{self._parts(a)[0][0]}"
 
     def _tally(self, a: int) -> Tally:
-        return Tally.of(
-            self.tuples, self.partition, self.tuples.codes[a, self.partition.rows][None], 1
-        )
+        codes = self.tuples.codes[a, self.partition.rows]
+        return Tally.of(self.tuples, self.partition, codes[None], 1)
 
     def _parts(self, a: int) -> tuple[list[str], Floats]:
         """The outcomes of the attribute's best split, and their class counts."""

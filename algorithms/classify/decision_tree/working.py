@@ -11,15 +11,13 @@ import numpy as np
 
 from algorithms.classify.decision_tree import pruning
 from algorithms.classify.decision_tree.attribute_selection import LEAF
-from algorithms.classify.decision_tree.model import NODE, VIEW, DecisionTree
+from algorithms.classify.decision_tree.figures import NODE, VIEW, grown_to, leaf_rules
+from algorithms.classify.decision_tree.model import DecisionTree
 from algorithms.classify.decision_tree.nodes import attribute_values
 from algorithms.classify.decision_tree.partitions import Partitions, Tuples
-from algorithms.classify.decision_tree.rules import RuleTable, antecedent
 from algorithms.classify.decision_tree.split_working import Choice
-from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints, distinct_ids
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Tree
 from algorithms.core.show.formula import constant, quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number, percent
@@ -52,7 +50,7 @@ class TreeWorking(Working):
 
     @cached_property
     def _tuples(self) -> Tuples:
-        return Tuples.of(self.data, Context())
+        return Tuples.of(self.data)
 
     @cached_property
     def _values(self) -> Floats:
@@ -105,12 +103,12 @@ class TreeWorking(Working):
                 yield self._step(node, "as a rule", [*self._rule(node)])
 
     def _step(self, node: int, doing: str, blocks: list[Block]) -> Step:
-        place = self.tree.condition(node) if node else "Root"
+        place = self.tree.outcome(node) if node else "Root"
         return Step(f"{place}: {doing}", blocks, VIEW, highlight=[Subject(NODE, node)])
 
     def _holding(self, node: int) -> str:
         counts = self.tree.nodes.counts[node]
-        where = f" with {antecedent(self.tree, node)}" if node else ""
+        where = f" with {self.tree.condition(node)}" if node else ""
         held = listed(
             f"{number(counts[c])} of class “{self.tree.classes[c]}”" for c in np.flatnonzero(counts)
         )
@@ -122,28 +120,15 @@ class TreeWorking(Working):
         yield from self._attributes(node, choice)
         chosen: list[Block] = [choice.comparison(), self._decision(node, choice)]
         step = self._step(node, CHOOSING, chosen)
-        yield replace(step, so_far=partial(self._grown_to, node))
+        yield replace(step, so_far=partial(grown_to, self.tree.diagram, self.tree.nodes, node))
 
     def _summary(self, node: int, choice: Choice) -> Step:
         blocks: list[Block] = [self._holding(node), choice.impurity(choice.counts)]
         blocks += choice.comparison().asking(2), self._decision(node, choice)
         step = self._step(node, f"split on {self.tree.attribute_at(node).name}", blocks)
         posed = self._step(node, CHOOSING, []).title
-        return replace(step, posed=posed, so_far=partial(self._grown_to, node))
-
-    def _grown_to(self, node: int) -> Tree:
-        """The tree once this node has been split. The splits that come later read "?"."""
-        whole, count = self.tree.diagram(), self.tree.nodes.children(node).stop
-        later = (self.tree.nodes.tested[:count] != LEAF) & (np.arange(count) > node)
         return replace(
-            whole,
-            title="The tree so far",
-            parents=whole.parents[:count],
-            texts=(*whole.texts, "?"),
-            text_of=np.where(later, len(whole.texts), whole.text_of[:count]),
-            sizes=whole.sizes[:count],
-            branches=whole.branches[:count],
-            distribution=self.tree.nodes.counts[:count],
+            step, posed=posed, so_far=partial(grown_to, self.tree.diagram, self.tree.nodes, node)
         )
 
     def _attributes(self, node: int, choice: Choice) -> Iterator[Step]:
@@ -154,7 +139,7 @@ class TreeWorking(Working):
     def _decision(self, node: int, choice: Choice) -> Decision:
         tree = self.tree
         ends = [
-            f"{tree.branches[child]} → {tree.classes[tree.majority[child]]}"
+            f"{tree.diagram.branches[child]} → {tree.consequent(child)}"
             for child in tree.nodes.children(node)
             if tree.nodes.tested[child] == LEAF
         ]
@@ -169,13 +154,13 @@ class TreeWorking(Working):
         for child in tree.nodes.children(node)[:ATTRIBUTES_WORKED]:
             is_leaf = tree.nodes.tested[child] == LEAF
             if not is_leaf or np.count_nonzero(tree.nodes.counts[child]) == 1:
-                right = leaves[tree.majority[child]] if is_leaf else again
-                question = f"What becomes of the branch {tree.condition(child)}?"
+                right = leaves[tree.nodes.majority[child]] if is_leaf else again
+                question = f"What becomes of the branch {tree.outcome(child)}?"
                 yield Which(question, [*leaves, again], [right])
 
     def _leaf(self, node: int, choice: Choice) -> Iterator[Block]:
         if self.tree.nodes.sizes[node] == 0:
-            label = self.tree.classes[self.tree.majority[node]]
+            label = self.tree.consequent(node)
             yield Decision(f"The leaf takes the majority class of the node above: “{label}”.")
         elif self.tree.pruning and self.tree.pruning.leaves[node]:
             yield f"{choice.reason()}, so a subtree was grown here."
@@ -188,8 +173,8 @@ class TreeWorking(Working):
         tree, confidence = self.tree, self.tree.settings.confidence
         assert tree.pruning and confidence
         counts = tree.nodes.counts[node]
-        size, rate = counts.sum(), float(pruning.error_rate(counts))
-        errors, z = size - counts.max(), pruning.z_for(confidence)
+        size, errors = counts.sum(), counts.sum() - counts.max()
+        rate, z = float(pruning.error_rate(errors, size)), pruning.z_for(confidence)
         as_leaf = float(pruning.estimated_errors(counts, confidence))
         yield (
             f"As a leaf it would get E = {number(errors)} of n = {number(size)} wrong. The upper "
@@ -204,21 +189,21 @@ class TreeWorking(Working):
         leaves = counted(tree.pruning.leaves[node], "leaf", "leaves")
         verdict = "that is fewer, so the subtree stays"
         if tree.nodes.tested[node] == LEAF:
-            verdict = f"that is no fewer, so it is pruned to “{tree.classes[tree.majority[node]]}”"
+            verdict = f"that is no fewer, so it is pruned to “{tree.consequent(node)}”"
         yield Decision(
             f"The subtree's {leaves}, estimated alike, make {number(tree.pruning.errors[node])} "
             f"errors; {verdict}."
         )
 
     def _rule(self, node: int) -> Iterator[Block]:
-        nodes, label = self.tree.nodes, self.tree.classes[self.tree.majority[node]]
+        nodes, label = self.tree.nodes, self.tree.consequent(node)
         size = nodes.sizes[node]
         covers = quantity("n_covers", size)
         coverage = covers / quantity("|D|", nodes.sizes[0])
         yield Equation(written("coverage"), coverage, size / nodes.sizes[0])
         accuracy = constant(nodes.counts[node].max()).called("n_correct") / covers
         yield Equation(written("accuracy"), accuracy, nodes.probabilities[node].max())
-        yield Decision(f"IF {antecedent(self.tree, node) or 'anything'} THEN {label}")
+        yield Decision(f"IF {self.tree.condition(node) if node else 'anything'} THEN {label}")
 
     def _pruning_summary(self) -> Iterator[Step]:
         tree, confidence = self.tree, self.tree.settings.confidence
@@ -231,7 +216,7 @@ class TreeWorking(Working):
 
         def row(i: int) -> tuple[object, ...]:
             node = weighed[i]
-            place = tree.condition(node) if node else "root"
+            place = tree.outcome(node) if node else "root"
             return place, tree.nodes.sizes[node], as_leaf[node], record.errors[node]
 
         outcome = "Every subtree is expected to err less than a leaf, so nothing is pruned."
@@ -253,7 +238,7 @@ class TreeWorking(Working):
         yield Step("Prune", blocks, VIEW, highlight=[Subject(NODE, n) for n in cut[:50].tolist()])
 
     def _finished(self, left_out: int) -> Step:
-        rules = RuleTable(self.tree)
+        rules = leaf_rules(self.tree, self.tree.nodes)
         names = ("if", "then", "tuples")
         listing = Grid.of(
             ("IF", "THEN", "Tuples"),

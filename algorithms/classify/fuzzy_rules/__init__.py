@@ -1,14 +1,19 @@
 """Classifying by fuzzy rules (Han, Kamber and Pei, §9.6.3)."""
 
-from algorithms.classify.common.gap_items import gap_notes
+from algorithms.classify.common.items import gap_notes
 from algorithms.classify.common.rules import TABLE
 from algorithms.classify.fuzzy_rules.algorithm import learn
-from algorithms.classify.fuzzy_rules.figures import Memberships, Strengths
-from algorithms.classify.fuzzy_rules.inference import MEMBERSHIPS, STRENGTHS
+from algorithms.classify.fuzzy_rules.figures import (
+    MEMBERSHIPS,
+    STRENGTHS,
+    Memberships,
+    Strengths,
+    weighed_rules,
+)
 from algorithms.classify.fuzzy_rules.model import FuzzyRules
 from algorithms.classify.fuzzy_rules.sets import NAMES, SPECIMEN, fit_sets, given_sets
 from algorithms.classify.fuzzy_rules.terms import Terms
-from algorithms.classify.fuzzy_rules.working import FuzzyWorking, WeighedRules
+from algorithms.classify.fuzzy_rules.working import FuzzyWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.parameters import Integer, Params
@@ -42,7 +47,7 @@ def present(model: FuzzyRules, data: Table, params: Params, ctx: Context) -> Res
         headline={"Rules": f"{len(rules):,}"},
         values={"rules": len(rules)},
         figures=figures | {STRENGTHS: Strengths(model, typical)},
-        tables={TABLE: WeighedRules(rules, {})},
+        tables={TABLE: weighed_rules(rules)},
         notes=tuple(notes),
         working=(FuzzyWorking(model, data, None if params.get("case") else typical),),
     )

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.classify.common.gap_items import blocks_of
+from algorithms.classify.common.items import blocks_of
 from algorithms.classify.common.rules import Rules
 from algorithms.classify.fuzzy_rules.model import FuzzyRules
 from algorithms.classify.fuzzy_rules.terms import Terms
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.errors import Refusal
-from algorithms.core.contract.limits import check_limit, share_within
+from algorithms.core.contract.limits import check_limit
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.grouping import first_rows
 from algorithms.core.data.table import Table
@@ -37,13 +36,8 @@ def firings(degrees: Floats, antecedents: Ints) -> Iterator[tuple[Ints, Floats]]
 
 def learn(data: Table, terms: Terms, ctx: Context) -> FuzzyRules:
     """A rule's `counts` are its total strength in the tuples of each class."""
-    if len(terms) * len(data) > MAX_TERMS_BY_ROWS:
-        raise Refusal(
-            f"{len(terms):,} sets and labels are too many for {len(data):,} rows. Leave out the "
-            "attributes with most values, or use a sample.",
-            remedy="sample",
-            size=share_within(MAX_TERMS_BY_ROWS, len(terms) * len(data)),
-        )
+    why, instead = "Every membership is kept", "leave out the attributes with most values"
+    check_limit(len(terms) * len(data), "sets and labels × rows", MAX_TERMS_BY_ROWS, why, instead)
     degrees, y, classes = terms.memberships(data), data.y, len(data.classes)
     strongest = terms.strongest(degrees)
     antecedents = strongest[first_rows(blocks_of(strongest.T))]
@@ -53,7 +47,7 @@ def learn(data: Table, terms: Terms, ctx: Context) -> FuzzyRules:
     for r, (rows, strengths) in enumerate(firings(degrees, antecedents)):
         ctx.progress(r / len(antecedents), "weighing the rules")
         totals[r] = np.bincount(y[rows], strengths * data.weights[rows], classes)
-    rounded = np.round(totals, 9)
+    rounded = np.round(totals, 9)  # strengths that are equal on paper tie
     kept = np.argsort(-rounded.sum(axis=1), kind="stable")[: rounded.any(axis=1).sum()]
     sizes = np.bincount(y, data.weights, classes).astype(float)
     made = antecedents[kept], rounded[kept].argmax(axis=1), totals[kept]

@@ -1,4 +1,4 @@
-"""One tuple's way through the fuzzy rules, as working and as figures."""
+"""The working of one tuple's way through the fuzzy rules."""
 
 from __future__ import annotations
 
@@ -8,41 +8,17 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.classify.common.rules import RULE, Rules
+from algorithms.classify.common.rules import Rules
 from algorithms.classify.common.voting import winning
-from algorithms.classify.fuzzy_rules.sets import FuzzySets
 from algorithms.classify.fuzzy_rules.terms import Terms
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Axis, Bars, Labels, Layer, Lines, Plot, Points
 from algorithms.core.show.formula import function, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number, shown
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 
-MEMBERSHIPS, STRENGTHS = "memberships", "strengths"
-RULES_DRAWN, RULES_WORKED, NUMBERS_WORKED, TERMS_WRITTEN = 16, 3, 4, 12
-
-
-def membership_plot(name: str, sets: FuzzySets, x: float) -> Plot:
-    span, layers = sets.span(x), list[Layer]()
-    for s, title in enumerate(sets.names):
-        along, up = sets.outline(s, span)
-        layers += [
-            Lines(along, up, colour="muted"),
-            Labels(along[1:3].mean(keepdims=True), np.ones(1), (title,), colour="muted"),
-        ]
-    if np.isfinite(x):
-        degrees = sets.memberships(np.array([x]))[:, 0]
-        degrees = degrees[degrees > 0]
-        at = np.full(len(degrees), x)
-        layers += [
-            Lines(np.array([x, x]), np.array([0.0, 1.0]), dashed=True),
-            Points(at, degrees),
-            Labels(at, degrees, tuple(map(number, degrees)), "right", colour="ink"),
-        ]
-    title = f"{name} = {number(x)}" if np.isfinite(x) else name
-    return Plot(title, Axis(name, span=span), Axis("membership", span=(0.0, 1.25)), tuple(layers))
+RULES_WORKED, NUMBERS_WORKED, TERMS_WRITTEN = 3, 4, 12
 
 
 @dataclass(frozen=True)
@@ -65,22 +41,6 @@ class Inference:
         """Strongest first."""
         return np.argsort(-self.strengths, kind="stable")[: np.count_nonzero(self.strengths)]
 
-    def figure(self) -> Plot:
-        rules, drawn = self.rules, self.fired[:RULES_DRAWN]
-        x, heights = np.arange(len(drawn), dtype=float), self.strengths[drawn]
-        bars = Bars(
-            *(x - 0.3, x + 0.3, np.zeros(len(x)), heights),
-            colour=rules.consequents[drawn],
-            subject=RULE,
-            keys=drawn,
-            tips=tuple(map(rules.text, drawn.tolist())),
-        )
-        labels = Labels(x, heights, tuple(map(number, heights)), colour="ink")
-        title = f"{counted(len(self.fired), 'rule')} fired by X"
-        title += f", the strongest {len(drawn)}" if len(drawn) < len(self.fired) else ""
-        axes = Axis(title, tuple(f"R{r + 1}" for r in drawn)), Axis("strength", span=(0.0, 1.1))
-        return Plot("Strengths", *axes, (bars, labels), rules.classes)
-
     def steps(self) -> Iterator[Step]:
         yield Step("Find the memberships", self._memberships())
         if not len(self.fired):
@@ -96,10 +56,7 @@ class Inference:
         terms = self.terms
 
         def line(a: int) -> tuple[str, ...]:
-            attribute, own = (
-                terms.attributes[a],
-                self.degrees[terms.starts[a] : terms.starts[a + 1]],
-            )
+            attribute, own = terms.attributes[a], self.degrees[slice(*terms.starts[a : a + 2])]
             within = (f"{attribute.values[s]} {number(own[s])}" for s in np.flatnonzero(own))
             value = shown(self.row.cells(attribute.name)[0]) or "missing"
             return attribute.name, value, listed(within) or "none"

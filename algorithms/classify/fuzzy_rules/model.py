@@ -6,20 +6,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.classify.common.rules import Rules
+from algorithms.classify.common.rules import RuleClassifier, Rules
 from algorithms.classify.fuzzy_rules.inference import Inference
 from algorithms.classify.fuzzy_rules.terms import Terms
-from algorithms.core.contract.model import Classifier
-from algorithms.core.data.arrays import Floats, Ints, chunks
+from algorithms.core.data.arrays import CACHED_CELLS, Floats, Ints, chunks
 from algorithms.core.data.table import Table
 from algorithms.core.show.working import Step
 from algorithms.core.storage.stored import stored
 
-CELLS_AT_ONCE = 200_000
-
 
 @stored("fuzzy-rules")
-class FuzzyRules(Classifier):
+class FuzzyRules(RuleClassifier):
     """A rule's weight is its confidence."""
 
     terms: Terms
@@ -52,7 +49,7 @@ class FuzzyRules(Classifier):
 
     def probabilities(self, data: Table) -> Floats:
         sums = np.zeros((len(data), len(self.rules.classes)))
-        for some in chunks(len(data), CELLS_AT_ONCE // (1 + len(self.rules) + len(self.terms))):
+        for some in chunks(len(data), CACHED_CELLS // (1 + len(self.rules) + len(self.terms))):
             sums[some] = self.sums(self.strengths(data.take(some))[0])
         return self.rules.shares(sums)
 

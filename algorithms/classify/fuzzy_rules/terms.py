@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from algorithms.classify.common.gap_items import GAP
-from algorithms.classify.common.items import Items
+from algorithms.classify.common.items import GAP, Items
 from algorithms.classify.fuzzy_rules.sets import FuzzySets
 from algorithms.core.contract.cancelling import cancellable, stop_if_cancelled
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import MISSING, Attribute, Kind, Table
 from algorithms.core.storage.stored import stored
+from algorithms.shared.ties import settled
 
 
 @stored("fuzzy-terms")
@@ -57,6 +57,6 @@ class Terms(Items):
         """Rows × attributes: the item that each row is most in."""
         strongest = np.zeros((degrees.shape[1], len(self.attributes)), np.int32)
         for a, start in enumerate(cancellable(self.starts[:-1])):
-            own = np.round(degrees[start : self.starts[a + 1]], 12)
+            own = settled(degrees[start : self.starts[a + 1]])
             strongest[:, a] = start + own.argmax(axis=0)
         return strongest

@@ -1,19 +1,17 @@
-"""The working of learning fuzzy rules, and the figures of a case."""
+"""The working of learning fuzzy rules."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from algorithms.classify.common.rules import RULE, TABLE, Rules, RuleTable, RuleWorking
+from algorithms.classify.common.rules import RULE, TABLE, RuleWorking
 from algorithms.classify.fuzzy_rules.algorithm import firings
-from algorithms.classify.fuzzy_rules.inference import MEMBERSHIPS, STRENGTHS
+from algorithms.classify.fuzzy_rules.figures import MEMBERSHIPS, STRENGTHS
 from algorithms.classify.fuzzy_rules.model import FuzzyRules
-from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.arrays import Ints
 from algorithms.core.data.table import Table
 from algorithms.core.show.formula import quantity, total
 from algorithms.core.show.notation import written
@@ -21,28 +19,7 @@ from algorithms.core.show.text import counted
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Hinted, Step, Subject
 from algorithms.core.storage.stored import stored
 
-PANELS, RULES_WORKED, ROWS_SHOWN = 4, 3, 5
-
-
-@stored("fuzzy-rule-table")
-class WeighedRules(RuleTable):
-    """Tuples match a fuzzy rule by degrees, so it has a strength and no count."""
-
-    @cached_property
-    def _conditions(self) -> dict[str, int]:
-        return {f"if {each.name} is": a for a, each in enumerate(self.rules.items.attributes)}
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return "rule", "class", "weight", "total strength", *self._conditions
-
-    def cells(self, name: str, rows: Ints) -> list[Any]:
-        if name in self._conditions:
-            terms, a = self.rules.items, self._conditions[name]
-            places = self.rules.antecedents[rows, a] - terms.starts[a]
-            return [terms.attributes[a].values[place] for place in places.tolist()]
-        crisp = {"class": "then", "weight": "confidence", "total strength": "matches"}
-        return super().cells(crisp.get(name, name), rows)
+RULES_WORKED, ROWS_SHOWN = 3, 5
 
 
 @stored("fuzzy-working")
@@ -53,15 +30,9 @@ class FuzzyWorking(RuleWorking):
     data: Table
     typical: Table | None
 
-    @property
-    def rules(self) -> Rules:
-        return self.model.rules
-
-    def _firing(self, r: int) -> tuple[Ints, Floats]:
-        return next(firings(self.model.terms.memberships(self.data), self.rules.antecedents[[r]]))
-
-    def rows(self, subject: Subject) -> Ints | None:
-        return self.data.row_ids[self._firing(subject.key)[0]] if subject.kind == RULE else None
+    def rule_rows(self, r: int) -> Ints:
+        degrees = self.model.terms.memberships(self.data)
+        return next(firings(degrees, self.rules.antecedents[[r]]))[0]
 
     def steps(self) -> Iterator[Step]:
         terms, data = self.model.terms, self.data
@@ -95,7 +66,7 @@ class FuzzyWorking(RuleWorking):
             yield from (replace(step, view=STRENGTHS) for step in rest)
 
     def rule_steps(self, r: int) -> Iterator[Step]:
-        rules, fired = self.rules, len(self._firing(r)[0])
+        rules, fired = self.rules, len(self.rule_rows(r))
         present = np.flatnonzero(rules.counts[r])
         totals = [(rules.classes[c], rules.counts[r, c]) for c in present]
         share = quantity("S_@", rules.correct[r], rules.consequent(r)) / total(

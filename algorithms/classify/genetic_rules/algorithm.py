@@ -1,9 +1,10 @@
-"""One run of the genetic algorithm, which breeds one rule."""
+"""Sequential covering in which each rule is bred by one run of the genetic algorithm."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -11,13 +12,15 @@ from algorithms.classify.common.items import Items
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Params
-from algorithms.core.data.arrays import Array, Bools, Floats, Ints, chunks
-from algorithms.core.show.text import counted
+from algorithms.core.data.arrays import CELLS_AT_ONCE, Array, Bools, Floats, Ints, chunks
 from algorithms.core.storage.stored import stored
+from algorithms.shared.ties import settled
 
+LEAST_SHARE_COVERED = 0.005
 CONDITIONS_AT_BIRTH = 2
 FIRST_KEPT = 8
-TRIALS_AT_ONCE = 500_000
+
+Ending = Literal["threshold", "patience", "generations"]
 
 
 @stored("rule-encoding")
@@ -79,7 +82,7 @@ class Breeding:
 class Evolution:
     """For each generation, its fittest string and the best and mean fitness. `first` is the top
     of generation 0. Of the tuples of each class `left` to cover, the last champion `covered` some.
-    `ending` says why it stopped."""
+    `ending` is the setting that stopped it."""
 
     champions: Bools
     best: Floats
@@ -89,7 +92,7 @@ class Evolution:
     breeding: Breeding | None
     left: Floats
     covered: Floats
-    ending: str
+    ending: Ending
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,6 @@ class Habitat:
     encoding: Encoding
     cells: Ints
     counts: Floats
-    ctx: Context
 
     @cached_property
     def _holds(self) -> Array:
@@ -111,7 +113,7 @@ class Habitat:
         """Strings × classes. A rule covers the tuples that hold none of its 0 bits."""
         barred = (~strings[:, : len(self._holds)]).astype(np.float32)
         covered = np.zeros((len(strings), self.counts.shape[1]))
-        for rows in chunks(len(self.counts), TRIALS_AT_ONCE // len(strings)):
+        for rows in chunks(len(self.counts), CELLS_AT_ONCE // len(strings)):
             covered += (barred @ self._holds[:, rows] == 0) @ self.counts[rows]
         return covered
 
@@ -122,7 +124,7 @@ class Habitat:
         true, positives = covered.max(axis=1), sizes[commonest]
         false, negatives = covered.sum(axis=1) - true, sizes.sum() - positives
         sensitivity = true / np.where(positives > 0, positives, 1)
-        fitness = np.round(sensitivity * (1 - false / negatives), 12)
+        fitness = settled(sensitivity * (1 - false / negatives))
         return np.where(self.encoding.class_of(strings) == commonest, fitness, 0.0)
 
     def random_strings(self, count: int, rng: np.random.Generator) -> Bools:
@@ -162,13 +164,12 @@ def breed(
     return np.vstack([elite, children.reshape(-1, length)[: count - 1]]), shown
 
 
-def _ending(best: list[float], params: Params) -> str:
-    """Why breeding stops here, if it does."""
+def _ending(best: list[float], params: Params) -> Ending | None:
     if best[-1] >= params["threshold"]:
-        return "a string is fit enough"
+        return "threshold"
     if len(best) - best.index(best[-1]) > params["patience"]:
-        return f"no fitter string has come for {counted(params['patience'], 'generation')}"
-    return "that is the limit" if len(best) > params["generations"] else ""
+        return "patience"
+    return "generations" if len(best) > params["generations"] else None
 
 
 def evolve(habitat: Habitat, params: Params, rng: np.random.Generator) -> Evolution:
@@ -200,3 +201,20 @@ def simplified(habitat: Habitat, string: Bools) -> Bools:
         if encoding.matches(wider, habitat.cells).sum() == size:
             string = wider
     return string
+
+
+def cover(
+    habitat: Habitat, params: Params, ctx: Context
+) -> tuple[tuple[Bools, ...], tuple[Evolution, ...], Floats]:
+    """The rules, the run that bred each, and the tuples of each class that they leave."""
+    rng, total, strings, runs = ctx.rng(), habitat.counts.sum(), [], list[Evolution]()
+    while len(runs) < params["max_rules"] and np.count_nonzero(habitat.counts.sum(axis=0)) > 1:
+        ctx.progress(1 - habitat.counts.sum() / total, f"breeding rule {len(runs) + 1}")
+        run = evolve(habitat, params, rng)
+        if run.best[-1] == 0 or run.covered.max() < LEAST_SHARE_COVERED * total:
+            break
+        runs.append(run)
+        strings.append(simplified(habitat, run.champions[-1]))
+        left = ~habitat.encoding.matches(strings[-1], habitat.cells)
+        habitat = Habitat(habitat.encoding, habitat.cells[:, left], habitat.counts[left])
+    return tuple(strings), tuple(runs), habitat.counts.sum(axis=0)

@@ -1,10 +1,12 @@
-"""Fitness by generation, and the rules as a table."""
+"""Fitness by generation, and the rules and generations as tables."""
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
-from algorithms.classify.common.rules import RULE
+from algorithms.classify.common.rules import RULE, RuleTable, whole_if_all_are
 from algorithms.classify.genetic_rules.algorithm import Evolution
 from algorithms.classify.genetic_rules.model import BredRules
 from algorithms.core.data.arrays import Ints
@@ -26,7 +28,9 @@ class FitnessCurves(Switchable):
 
     def pickers(self) -> tuple[Picker, ...]:
         rules = range(len(self.model.runs))
-        return (Picker("Rule", tuple(f"R{r + 1} → {self.model.consequent(r)}" for r in rules)),)
+        return (
+            Picker("Rule", tuple(f"R{r + 1} → {self.model.rules.consequent(r)}" for r in rules)),
+        )
 
     def draw(self, picked: tuple[int, ...]) -> Plot:
         run = self.model.runs[picked[0]]
@@ -42,19 +46,21 @@ class FitnessCurves(Switchable):
         return Plot(self.title, across, Axis("fitness", span=(0.0, 1.05)), layers)
 
 
-def rule_table(model: BredRules) -> ColumnTable:
-    rules, counts = range(len(model.runs) + 1), model.counts
-    return ColumnTable(
-        "Rules",
-        {
-            "rule": tuple(f"R{r + 1}" for r in rules),
-            "if": tuple(map(model.condition, rules)),
-            "then": tuple(map(model.consequent, rules)),
-            "decides": tuple(n if n % 1 else int(n) for n in counts.sum(axis=1).tolist()),
-            "confidence": counts.max(axis=1) / counts.sum(axis=1),
-            "fitness": (*(float(run.best[-1]) for run in model.runs), None),
-            "string": (*map(model.encoding.bits, model.strings), None),
-        },
-        RULE,
-        shares=("confidence",),
-    )
+def bred_rules(model: BredRules) -> RuleTable:
+    columns: dict[str, Any] = {
+        "decides": whole_if_all_are(model.rules.matched),
+        "confidence": model.rules.confidence,
+        "fitness": (*(float(run.best[-1]) for run in model.runs), None),
+        "string": (*map(model.encoding.bits, model.strings), None),
+    }
+    return RuleTable("Rules", columns, RULE, shares=("confidence",), rules=model.rules)
+
+
+def generations(model: BredRules) -> ColumnTable:
+    rows = [
+        (f"R{r + 1}", g, float(run.best[g]), float(run.mean[g]), model.encoding.bits(champion))
+        for r, run in enumerate(model.runs)
+        for g, champion in enumerate(run.champions)
+    ]
+    names = ("rule", "generation", "best fitness", "mean fitness", "fittest string")
+    return ColumnTable.of_rows("Generations", names, rows)

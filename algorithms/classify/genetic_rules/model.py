@@ -2,20 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
+from algorithms.classify.common.rules import DecisionList, Rules
 from algorithms.classify.genetic_rules.algorithm import Encoding, Evolution
-from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.working import Decision, Grid, Step
 from algorithms.core.storage.stored import stored
 
 
+@stored("bit-string-rules")
+class StringRules(Rules):
+    """`antecedents[r]` is a whole string, which may allow several values of an attribute. The
+    last rule is the default, and `counts` are of the tuples that each rule decides."""
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        return Encoding(self.items, self.classes)
+
+    def holding(self, cells: Ints, r: int) -> Bools:
+        return self.encoding.matches(self.antecedents[r] == 1, cells)
+
+    def matching(self, row: Table) -> Ints:
+        return np.flatnonzero(list(self.matches(row)))
+
+    def label(self, r: int) -> str:
+        return f"R{r + 1}"
+
+    def condition(self, r: int) -> str:
+        return (
+            self.encoding.condition(self.antecedents[r] == 1) if r < len(self) - 1 else "otherwise"
+        )
+
+
 @stored("bred-rules")
-class BredRules(Classifier):
+class BredRules(DecisionList):
     """`strings[r]` came from `runs[r]`. `default` is the class counts behind the default rule."""
 
     encoding: Encoding
@@ -23,37 +46,13 @@ class BredRules(Classifier):
     runs: tuple[Evolution, ...]
     default: Floats
 
-    @property
-    def counts(self) -> Floats:
-        """The training tuples of each class that each rule decides, the default last."""
-        return np.array([*(run.covered for run in self.runs), self.default])
-
-    def consequent(self, r: int) -> str:
-        return self.encoding.classes[self.counts[r].argmax()]
-
-    def condition(self, r: int) -> str:
-        return self.encoding.condition(self.strings[r]) if r < len(self.runs) else "otherwise"
-
-    def text(self, r: int) -> str:
-        return f"{self.condition(r)} → {self.consequent(r)}"
-
-    def first_matches(self, data: Table) -> Ints:
-        cells, first = self.encoding.items.cells(data), np.full(len(data), len(self.strings))
-        for r in reversed(range(len(self.strings))):
-            first[self.encoding.matches(self.strings[r], cells)] = r
-        return first
+    @cached_property
+    def rules(self) -> Rules:  # type: ignore[override]
+        items, classes = self.encoding.items, self.encoding.classes
+        anything = np.ones(len(items) + len(self.encoding.place_values), bool)
+        counts = np.array([*(run.covered for run in self.runs), self.default])
+        made = np.array([*self.strings, anything], np.int8), counts.argmax(axis=1), counts
+        return StringRules(items, classes, counts.sum(axis=0), *made)
 
     def probabilities(self, data: Table) -> Floats:
-        counts = self.counts
-        return (counts / counts.sum(axis=1, keepdims=True))[self.first_matches(data)]
-
-    def explain(self, data: Table, position: int) -> Iterator[Step]:
-        first = int(self.first_matches(data.row(position))[0])
-        grid = Grid.of(
-            ("", "Rule", "Matches X?"),
-            first + 1,
-            lambda r: (f"R{r + 1}", self.text(r), "yes" if r == first else "no"),
-            [first],
-        )
-        ending = f"R{first + 1} is the first that matches: predict “{self.consequent(first)}”."
-        yield Step("Try the rules in order", [grid, Decision(ending)])
+        return (self.rules.counts / self.rules.matched[:, None])[self.first_matches(data)]

@@ -1,31 +1,22 @@
-"""The working of genetic rule learning, and its fitness curves."""
+"""The working of genetic rule learning."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
 
-from algorithms.classify.common.rules import RULE, TABLE
+from algorithms.classify.common.rules import TABLE, RuleWorking, the_rest
 from algorithms.classify.genetic_rules.algorithm import Breeding
 from algorithms.classify.genetic_rules.figures import FitnessCurves, improvements
 from algorithms.classify.genetic_rules.model import BredRules
-from algorithms.core.data.arrays import Ints
+from algorithms.core.data.arrays import Bools
 from algorithms.core.data.table import Table
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
-from algorithms.core.show.working import (
-    Block,
-    Decision,
-    Equation,
-    Grid,
-    Hinted,
-    Step,
-    Subject,
-    Working,
-)
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
 
 VIEW = "fitness"
@@ -33,7 +24,7 @@ RULES_WORKED = 10
 
 
 @stored("genetic-working")
-class GeneticWorking(Working):
+class GeneticWorking(RuleWorking):
     model: BredRules
     data: Table
 
@@ -43,27 +34,20 @@ class GeneticWorking(Working):
         yield self._encoding()
         for r in range(min(len(model.runs), RULES_WORKED)):
             yield from self._run(r, in_full=r == 0)
-        count = len(model.runs) + 1
-        blocks: list[Block] = [Grid.of(("", "Rule"), count, lambda r: (f"R{r + 1}", model.text(r)))]
-        if len(model.runs) > RULES_WORKED:
-            blocks.append(
-                Hinted(f"Only the first {RULES_WORKED} were worked here.", "Click any other.")
-            )
-        yield Step("The classifier", [*blocks, self._default()], TABLE)
+        grid = Grid.of(("", "Rule"), len(self.rules), lambda r: (f"R{r + 1}", self.rules.text(r)))
+        rest = the_rest(len(model.runs), RULES_WORKED)
+        yield Step("The classifier", [grid, *rest, self._default()], TABLE)
 
-    def explain(self, subject: Subject) -> Iterator[Step]:
-        if subject.kind == RULE and subject.key < len(self.model.runs):
-            yield from self._run(subject.key, in_full=True)
-        elif subject.kind == RULE:
-            yield Step("The default rule", [self._default()])
+    def rule_steps(self, r: int) -> Iterable[Step]:
+        if r < len(self.model.runs):
+            return self._run(r, in_full=True)
+        return [Step("The default rule", [self._default()])]
 
-    def rows(self, subject: Subject) -> Ints | None:
-        if subject.kind != RULE:
-            return None
-        return self.data.row_ids[self.model.first_matches(self.data) == subject.key]
+    def rule_rows(self, r: int) -> Bools:
+        return self.model.first_matches(self.data) == r
 
     def _default(self) -> Decision:
-        name = self.model.consequent(len(self.model.runs))
+        name = self.rules.consequent(len(self.model.runs))
         return Decision(f"The first rule that matches decides. If none does, predict “{name}”.")
 
     def _encoding(self) -> Step:
@@ -105,7 +89,13 @@ class GeneticWorking(Working):
             lambda i: (int(new[i]), run.best[new[i]], encoding.bits(run.champions[new[i]])),
             [len(new) - 1],
         )
-        ending = Decision(f"Stop at generation {len(run.best) - 1}: {run.ending}.")
+        last = len(run.best) - 1
+        why = {
+            "threshold": "a string is fit enough",
+            "patience": f"no fitter string has come for {counted(last - new[-1], 'generation')}",
+            "generations": "that is the limit",
+        }
+        ending = Decision(f"Stop at generation {last}: {why[run.ending]}.")
         yield step("evolve", "The fittest string always survives. It changed in:", grid, ending)
         yield step("keep the fittest", *self._fitness(r))
 
@@ -144,7 +134,7 @@ class GeneticWorking(Working):
         idle = (self.model.strings[r] != run.champions[-1]).any()
         opening = "Less the conditions that turn no tuple away: " if idle else ""
         return [
-            f"{opening}{self.model.text(r)}.",
+            f"{opening}{self.rules.text(r)}.",
             Equation(written("fitness"), sensitivity * specificity, run.best[-1]),
             Decision(
                 f"Keep it, and remove the {counted(true + false, 'tuple')} that it covers, which "

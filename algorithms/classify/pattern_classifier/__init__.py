@@ -7,17 +7,25 @@ from dataclasses import replace
 from algorithms.classify.common.items import BINS, Tuples
 from algorithms.classify.common.rule_mining import Database
 from algorithms.classify.pattern_classifier.algorithm import select
-from algorithms.classify.pattern_classifier.figures import OnPatterns
-from algorithms.classify.pattern_classifier.model import PatternClassifier, with_patterns
-from algorithms.classify.pattern_classifier.working import TABLE, VIEW, SelectionWorking
+from algorithms.classify.pattern_classifier.figures import (
+    TABLE,
+    VIEW,
+    OnPatterns,
+    pattern_table,
+    relevance_plot,
+)
+from algorithms.classify.pattern_classifier.model import PatternClassifier, PatternColumns
+from algorithms.classify.pattern_classifier.working import SelectionWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
+from algorithms.core.contract.model import Model, Predictor
 from algorithms.core.contract.parameters import Integer, Params, Support
 from algorithms.core.contract.result import Result
-from algorithms.core.data.table import Table
+from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.figures import Switchable
 from algorithms.validation.case import ShowsCase
+from algorithms.validation.fitting import training_rows, without_rows
 
 
 class ClassSupport(Support):
@@ -37,22 +45,42 @@ def check(data: Table, params: Params) -> None:
             raise
 
 
+def prepare_inputs(params: Params, predictor: Predictor, ctx: Context) -> Params:
+    base = params["learner"]
+    prepared = base.method.prepare_inputs(base.params, predictor, ctx)
+    return {**params, "learner": replace(base, params=dict(prepared))}
+
+
+def _handed_over(
+    columns: PatternColumns, data: Table, params: Params, ctx: Context
+) -> tuple[Table, Params]:
+    """The learner's rows and settings. A second table among those gets the new columns too."""
+    features = training_rows(params["learner"].method, columns.apply(data))
+    recipe = Predictor(without_rows(data), (columns,), without_rows(features), Model())
+    return features, prepare_inputs(params, recipe, ctx.quiet())["learner"].params
+
+
 def fit(data: Table, params: Params, ctx: Context) -> PatternClassifier:
-    database, base = Database(Tuples.of(data, params["bins"], ctx), ctx), params["learner"]
+    database = Database(Tuples.of(data.only(data.y != MISSING), params["bins"], ctx))
     limits = params["min_support"], params["coverage"], params["max_patterns"]
-    selection = select(database, *limits, ctx.child(0.05, 0.7))
+    selection, learner = select(database, *limits, ctx.child(0.05, 0.7)), params["learner"].method
     names = tuple(data.unused_name(f"P{i + 1}") for i in range(len(selection.patterns)))
-    features = with_patterns(data, selection.patterns, names)
-    base.method.check(features, base.params)
+    handed = _handed_over(PatternColumns(selection.patterns, names), data, params, ctx)
+    learner.check(*handed)
     # The learner shares this context's recorder, from which it may later be presented.
-    return PatternClassifier(selection, names, base.method.fit(features, base.params, ctx))
+    return PatternClassifier(selection, names, learner.fit(*handed, ctx))
 
 
 def present(model: PatternClassifier, data: Table, params: Params, ctx: Context) -> Result:
-    base, chosen = params["learner"], model.selection
-    limits = params["coverage"], params["max_patterns"]
-    working = SelectionWorking(chosen, data, *limits, base.method.title)
-    learned = base.method.present(model.learned, model.features(data), base.params, ctx)
+    learner, chosen = params["learner"].method, model.selection
+    handed = _handed_over(PatternColumns(chosen.patterns, model.names), data, params, ctx)
+    learned = learner.present(model.learned, *handed, ctx)
+    inside = sum(isinstance(chapter, SelectionWorking) for chapter in learned.working)
+    suffix, limits = (
+        f" {inside + 1}" if inside else "",
+        (params["coverage"], params["max_patterns"]),
+    )
+    working = SelectionWorking(chosen, data.only(data.y != MISSING), *limits, learner.title, suffix)
     figures = {
         name: OnPatterns(figure.title, figure, model)
         if isinstance(figure, Switchable) and isinstance(figure, ShowsCase)
@@ -65,8 +93,8 @@ def present(model: PatternClassifier, data: Table, params: Params, ctx: Context)
         learned,
         headline={"Patterns": f"{kept:,} of {mined:,}"},
         values={**learned.values, "patterns": kept, "patterns_mined": mined, **first},
-        figures={VIEW: working.figure(), **figures},
-        tables={TABLE: working.table(), **learned.tables},
+        figures={VIEW + suffix: relevance_plot(chosen, model.names, suffix), **figures},
+        tables={TABLE + suffix: pattern_table(chosen, model.names, suffix), **learned.tables},
         notes=(*working.notes(), *chosen.patterns.items.notes(data), *learned.notes),
         working=(working, *learned.working),
         front="",
@@ -112,13 +140,14 @@ PATTERN_CLASSIFIER = Learner(
         ),
         BINS,
     ),
-    abilities=(Ability.WEIGHTS,),
+    abilities=(Ability.WEIGHTS, Ability.UNLABELLED),
     example=Example(
         "buys_computer",
         {"min_support": 2, "learner": "decision-tree", "evaluation": "training"},
         {"first_relevance": 0.402827},
     ),
     check=check,
+    prepare_inputs=prepare_inputs,
     fit=fit,
     present=present,
 )

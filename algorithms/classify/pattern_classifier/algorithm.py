@@ -13,6 +13,7 @@ from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.storage.stored import stored
 from algorithms.shared.entropy import gain
+from algorithms.shared.ties import settled
 
 MOST_MINED = 20_000  # shared between the classes
 SUPPORT_RAISED_BY = 1.25
@@ -68,7 +69,8 @@ def _closed_patterns(
             count = math.ceil(count * SUPPORT_RAISED_BY)
         found.append(closed)
         mined[c], min_counts[c] = len(closed), count / database.scale
-        raised += [classes[c]] * (count > asked)
+        if count > asked:
+            raised.append(classes[c])
     return pooled(found), mined, min_counts, tuple(raised)
 
 
@@ -88,7 +90,7 @@ def select(database: Database, support: float, delta: int, most: int, ctx: Conte
     fresh, waiting = [], []
     while len(picked) < most and is_open.any():
         ctx.progress(0.4 + 0.6 * np.minimum(times, delta).mean() / delta, "selecting patterns")
-        best = int(np.where(is_open, np.round(relevance - redundancy, 12), -np.inf).argmax())
+        best = int(np.where(is_open, settled(relevance - redundancy), -np.inf).argmax())
         covered = tuples.holding(pool[best])
         right = covered & (tuples.y == majority[best])
         fresh.append(tuples.weights[right & (times < delta)].sum())

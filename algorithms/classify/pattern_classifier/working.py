@@ -3,78 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-import numpy as np
-
+from algorithms.classify.common.rules import the_rest
 from algorithms.classify.pattern_classifier.algorithm import NONE, Selection, partitions
+from algorithms.classify.pattern_classifier.figures import PATTERN, TABLE, VIEW
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Axis, Plot, Points
 from algorithms.core.show.formula import function, quantity
 from algorithms.core.show.notation import written
-from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed, number
-from algorithms.core.show.working import (
-    Block,
-    Decision,
-    Equation,
-    Grid,
-    Hinted,
-    Step,
-    Subject,
-    Working,
-)
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
 from algorithms.shared.entropy import expected_info, expected_info_formula, info
 
-PATTERN = "selected-pattern"
-VIEW, TABLE = "relevance", "patterns"
 PATTERNS_WORKED = 6
 CLASSES_LISTED = 8
 
 
 @stored("pattern-selection-working")
 class SelectionWorking(Working):
+    """`suffix` tells its views and subjects from those of a pattern classifier inside it."""
+
     selection: Selection
     data: Table
     delta: int
     most: int
     learner: str
+    suffix: str = ""
 
     def _name(self, i: int) -> str:
-        return f"P{i + 1}: {self.selection.patterns.condition(i)}"
+        return self.data.unused_name(f"P{i + 1}")
 
-    def figure(self) -> Plot:
-        chosen, patterns = self.selection, self.selection.patterns
-        support, relevance = np.unique(chosen.pool, axis=1)
-        layers = (
-            Points(100 * support, relevance, size=4.0, colour="muted", name="mined"),
-            Points(
-                100 * patterns.matched / patterns.total,
-                chosen.relevance,
-                size=10.0,
-                colour=patterns.consequents,
-                subject=PATTERN,
-                tips=tuple(map(self._name, range(len(patterns)))),
-            ),
-        )
-        legend = tuple(f"kept for {name}" for name in patterns.classes)
-        return Plot("Relevance", Axis("support (%)"), Axis("information gain"), layers, legend)
-
-    def table(self) -> ColumnTable:
-        chosen, patterns = self.selection, self.selection.patterns
-        each = range(len(patterns))
-        columns: dict[str, Any] = {
-            "pattern": tuple(f"P{i + 1}" for i in each),
-            "items": tuple(map(patterns.condition, each)),
-            "class": tuple(map(patterns.consequent, each)),
-            "support": patterns.matched / patterns.total,
-            "relevance": chosen.relevance,
-            "redundancy": chosen.redundancy,
-            "gain": chosen.relevance - chosen.redundancy,
-        }
-        return ColumnTable("Patterns", columns, PATTERN, shares=("support",))
+    def _pattern(self, i: int) -> str:
+        return f"{self._name(i)}: {self.selection.patterns.condition(i)}"
 
     def notes(self) -> Iterator[str]:
         chosen = self.selection
@@ -88,41 +49,30 @@ class SelectionWorking(Working):
     def steps(self) -> Iterator[Step]:
         chosen, patterns = self.selection, self.selection.patterns
         yield from patterns.items.steps()
-        rows = list(
-            zip(
-                patterns.classes,
-                patterns.class_counts,
-                chosen.min_counts,
-                chosen.mined,
-                strict=True,
-            )
-        )
+        columns = patterns.classes, patterns.class_counts, chosen.min_counts, chosen.mined
+        rows, view = list(zip(*columns, strict=True)), VIEW + self.suffix
         grid = Grid.first(("Class", "Tuples", "Least count", "Closed"), rows)
         ending = Decision(f"Pool them: {counted(chosen.pool.shape[1], 'distinct pattern')}.")
-        yield Step("Mine the closed frequent patterns of each class", [grid, ending], VIEW)
+        yield Step("Mine the closed frequent patterns of each class", [grid, ending], view)
         for i in range(min(len(patterns), PATTERNS_WORKED)):
             for title, blocks in self._picking(i):
-                yield Step(title, blocks, VIEW, highlight=[Subject(PATTERN, i)])
-        closing: list[Block] = [*self.notes()]
-        if len(patterns) > PATTERNS_WORKED:
-            closing.append(
-                Hinted(f"Only the first {PATTERNS_WORKED} were worked here.", "Click any other.")
-            )
+                yield Step(title, blocks, view, highlight=[Subject(PATTERN + self.suffix, i)])
+        closing: list[Block] = [*self.notes(), *the_rest(len(patterns), PATTERNS_WORKED)]
         added = counted(len(patterns), "0/1 column")
         closing.append(Decision(f"Add {added} to the attributes, and train {self.learner}."))
-        yield Step("Make the patterns into features", closing, TABLE)
+        yield Step("Make the patterns into features", closing, TABLE + self.suffix)
 
     def explain(self, subject: Subject) -> Iterable[Step]:
-        found = self._picking(subject.key) if subject.kind == PATTERN else ()
+        found = self._picking(subject.key) if subject.kind == PATTERN + self.suffix else ()
         return [Step(title, blocks) for title, blocks in found]
 
     def rows(self, subject: Subject) -> Ints | None:
-        if subject.kind != PATTERN:
+        if subject.kind != PATTERN + self.suffix:
             return None
         return self.data.row_ids[next(self.selection.patterns.matches(self.data, [subject.key]))]
 
     def _picking(self, i: int) -> Iterator[tuple[str, list[Block]]]:
-        chosen, patterns, name = self.selection, self.selection.patterns, f"P{i + 1}"
+        chosen, patterns, name = self.selection, self.selection.patterns, self._name(i)
         parts = partitions(patterns.counts[i], patterns.class_counts)
         split = quantity("Info_@(D)", float(expected_info(parts)), name)
         whole = quantity("Info(D)", float(info(patterns.class_counts)))
@@ -133,7 +83,7 @@ class SelectionWorking(Working):
         if len(patterns.classes) <= CLASSES_LISTED:
             rows = [("with it", *parts[0]), ("without it", *parts[1])]
             blocks.insert(0, Grid(("Tuples", *patterns.classes), rows))
-        yield f"Relevance of {self._name(i)}", blocks
+        yield f"Relevance of {self._pattern(i)}", blocks
 
         ending = (
             f"No pattern left gains more, and it correctly covers "
@@ -143,22 +93,17 @@ class SelectionWorking(Working):
         yield f"Gain of {name}", [*self._gain(i), Decision(ending)]
 
     def _gain(self, i: int) -> list[Block]:
-        chosen, sizes, j = (
-            self.selection,
-            self.selection.patterns.matched,
-            self.selection.nearest[i],
-        )
+        chosen = self.selection
+        sizes, j = chosen.patterns.matched, chosen.nearest[i]
         if j == NONE:
             return ["No pattern kept so far makes it redundant, so its gain is its relevance."]
-        a, b, both = f"P{i + 1}", f"P{j + 1}", chosen.shared[i]
-        own, other = (
-            quantity("S(@)", chosen.relevance[i], a),
-            quantity("S(@)", chosen.relevance[j], b),
-        )
+        a, b, both = self._name(i), self._name(j), chosen.shared[i]
+        own = quantity("S(@)", chosen.relevance[i], a)
+        other = quantity("S(@)", chosen.relevance[j], b)
         jaccard = quantity("n_both", both) / quantity("n_either", sizes[i] + sizes[j] - both)
         overlap = quantity("R(@, @)", chosen.redundancy[i], a, b)
         return [
-            f"Of the patterns kept, it is most redundant with {self._name(j)}.",
+            f"Of the patterns kept, it is most redundant with {self._pattern(j)}.",
             Equation(
                 written("R(@, @)", a, b), jaccard * function("min", min, own, other), overlap.value
             ),

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.classify.common.gap_items import distinct, tuples_with_gaps
-from algorithms.classify.common.items import BINS
-from algorithms.classify.common.rules import TABLE, RuleTable
-from algorithms.classify.rough_sets.algorithm import DecisionTable, find_reducts
-from algorithms.classify.rough_sets.figures import VIEW, Blocks
-from algorithms.classify.rough_sets.model import RoughClassifier, induce
+from algorithms.classify.common.items import BINS, Tuples
+from algorithms.classify.rough_sets.algorithm import DecisionTable, find_reducts, induce
+from algorithms.classify.rough_sets.figures import VIEW, Blocks, tables
+from algorithms.classify.rough_sets.model import RoughClassifier
 from algorithms.classify.rough_sets.working import RoughWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
@@ -18,7 +16,6 @@ from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.parameters import Columns, Params
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.table import Table
-from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import number
 
 MAX_BLOCKS = 100_000
@@ -37,8 +34,8 @@ def _chosen(data: Table, params: Params) -> Table:
 
 
 def fit(data: Table, params: Params, ctx: Context) -> RoughClassifier:
-    tuples = tuples_with_gaps(_chosen(data, params), params["bins"], ctx)
-    table = DecisionTable(*distinct(tuples))
+    tuples = Tuples.of(_chosen(data, params), params["bins"], ctx, gaps=True)
+    table = DecisionTable(*tuples.distinct())
     why = "Rough sets can make a rule for every block"
     check_limit(len(table.counts), "blocks", MAX_BLOCKS, why, "fewer attributes")
     reducts = find_reducts(table)
@@ -62,10 +59,6 @@ def _notes(model: RoughClassifier, blocks: Blocks) -> Iterator[str]:
 def present(model: RoughClassifier, data: Table, params: Params, ctx: Context) -> Result:
     rules, reducts = model.rules, model.reducts
     blocks = Blocks(rules.items, data)
-    approximations = [
-        (name, blocks.size(blocks.lower(c)), blocks.size(blocks.upper(c)), blocks.accuracy(c))
-        for c, name in enumerate(data.classes)
-    ]
     values: dict[str, Scalar] = {
         "dependency": blocks.dependency,
         "blocks": len(blocks.counts),
@@ -74,29 +67,14 @@ def present(model: RoughClassifier, data: Table, params: Params, ctx: Context) -
         "core": model.names(reducts.core),
         "rules": len(rules),
     }
-    values |= {f"approximation_accuracy_{row[0]}": row[3] for row in approximations}
-    dependency = ColumnTable(
-        "Dependency",
-        {
-            "attribute": tuple(attribute.name for attribute in rules.items.attributes),
-            "γ alone": reducts.alone / rules.total,
-            "γ without it": reducts.without / rules.total,
-            "in the core": tuple(a in reducts.core for a in range(len(reducts.alone))),
-        },
-    )
-    found = [(model.names(reduct), len(reduct)) for reduct in reducts.found]
+    values |= {
+        f"approximation_accuracy_{name}": blocks.accuracy(c) for c, name in enumerate(data.classes)
+    }
     return Result(
         headline={"Dependency γ": number(blocks.dependency), "Rules": f"{len(rules):,}"},
         values=values,
         figures={VIEW: blocks},
-        tables={
-            "approximations": ColumnTable.of_rows(
-                "Approximations", ("class", "lower", "upper", "accuracy"), approximations
-            ),
-            "dependency": dependency,
-            "reducts": ColumnTable.of_rows("Reducts", ("reduct", "attributes"), found),
-            TABLE: RuleTable(rules, {}),
-        },
+        tables=tables(model, blocks),
         notes=(*_notes(model, blocks), *rules.items.notes(_chosen(data, params))),
         working=(RoughWorking(model, data, blocks),),
     )

@@ -1,19 +1,24 @@
-"""Dependency, core and reducts of a decision table (Pawlak, 1982)."""
+"""Dependency, core and reducts of a decision table, and its rules (Pawlak, 1982)."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, reduce
 from itertools import accumulate
+from operator import and_
 
 import numpy as np
 
-from algorithms.classify.common.gap_items import blocks_of
+from algorithms.classify.common.items import Tuples, blocks_of
+from algorithms.classify.common.rules import Rules, as_bits, padded
 from algorithms.core.contract.cancelling import stop_if_cancelled
+from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Bools, Floats, Ints
-from algorithms.core.data.grouping import refined
+from algorithms.core.data.grouping import first_rows, refined
 from algorithms.core.storage.stored import stored
 from algorithms.shared.entropy import expected_info
+from algorithms.shared.ties import DIGITS, settled
 
 # Every subset of the attributes outside the core is tried while both of these hold.
 MOST_ENUMERATED = 12
@@ -110,10 +115,51 @@ def _quick_reduct(
         stop_if_cancelled()
         finer = refined(blocks, table.cells[a])
         entropy = float(expected_info(table.block_counts(finer)))
-        return table.size(table.positive(finer)), -round(entropy, 12)
+        return table.size(table.positive(finer)), -round(entropy, DIGITS)
 
     while (table.positive(blocks) != whole).any():
         best = max(rest, key=merit)
         rest.remove(best)
         blocks = refined(blocks, table.cells[best])
         yield best, table.size(table.positive(blocks))
+
+
+def induce(tuples: Tuples, table: DecisionTable, reducts: Reducts, ctx: Context) -> Rules:
+    """Each block of the shortest reduct is a rule, less the conditions that it can do without."""
+    reduct = list(reducts.found[0])
+    blocks = table.partition(reduct)
+    counts = table.block_counts(blocks)
+    cells = table.cells[reduct][:, first_rows(blocks)]
+    pure = np.count_nonzero(counts, axis=1) == 1
+
+    @cache
+    def having(item: int) -> int:
+        return as_bits(cells[reduct.index(tuples.items.attribute_of[item])] == item)
+
+    def matched(items: list[int]) -> int:
+        return reduce(and_, map(having, items), (1 << len(counts)) - 1)
+
+    lower = [as_bits(pure & (column > 0)) for column in counts.T]
+    entropies = [expected_info(table.block_counts(table.partition([a]))) for a in reduct]
+    weakest_first = np.argsort(-settled(np.array(entropies)), kind="stable")
+    antecedents, consequents, matches, covered = [], [], [], 0
+    for done, block in enumerate(np.lexsort((-counts.sum(axis=1), ~pure)).tolist()):
+        if covered >> block & 1:
+            continue
+        ctx.progress(done / len(counts), "making rules")
+        classes, items = np.flatnonzero(counts[block]), cells[weakest_first, block].tolist()
+        outside = ~(lower[classes[0]] if pure[block] else 1 << block)
+        for item in tuple(items):
+            others = [each for each in items if each != item]
+            if not matched(others) & outside:
+                items = others
+        found = matched(items)
+        covered |= found
+        octets = np.frombuffer(found.to_bytes(len(counts) // 8 + 1, "little"), np.uint8)
+        members = np.flatnonzero(np.unpackbits(octets, bitorder="little").view(bool))
+        for c in classes:
+            antecedents.append(sorted(items))
+            consequents.append(c)
+            matches.append(counts[members].sum(axis=0))
+    made = padded(antecedents), np.array(consequents), np.array(matches)
+    return Rules(tuples.items, tuples.classes, tuples.class_counts(), *made)

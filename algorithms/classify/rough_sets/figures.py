@@ -1,18 +1,21 @@
-"""The blocks of indiscernible tuples, and their figure."""
+"""The blocks of indiscernible tuples as a figure, and the tables of a result."""
 
 from __future__ import annotations
 
 import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from algorithms.classify.common.gap_items import blocks_of
-from algorithms.classify.common.items import Items
+from algorithms.classify.common.items import Items, blocks_of
+from algorithms.classify.common.rules import TABLE, class_spread, rule_table
+from algorithms.classify.rough_sets.model import RoughClassifier
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Axis, Bars, Colour, Labels, Layer, Picker, Plot, Switchable
-from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.text import counted
 from algorithms.core.storage.stored import stored
 
 BLOCK, VIEW = "rough-block", "blocks"
@@ -81,10 +84,7 @@ class Blocks(Switchable):
         return self.items.text(self.cells[:, self.first_rows[block]]) or "every tuple"
 
     def spread(self, block: int) -> str:
-        counts = self.counts[block]
-        return listed(
-            f"{number(counts[c])} “{self.data.classes[c]}”" for c in np.flatnonzero(counts)
-        )
+        return class_spread(self.counts[block], self.data.classes)
 
     def pickers(self) -> tuple[Picker, ...]:
         return (Picker("Class", self.data.classes),)
@@ -116,3 +116,25 @@ class Blocks(Switchable):
             layers.append(Labels(x, y + 0.15, tuple(texts), colour="ink"))
         upright = Axis(hidden=True, span=(float(y.min()) - 0.55, 0.55))
         return Plot(self.title, Axis(hidden=True), upright, tuple(layers))
+
+
+def tables(model: RoughClassifier, blocks: Blocks) -> dict[str, ResultTable]:
+    rules, reducts = model.rules, model.reducts
+    approximations = [
+        (name, blocks.size(blocks.lower(c)), blocks.size(blocks.upper(c)), blocks.accuracy(c))
+        for c, name in enumerate(rules.classes)
+    ]
+    dependency: dict[str, Any] = {
+        "attribute": tuple(attribute.name for attribute in rules.items.attributes),
+        "γ alone": reducts.alone / rules.total,
+        "γ without it": reducts.without / rules.total,
+        "in the core": tuple(a in reducts.core for a in range(len(reducts.alone))),
+    }
+    found = [(model.names(reduct), len(reduct)) for reduct in reducts.found]
+    headings = ("class", "lower", "upper", "accuracy")
+    return {
+        "approximations": ColumnTable.of_rows("Approximations", headings, approximations),
+        "dependency": ColumnTable("Dependency", dependency),
+        "reducts": ColumnTable.of_rows("Reducts", ("reduct", "attributes"), found),
+        TABLE: rule_table(rules, {}),
+    }

@@ -8,7 +8,7 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from algorithms.classify.common.rules import RULE, TABLE, Rules, RuleWorking, rule_blocks
+from algorithms.classify.common.rules import TABLE, RuleWorking, rule_blocks
 from algorithms.classify.rough_sets.algorithm import DecisionTable
 from algorithms.classify.rough_sets.figures import BLOCK, MOST_NAMED, VIEW, Blocks
 from algorithms.classify.rough_sets.model import RoughClassifier
@@ -37,10 +37,6 @@ class RoughWorking(RuleWorking):
     model: RoughClassifier
     data: Table
     blocks: Blocks
-
-    @property
-    def rules(self) -> Rules:
-        return self.model.rules
 
     def steps(self) -> Iterator[Step]:
         blocks, rules = self.blocks, self.rules
@@ -113,12 +109,9 @@ class RoughWorking(RuleWorking):
             falls = "yes" if a in reducts.core else "no"
             return attributes[a].name, self._gamma(reducts.without[a]), falls
 
-        return [
-            Grid.of(("Leave out", "γ", "Falls?"), len(attributes), row, reducts.core).withholding(
-                2
-            ),
-            Decision(f"The core is what γ cannot do without: {self.model.names(reducts.core)}."),
-        ]
+        grid = Grid.of(("Leave out", "γ", "Falls?"), len(attributes), row, reducts.core)
+        ending = f"The core is what γ cannot do without: {self.model.names(reducts.core)}."
+        return [grid.withholding(2), Decision(ending)]
 
     def _trials(self) -> Grid:
         """The core with more and more of the other attributes, stopping at each reduct."""
@@ -168,9 +161,8 @@ class RoughWorking(RuleWorking):
         yield Step(f"Rule R{r + 1}", [*rule_blocks(self.rules, r), Decision(ending)])
 
     def explain(self, subject: Subject) -> Iterator[Step]:
-        if subject.kind == RULE:
-            yield from self.rule_steps(subject.key)
-        elif subject.kind == BLOCK:
+        yield from super().explain(subject)
+        if subject.kind == BLOCK:
             blocks, b = self.blocks, int(subject.key)
             classes = listed(self.rules.classes[c] for c in np.flatnonzero(blocks.counts[b]))
             place = "lower approximation" if blocks.pure[b] else "boundary"

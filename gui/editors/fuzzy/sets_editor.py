@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from algorithms.classify.case_based.posing import case_setting, first_case
 from algorithms.classify.fuzzy_rules import FUZZY_RULES
 from algorithms.classify.fuzzy_rules.algorithm import learn
+from algorithms.classify.fuzzy_rules.figures import strength_bars, weighed_rules
 from algorithms.classify.fuzzy_rules.sets import FuzzySets, as_setting, fit_sets, given_sets
 from algorithms.classify.fuzzy_rules.terms import Terms
-from algorithms.classify.fuzzy_rules.working import WeighedRules
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Plot
+from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import counted, percent
 from algorithms.validation.applying import classify
 from gui.controller import Controller, Offers
@@ -48,7 +49,7 @@ class Draft:
 
 @dataclass(frozen=True)
 class Outcome:
-    rules: WeighedRules
+    rules: ResultTable
     strengths: Plot
     summary: str
 
@@ -64,7 +65,7 @@ def outcome(data: Table, sets: Sets, case: Table, ctx: Context) -> Outcome:
         f"the case X gets the class “{data.classes[shares.argmax()]}” "
         f"(score {shares.max():.3f})"
     )
-    return Outcome(WeighedRules(model.rules, {}), model.inference(case).figure(), summary)
+    return Outcome(weighed_rules(model.rules), strength_bars(model.inference(case)), summary)
 
 
 class SetsEditor(EditorDialog):

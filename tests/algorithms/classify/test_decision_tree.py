@@ -156,7 +156,7 @@ def test_the_gain_ratio_passes_over_an_attribute_of_less_than_average_gain():
 
 def test_a_value_on_the_threshold_goes_where_the_branch_says():
     model = fit(table({"x": [1.9, 1.9, 3.0, 3.0], "c": list("aabb")}, "c"))
-    assert model.branches[1:] == ("≤ 2.45", "> 2.45")
+    assert model.diagram.branches[1:] == ("≤ 2.45", "> 2.45")
     assert list(model.predict(table({"x": [2.45, 2.4500001]}))) == [0, 1]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import orebench
-from algorithms.classify.common.gap_items import distinct, tuples_with_gaps
+from algorithms.classify.common.items import Tuples
 from algorithms.classify.genetic_rules import GENETIC_RULES
 from algorithms.classify.genetic_rules.algorithm import Encoding, Habitat, breed
 from algorithms.core.contract.context import Context
@@ -15,13 +15,13 @@ from orebench.samples import load_sample
 from tests.support import table
 
 
-def fitted(data, **settings):
-    return GENETIC_RULES.fit(data, configure(GENETIC_RULES, settings, data).params, Context())
+def fitted(data, seed=1, **settings):
+    return GENETIC_RULES.fit(data, configure(GENETIC_RULES, settings, data).params, Context(seed))
 
 
 def habitat_of(data):
-    tuples = tuples_with_gaps(data, None, Context())
-    return Habitat(Encoding(tuples.items, tuples.classes), *distinct(tuples), Context())
+    tuples = Tuples.of(data, None, Context(), gaps=True)
+    return Habitat(Encoding(tuples.items, tuples.classes), *tuples.distinct())
 
 
 def fitness_by_hand(data, string):
@@ -60,7 +60,7 @@ def test_the_best_fitness_never_falls(seed):
 def test_one_seed_always_gives_the_same_rules():
     def rules(seed):
         model = fitted(load_sample("wine"), seed=seed, population=10)
-        return [model.text(r) for r in range(len(model.runs))]
+        return [model.rules.text(r) for r in range(len(model.runs))]
 
     assert rules(5) == rules(5) != rules(6)
 
@@ -87,15 +87,22 @@ def test_children_come_from_selection_crossover_and_mutation():
     [({"threshold": 0.1}, "fit enough"), ({"generations": 2}, "limit"), ({}, "25 generations")],
 )
 def test_breeding_says_why_it_stopped(settings, ending):
-    assert ending in fitted(load_sample("buys_computer"), **settings).runs[0].ending
+    outcome = orebench.run(
+        "genetic-rules",
+        load_sample("buys_computer"),
+        evaluation="training",
+        max_rules=1,
+        **settings,
+    )
+    assert ending in outcome.working_text
 
 
 def test_the_rules_counts_are_those_of_the_tuples_that_they_decide():
     data = load_sample("iris")
     model = fitted(data)
-    counts = np.zeros_like(model.counts)
+    counts = np.zeros_like(model.rules.counts)
     np.add.at(counts, (model.first_matches(data), data.y), 1)
-    assert (counts == model.counts).all()
+    assert (counts == model.rules.counts).all()
 
 
 @pytest.mark.parametrize("name", ["iris", "wine"])

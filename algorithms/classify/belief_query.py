@@ -13,6 +13,7 @@ from algorithms.classify.belief_network.entries import assignment
 from algorithms.classify.belief_network.inference import (
     Evidence,
     as_tuple,
+    evidence_in,
     posteriors,
     read_evidence,
 )
@@ -42,17 +43,13 @@ class QueryWorking(Working):
     query: int
     shown: Ints
 
-    @property
-    def _evidence(self) -> Evidence:
-        return {v: state for v, state in enumerate(self.shown.tolist()) if state != MISSING}
-
     def steps(self) -> Iterable[Step]:
-        return Narration(self.network, self.query, self._evidence).steps()
+        return Narration(self.network, self.query, evidence_in(self.shown)).steps()
 
     def explain(self, subject: Subject) -> Iterable[Step]:
         if subject.kind != views.VARIABLE:
             return
-        variable, evidence = subject.key, self._evidence
+        variable, evidence = subject.key, evidence_in(self.shown)
         table = views.table_grid(self.network, variable)
         if variable in evidence:
             observed = assignment(self.network, {variable: evidence[variable]})
@@ -91,7 +88,7 @@ def run(network: Network, params: Params, ctx: Context) -> Result:
     evidence = read_evidence(network, params["evidence"])
     query, state = read_query(network, params["query"], evidence)
     ctx.progress(0, "eliminating variables")
-    beliefs, log_evidence = posteriors(network, evidence, ctx)
+    beliefs, log_evidence = posteriors(network, evidence)
     ctx.progress(0.9, "drawing")
     headline: dict[str, str] = {}
     values: dict[str, Scalar] = {}
@@ -103,10 +100,9 @@ def run(network: Network, params: Params, ctx: Context) -> Result:
     if evidence:
         headline["P(evidence)"] = number(math.exp(log_evidence))
     values["evidence_probability"] = math.exp(log_evidence)
-    asked = [query] * (query != MISSING)
+    asked = [] if query == MISSING else [query]
     colours: dict[int, Colour] = {
-        **dict.fromkeys(asked, ASKED),
-        **dict.fromkeys(evidence, OBSERVED),
+        v: OBSERVED if v in evidence else ASKED for v in (*asked, *evidence)
     }
     details = [_in_brief(network, v, belief, evidence) for v, belief in enumerate(beliefs)]
     marked = [(ASKED, "query", asked), (OBSERVED, "evidence", list(evidence))]

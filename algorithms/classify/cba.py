@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.common import rule_mining as mining
-from algorithms.classify.common.items import BINS, Tuples
-from algorithms.classify.common.rule_mining import Candidates, Database
-from algorithms.classify.common.rule_mining_working import Mined, all_but
+from algorithms.classify.common.items import BINS
+from algorithms.classify.common.rule_mining import Candidates
+from algorithms.classify.common.rule_mining_working import Mined
 from algorithms.classify.common.rules import (
     RULE,
     TABLE,
@@ -170,11 +170,8 @@ class ListWorking(RuleWorking):
 
 
 def fit(data: Table, params: Params, ctx: Context) -> CoveringList:
-    tuples = Tuples.of(data, params["bins"], ctx)
-    database = Database(tuples)
-    min_count, cap = mining.thresholds(database, params)
-    found = mining.by_levels(database, min_count, cap, ctx.child(0.1, 0.7))
-    ranking = found.ranking(params["min_confidence"])
+    found, ranking = mining.ranked_rules(mining.by_levels, data, params, ctx)
+    tuples = found.database.tuples
     pruned = _worse_than_a_parent(found) if params["prune"] else np.zeros(len(found), bool)
 
     # The classifier builder M1. Place 0 of `left` is before any rule.
@@ -188,12 +185,12 @@ def fit(data: Table, params: Params, ctx: Context) -> CoveringList:
 
     walk = np.array(chosen, int)
     tests = {"a shorter rule errs less": pruned} if params["prune"] else {}
-    tests["right about no remaining tuple"] = all_but(len(found), walk)
+    tests["right about no remaining tuple"] = np.isin(np.arange(len(found)), walk, invert=True)
     return CoveringList(
         found.rules(walk),
         np.array(taken, float).reshape(len(walk), len(tuples.classes)),
         np.array(left),
-        Mined.of(found, (min_count, params["min_confidence"]), ranking, tests),
+        Mined.of(found, params, ranking, tests),
     )
 
 

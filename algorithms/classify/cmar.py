@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.common import rule_mining as mining
-from algorithms.classify.common.items import BINS, Tuples
-from algorithms.classify.common.rule_mining import Candidates, Database
-from algorithms.classify.common.rule_mining_working import Mined, all_but
+from algorithms.classify.common.items import BINS
+from algorithms.classify.common.rule_mining import Candidates
+from algorithms.classify.common.rule_mining_working import Mined
 from algorithms.classify.common.rules import (
     RULE,
     TABLE,
@@ -161,10 +161,7 @@ class VoteWorking(RuleWorking):
 
 
 def fit(data: Table, params: Params, ctx: Context) -> ChiSquareVote:
-    database = Database(Tuples.of(data, params["bins"], ctx))
-    min_count, cap = mining.thresholds(database, params)
-    found = mining.by_growth(database, min_count, cap, ctx.child(0.1, 0.7))
-    ranking = found.ranking(params["min_confidence"])
+    found, ranking = mining.ranked_rules(mining.by_growth, data, params, ctx)
     specific = _outranked_by_a_subset(found, ranking)
     uncorrelated = ~_positively_correlated(found, params["min_chi_square"])
     strong = ranking[~(specific | uncorrelated)[ranking]]
@@ -173,10 +170,9 @@ def fit(data: Table, params: Params, ctx: Context) -> ChiSquareVote:
     tests = {
         "a more general rule ranks higher": specific,
         "not positively correlated": uncorrelated,
-        "its tuples are covered enough": all_but(len(found), kept),
+        "its tuples are covered enough": np.isin(np.arange(len(found)), kept, invert=True),
     }
-    mined = Mined.of(found, (min_count, params["min_confidence"]), ranking, tests)
-    return ChiSquareVote(found.rules(kept), mined)
+    return ChiSquareVote(found.rules(kept), Mined.of(found, params, ranking, tests))
 
 
 def _outranked_by_a_subset(found: Candidates, ranking: Ints) -> Bools:

@@ -6,7 +6,14 @@ from algorithms.core.data.arrays import Array, Floats
 from algorithms.core.show.formula import Formula, constant, log2, quantity, series
 
 
-def _x_log_x(counts: Array) -> Floats:
+def ln(probabilities: Floats) -> Floats:
+    """−∞ for 0."""
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)
+
+
+def x_log_x(counts: Array) -> Floats:
+    """To base 2, and 0 for 0."""
     return counts * np.log2(np.maximum(counts, 1e-300))
 
 
@@ -16,7 +23,7 @@ def _per_tuple(bits: Floats, tuples: Array) -> Floats:
 
 def total_info(counts: Array) -> Floats:
     """|D| × Info(D), the classes being the last axis."""
-    return _x_log_x(counts.sum(axis=-1)) - _x_log_x(counts).sum(axis=-1)
+    return x_log_x(counts.sum(axis=-1)) - x_log_x(counts).sum(axis=-1)
 
 
 def info(counts: Array) -> Floats:
@@ -42,7 +49,7 @@ def info_formula(counts: Array) -> Formula:
         share = (constant(present[i]) / size).called("p_i")
         return share * log2(share)
 
-    return -series(term, _x_log_x(present / (size or 1)))
+    return -series(term, x_log_x(present / (size or 1)))
 
 
 def expected_info_formula(partitions: Array) -> Formula:

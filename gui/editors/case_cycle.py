@@ -5,13 +5,20 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QCompleter, QSplitter, QWidget
+from PySide6.QtWidgets import QComboBox, QCompleter, QWidget
 
 from algorithms.classify.case_based import CASE_BASED
-from algorithms.classify.case_based.algorithm import CaseBase
-from algorithms.classify.case_based.posing import answers_of, case_setting, first_case, posed
-from algorithms.classify.case_based.retaining import check_retainable, retained
-from algorithms.classify.case_based.retrieval import Retrieval
+from algorithms.classify.case_based.figures import cases_table, likeness
+from algorithms.classify.case_based.model import CaseBase
+from algorithms.classify.case_based.posing import (
+    answers_of,
+    case_setting,
+    check_retainable,
+    first_case,
+    posed,
+    retained,
+)
+from algorithms.classify.case_based.prediction_working import Retrieval
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.parameters import Params
@@ -21,7 +28,7 @@ from algorithms.validation.fitting import training_rows
 from algorithms.validation.labels import positions
 from gui.controller import Controller, Offers
 from gui.dialogs import ask
-from gui.editors.dialog import EditorDialog
+from gui.editors.dialog import EditorDialog, split
 from gui.editors.starting import learner_input
 from gui.forms.case_form import MOST_FIELDS, CaseForm
 from gui.theme import Theme
@@ -58,10 +65,7 @@ class CaseCycle(EditorDialog):
         self.problem.edited.connect(self._retrieve)
 
         self.cases, self.likeness = (ResultView(theme, self._controller.jobs) for _ in range(2))
-        views = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
-        views.addWidget(self.cases)
-        views.addWidget(self.likeness)
-        views.setSizes([2000, 3400])
+        views = split(Qt.Orientation.Vertical, {self.cases: 2000, self.likeness: 3400})
         retrieved = down(label("1  Retrieve", "title"), views)
         retrieved.setStretch(1, 1)
 
@@ -120,8 +124,8 @@ class CaseCycle(EditorDialog):
     def _show(self, found: Retrieval) -> None:
         self.found, classes = found, found.cases.classes
         self.complain()
-        self.cases.show_content(found.table())
-        self.likeness.show_content(found.figure())
+        self.cases.show_content(cases_table(found))
+        self.likeness.show_content(likeness(found))
         self.verdict.setText(found.verdict)
         voted = np.argsort(-found.votes, kind="stable")[: np.count_nonzero(found.votes)]
         lines = (f"vote({classes[c]}) = {number(found.votes[c])}" for c in voted[:VOTES_SHOWN])

@@ -1,7 +1,7 @@
 """What the editors' dialogs have in common."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QSplitter, QWidget
 
 from gui.controller import Controller
 from gui.widgets import ElidedLabel, across, button, down, label, no_default_button
@@ -35,3 +35,11 @@ class EditorDialog(QDialog):
         self.error.setText(str(problem))
         self.error.setVisible(bool(problem))
         self.summary.setVisible(not problem)
+
+
+def split(way: Qt.Orientation, sizes: dict[QWidget, int], handle: int = 6) -> QSplitter:
+    panes = QSplitter(way, childrenCollapsible=False, handleWidth=handle)
+    for pane in sizes:
+        panes.addWidget(pane)
+    panes.setSizes(list(sizes.values()))
+    return panes

@@ -7,6 +7,7 @@ from algorithms.classify.common.rules import rule_table
 from algorithms.classify.decision_tree.figures import leaf_rules
 from algorithms.classify.fuzzy_rules.figures import weighed_rules
 from algorithms.classify.genetic_rules.algorithm import Ending, Evolution
+from algorithms.classify.naive_bayes.working import Estimates
 from algorithms.core.storage.codec import Upgrades
 
 
@@ -20,6 +21,7 @@ def _evolution(ending: str, **others: Any) -> Evolution:
 
 
 UPGRADES: Upgrades = {
+    "bayes-views": Estimates,  # the same fields, but its model is declared as a wider type
     "class-rule-table": rule_table,
     "fuzzy-rule-table": lambda rules, measures: weighed_rules(rules),
     "rule-evolution": _evolution,

@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from algorithms.classify.belief_network.algorithm import (
     DIVIDED,
     PROJECTED,
-    USUAL_RATE,
     Ascent,
     Sample,
-    Schedule,
-    ascend,
+    alike_states,
+    best_ascent,
     count,
     estimate,
-    random_start,
+    hidden_variables,
+    random_starts,
 )
 from algorithms.classify.belief_network.entries import Entries
 from algorithms.classify.belief_network.figures import (
@@ -26,9 +24,8 @@ from algorithms.classify.belief_network.figures import (
     TABLES,
     EntryTable,
     Tables,
-    graph,
     likelihood_curve,
-    table_in_brief,
+    trained_graph,
 )
 from algorithms.classify.belief_network.model import BeliefNetwork, Counted
 from algorithms.classify.belief_network.sources import columns_for, sources_for, tuples_of
@@ -42,10 +39,9 @@ from algorithms.core.contract.result import Caution, Result, Scalar
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.belief_network import Network
 from algorithms.core.data.table import MISSING, Table
-from algorithms.core.show.figures import Figure, Graph
+from algorithms.core.show.figures import Figure
 from algorithms.core.show.text import counted, listed, number
 
-RANDOM_STARTS, CLASS_ARCS_DRAWN = 3, 6
 BY_GRADIENT = ("training", "gradient")
 
 
@@ -67,13 +63,13 @@ def fit(data: Table, params: Params, ctx: Context) -> BeliefNetwork:
         sources = sources_for(network, data)
     entries, tuples = Entries(network), tuples_of(data, sources)
     target = [source.column for source in sources].index(data.target.name)
-    hidden = _hidden(tuples)
+    hidden = hidden_variables(tuples)
     how = params["training"] or ("gradient" if hidden else "counts")
     if how == "none":
         return BeliefNetwork(network, sources, target, None, arcs)
     if how == "gradient":
-        sample = Sample(entries, tuples, data.weights, ctx)
-        weights, ascent = _best_ascent(sample, hidden, params, ctx.child(0.1, 1))
+        sample = Sample(entries, tuples, data.weights)
+        weights, ascent = best_ascent(sample, hidden, params, ctx.child(0.1, 1))
         return BeliefNetwork(entries.network_with(weights), sources, target, ascent, arcs)
     if hidden:
         raise SettingError(
@@ -86,54 +82,12 @@ def fit(data: Table, params: Params, ctx: Context) -> BeliefNetwork:
     return BeliefNetwork(entries.network_with(weights), sources, target, counts, arcs)
 
 
-def _hidden(tuples: Ints) -> list[int]:
-    return np.flatnonzero((tuples == MISSING).all(axis=0)).tolist()
-
-
-def _alike(network: Network, hidden: list[int]) -> list[int]:
-    """The hidden variables whose children's tables treat all their states alike. The gradient
-    then does so too, for ever."""
-
-    def differs(parent: int, child: int) -> bool:
-        axis = network.families[child].index(parent)
-        return bool(np.ptp(network.variables[child].table, axis=axis).max() > 1e-9)
-
-    arcs = [arc for arc in network.arcs if arc[0] in hidden]
-    return sorted({arc[0] for arc in arcs} - {arc[0] for arc in arcs if differs(*arc)})
-
-
-def _random_starts(network: Network, hidden: list[int], params: Params) -> int:
-    if params["starts"] is not None:
-        return int(params["starts"])
-    return RANDOM_STARTS if not params["steps"] and _alike(network, hidden) else 0
-
-
-def _best_ascent(
-    sample: Sample, hidden: list[int], params: Params, ctx: Context
-) -> tuple[Floats, Ascent]:
-    by_hand = params["steps"] or params["step"] == DIVIDED
-    rate = params["rate"] or (USUAL_RATE if by_hand else None)
-    schedule, entries, rng = (
-        Schedule(params["step"], rate, params["steps"]),
-        sample.entries,
-        ctx.rng(),
-    )
-    drawn = _random_starts(entries.network, hidden, params)
-    tries = max(drawn, 1)
-
-    def attempt(place: int) -> tuple[Floats, Ascent]:
-        start = random_start(entries, rng) if drawn else entries.weights
-        return ascend(sample, start, schedule, ctx.child(place / tries, (place + 1) / tries))
-
-    return max(map(attempt, range(tries)), key=lambda tried: tried[1].log_likelihoods[-1])
-
-
 def present(model: BeliefNetwork, data: Table, params: Params, ctx: Context) -> Result:
     network, how = model.network, model.training
     tuples = tuples_of(data, model.sources)
-    hidden = _hidden(tuples)
+    hidden = hidden_variables(tuples)
     figures: dict[str, Figure] = {
-        GRAPH: _graph(model, hidden),
+        GRAPH: trained_graph(network, model.target, hidden, model.arcs is not None),
         TABLES: Tables(network, min(model.target or 1, len(network) - 1)),
     }
     headline = {"Arcs": f"{len(network.arcs):,}"}
@@ -169,26 +123,8 @@ def _made_from(data: Table) -> str:
     return f"Trained on {data.name or 'a table'}."
 
 
-def _graph(model: BeliefNetwork, hidden: list[int]) -> Graph:
-    network = model.network
-    details = [table_in_brief(network, variable) for variable in range(len(network))]
-    role = "class, hidden" if model.target in hidden else "class"
-    unseen = [variable for variable in hidden if variable != model.target]
-    drawn = graph(network, details, [(1, "hidden", unseen), (0, role, [model.target])])
-    if model.arcs is None or len(network) <= 1 + CLASS_ARCS_DRAWN:
-        return drawn
-    return replace(
-        drawn,
-        labels=network.names,
-        edges=drawn.edges[drawn.edges[:, 0] != model.target],
-        levels=None,
-        across=False,
-        legend=((0, "class: parent of all (arcs not drawn)"),),
-    )
-
-
 def _training_notes(model: BeliefNetwork, tuples: Ints, params: Params) -> Iterator[str]:
-    how, hidden, names = model.training, _hidden(tuples), model.network.names
+    how, hidden, names = model.training, hidden_variables(tuples), model.network.names
     if isinstance(how, Counted):
         yield f"The tables are counted, with Laplace's correction {'on' if how.added else 'off'}."
         if (tuples == MISSING).any():
@@ -196,12 +132,12 @@ def _training_notes(model: BeliefNetwork, tuples: Ints, params: Params) -> Itera
     if not isinstance(how, Ascent):
         return
     start = Entries(model.network).network_with(how.first.before)
-    if alike := _alike(start, hidden):
+    if alike := alike_states(start, hidden):
         yield (
             f"The starting tables treat the states of {listed(names[v] for v in alike)} alike, so "
             "training cannot tell them apart. Change a table, or ask for random starts."
         )
-    if hidden and (drawn := _random_starts(params["network"], hidden, params)):
+    if hidden and (drawn := random_starts(params["network"], hidden, params)):
         yield (
             f"This is the best of {counted(drawn, 'random start')}, so the names of a hidden "
             "variable's states may be in any order."

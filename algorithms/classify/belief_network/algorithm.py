@@ -7,16 +7,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.classify.belief_network.elimination import Elimination, Plan, batches, logarithms
+from algorithms.classify.belief_network.elimination import Elimination, Plan, batches
 from algorithms.classify.belief_network.entries import Entries
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
+from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.belief_network import Network
 from algorithms.core.data.table import MISSING
 from algorithms.core.storage.stored import stored
+from algorithms.shared.entropy import ln
+from algorithms.shared.ties import TIE
 
 PROJECTED, DIVIDED = "projected", "divide-by-sum"
-FLOOR, USUAL_RATE, MOST_HALVINGS = 1e-6, 0.01, 50
+FLOOR, USUAL_RATE, MOST_HALVINGS, RANDOM_STARTS = 1e-6, 0.01, 50, 3
 # The most steps, and the gain per tuple that ends them. Without gaps a step needs no inference.
 WITH_GAPS, WITHOUT_GAPS = (300, 1e-6), (3000, 1e-12)
 
@@ -42,7 +46,7 @@ def estimate(entries: Entries, counts: Floats, added: int) -> Floats:
 class Sample:
     """Training tuples. The complete ones are counted once; the others need inference."""
 
-    def __init__(self, entries: Entries, tuples: Ints, counts: Floats, ctx: Context) -> None:
+    def __init__(self, entries: Entries, tuples: Ints, counts: Floats) -> None:
         complete = (tuples != MISSING).all(axis=1)
         self.entries, self.size, self.has_gaps = entries, float(counts.sum()), not complete.all()
         self._counted = count(entries, tuples[complete], counts[complete])
@@ -50,12 +54,12 @@ class Sample:
         self._counts = np.bincount(kind.ravel(), counts[~complete]).astype(float)
         self._batches = list(batches(entries, self._tuples))
 
-    def expect(self, weights: Floats, ctx: Context) -> tuple[float, Floats]:
+    def expect(self, weights: Floats) -> tuple[float, Floats]:
         """ln P(data), and Σ_d P(Y_i = y_ij, U_i = u_ik | X_d) for each entry."""
-        logs, expected = logarithms(weights), self._counted.copy()
+        logs, expected = ln(weights), self._counted.copy()
         likelihood = float(self._counted @ logs)
         for plan, rows in self._batches:
-            done = Elimination(plan, logs, self._tuples[rows], ctx)
+            done = Elimination(plan, logs, self._tuples[rows])
             likelihood += float(done.log_evidence @ self._counts[rows])
             expected += done.expected_counts(self._counts[rows])
         return likelihood, expected
@@ -100,7 +104,7 @@ def ascend(
     entries, rate, rule = sample.entries, schedule.rate, schedule.rule
     most, tolerance = WITH_GAPS if sample.has_gaps else WITHOUT_GAPS
     most, weights = schedule.steps or most, _above_floor(entries, start)
-    likelihood, expected = sample.expect(weights, ctx)
+    likelihood, expected = sample.expect(weights)
     history, first, settled = [likelihood], None, False
     while len(history) <= most and (schedule.steps or not settled):
         ctx.progress((len(history) - 1) / most, f"gradient step {len(history)}")
@@ -109,7 +113,7 @@ def ascend(
         )
         for halvings in range(MOST_HALVINGS + 1):
             moved = stepped(entries, weights, rates * expected / weights, rule)
-            likelihood, next_expected = sample.expect(moved, ctx)
+            likelihood, next_expected = sample.expect(moved)
             if likelihood >= history[-1] or rule == DIVIDED:
                 break
             if halvings == MOST_HALVINGS or history[-1] - likelihood < 1e-13 * sample.size:
@@ -179,3 +183,41 @@ def _own_rates(entries: Entries, weights: Floats, expected: Floats) -> Floats:
 def random_start(entries: Entries, rng: np.random.Generator) -> Floats:
     drawn = rng.uniform(0.2, 1, len(entries))
     return drawn / entries.row_sums(drawn)
+
+
+def hidden_variables(tuples: Ints) -> list[int]:
+    return np.flatnonzero((tuples == MISSING).all(axis=0)).tolist()
+
+
+def alike_states(network: Network, hidden: list[int]) -> list[int]:
+    """The hidden variables whose children's tables treat all their states alike. The gradient
+    then does so too, for ever."""
+
+    def differs(parent: int, child: int) -> bool:
+        axis = network.families[child].index(parent)
+        return bool(np.ptp(network.variables[child].table, axis=axis).max() > TIE)
+
+    arcs = [arc for arc in network.arcs if arc[0] in hidden]
+    return sorted({arc[0] for arc in arcs} - {arc[0] for arc in arcs if differs(*arc)})
+
+
+def random_starts(network: Network, hidden: list[int], params: Params) -> int:
+    if params["starts"] is not None:
+        return int(params["starts"])
+    return RANDOM_STARTS if not params["steps"] and alike_states(network, hidden) else 0
+
+
+def best_ascent(
+    sample: Sample, hidden: list[int], params: Params, ctx: Context
+) -> tuple[Floats, Ascent]:
+    by_hand = params["steps"] or params["step"] == DIVIDED
+    rate = params["rate"] or (USUAL_RATE if by_hand else None)
+    schedule, entries = Schedule(params["step"], rate, params["steps"]), sample.entries
+    drawn = random_starts(entries.network, hidden, params)
+    tries, rng = max(drawn, 1), ctx.rng()
+
+    def attempt(place: int) -> tuple[Floats, Ascent]:
+        start = random_start(entries, rng) if drawn else entries.weights
+        return ascend(sample, start, schedule, ctx.child(place / tries, (place + 1) / tries))
+
+    return max(map(attempt, range(tries)), key=lambda tried: tried[1].log_likelihoods[-1])

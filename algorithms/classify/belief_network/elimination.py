@@ -9,20 +9,19 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.classify.belief_network.entries import Entries
 from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
-from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.arrays import Bools, Floats, Ints, row_blocks
 from algorithms.core.data.table import MISSING
+from algorithms.shared.entropy import ln
 
 MAX_CELLS = 20_000_000
-CELLS_AT_ONCE = 2_000_000
 
 Scope = tuple[int, ...]
 
@@ -109,16 +108,15 @@ class Plan:
 class Elimination:
     """One pass through a plan. `log_evidence` is each tuple's ln P(what it shows)."""
 
-    def __init__(self, plan: Plan, log_weights: Floats, tuples: Ints, ctx: Context) -> None:
-        self.plan, self.tuples, self._ctx = plan, tuples, ctx
+    def __init__(self, plan: Plan, log_weights: Floats, tuples: Ints) -> None:
+        self.plan, self.tuples = plan, tuples
         self.used = [plan.used_entries(factor, tuples) for factor in range(len(plan.tables))]
         self.factors: list[Floats] = [log_weights[used] for used in self.used]
         self._conditionals: list[Floats] = []
         for bucket in plan.buckets:
             stop_if_cancelled()
-            conditional, summed = normalised(
-                self._product(bucket), bucket.scope.index(bucket.variable)
-            )
+            axis = bucket.scope.index(bucket.variable)
+            conditional, summed = normalised(self._product(bucket), axis)
             self._conditionals.append(conditional)
             self.factors.append(summed)
         numbers = (f for f, scope in zip(self.factors, plan.scopes, strict=True) if not scope)
@@ -163,11 +161,6 @@ class Elimination:
         return found
 
 
-def logarithms(weights: Floats) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.log(weights)
-
-
 def normalised(logs: Floats, axis: int) -> tuple[Floats, Floats]:
     """The shares along an axis, and the logarithm of their sum."""
     largest = logs.max(axis=axis, keepdims=True)
@@ -175,7 +168,7 @@ def normalised(logs: Floats, axis: int) -> tuple[Floats, Floats]:
     shares = np.exp(logs - largest)
     sums = shares.sum(axis=axis, keepdims=True)
     shares /= np.maximum(sums, 1)
-    return shares, (logarithms(sums) + largest).squeeze(axis)
+    return shares, (ln(sums) + largest).squeeze(axis)
 
 
 def batches(entries: Entries, tuples: Ints, last: int = MISSING) -> Iterator[tuple[Plan, Ints]]:
@@ -201,11 +194,5 @@ def _planned(
         for half in np.array_split(group, 2):
             yield from _planned(entries, unknown, half, last)
         return
-    for some in np.array_split(
-        group, min(len(group), -(-len(group) * plan.cells // CELLS_AT_ONCE))
-    ):
-        yield plan, some
-
-
-def one_tuple(plan: Plan, states: Sequence[int], ctx: Context) -> Elimination:
-    return Elimination(plan, logarithms(plan.entries.weights), np.array([states]), ctx)
+    for some in row_blocks(len(group), len(group) * plan.cells):
+        yield plan, group[some]

@@ -11,7 +11,6 @@ from algorithms.classify.belief_network.elimination import Bucket
 from algorithms.classify.belief_network.entries import Entries, assignment
 from algorithms.classify.belief_network.figures import GRAPH, VARIABLE
 from algorithms.classify.belief_network.inference import Evidence, ask
-from algorithms.core.contract.context import Context
 from algorithms.core.data.belief_network import Network
 from algorithms.core.data.table import MISSING
 from algorithms.core.show.formula import Formula, constant, function, quantity, series, total
@@ -27,7 +26,7 @@ SMALLEST_LOG = -600
 class Narration:
     def __init__(self, network: Network, query: int, evidence: Evidence) -> None:
         self.network, self.query, self.evidence = network, query, evidence
-        self.done = ask(Entries(network), query, evidence, Context())
+        self.done = ask(Entries(network), query, evidence)
         self.plan = self.done.plan
         self.log_evidence = float(self.done.log_evidence[0])
 
@@ -46,7 +45,7 @@ class Narration:
         return Step(title, blocks, GRAPH, highlight=[Subject(VARIABLE, each) for each in lit])
 
     def _name(self, factor: int, states: Evidence) -> str:
-        """ "P(Cancer | Smoker = yes)" or "f₂(Cancer)", with the states that are settled."""
+        """Such as "P(Cancer | Smoker = yes)" or "f₂(Cancer)", with the states that are settled."""
         settled = self.evidence | states
 
         def said(variables: Sequence[int]) -> str:
@@ -115,7 +114,7 @@ class Narration:
             return [*labels, float(values.flat[cell])]
 
         factors = [self._name(factor, {}) for factor in bucket.factors]
-        product = " × ".join(factors[:FACTORS_NAMED]) + " × ⋯" * (len(factors) > FACTORS_NAMED)
+        product = " × ".join(factors[:FACTORS_NAMED]) + (" × ⋯" if factors[FACTORS_NAMED:] else "")
         blocks: list[Block] = [f"{self._name(made, {})} is the sum over {name} of {product}."]
         if values.size <= CELLS_WORKED:
             blocks += map(equation, range(values.size))

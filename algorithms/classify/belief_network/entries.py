@@ -61,7 +61,7 @@ class Entries:
         return variable, *divmod(int(entry - self.starts[variable]), self.sizes[variable])
 
     def event(self, entry: int, joiner: str = " | ") -> str:
-        """ "LungCancer = yes | Smoker = no"."""
+        """Such as "LungCancer = yes | Smoker = no"."""
         variable, row, state = self.locate(entry)
         own = assignment(self.network, {variable: state})
         parents = given(self.network, variable, row)
@@ -69,7 +69,7 @@ class Entries:
 
 
 def assignment(network: Network, states: dict[int, int]) -> str:
-    """ "Smoker = yes, PositiveXRay = no"."""
+    """Such as "Smoker = yes, PositiveXRay = no"."""
     return ", ".join(
         f"{network.names[variable]} = {network.variables[variable].states[state]}"
         for variable, state in states.items()

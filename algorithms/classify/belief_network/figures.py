@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from graphlib import TopologicalSorter
 from typing import Any
@@ -34,7 +35,7 @@ from algorithms.core.storage.stored import stored
 GRAPH, TABLES, POSTERIORS, CURVE = "network", "tables", "posteriors", "likelihood"
 VARIABLE, ENTRY = "variable", "entry"
 MOST_PANELS, MOST_BARS, MOST_TABLE_ROWS, MOST_COLUMNS = 60, 12, 500, 12
-MOST_LAYERED = 20
+MOST_LAYERED, CLASS_ARCS_DRAWN = 20, 6
 
 
 def levels(network: Network, *, sunk: bool = False) -> Ints:
@@ -73,6 +74,23 @@ def graph(
     )
 
 
+def trained_graph(network: Network, target: int, hidden: list[int], learned: bool) -> Graph:
+    details = [table_in_brief(network, variable) for variable in range(len(network))]
+    role = "class, hidden" if target in hidden else "class"
+    unseen = [variable for variable in hidden if variable != target]
+    drawn = graph(network, details, [(1, "hidden", unseen), (0, role, [target])])
+    if not learned or len(network) <= 1 + CLASS_ARCS_DRAWN:
+        return drawn
+    return replace(
+        drawn,
+        labels=network.names,
+        edges=drawn.edges[drawn.edges[:, 0] != target],
+        levels=None,
+        across=False,
+        legend=((0, "class: parent of all (arcs not drawn)"),),
+    )
+
+
 def table_in_brief(network: Network, variable: int) -> str:
     """A small table as a node can hold it; of a larger one, only the states."""
     states, table = network.variables[variable].states, network.variables[variable].table
@@ -87,7 +105,7 @@ def table_grid(network: Network, variable: int, values: Array | None = None) -> 
     """A variable's table, or other numbers in its shape."""
     own = network.variables[variable]
     rows = (own.table if values is None else values).reshape(-1, len(own.states))
-    more = ["…"] * (len(own.states) > MOST_COLUMNS)
+    more = ["…"] if len(own.states) > MOST_COLUMNS else []
     states = [f"{own.name} = {own.states[0]}", *own.states[1:MOST_COLUMNS], *more]
 
     def line(row: int) -> list[object]:
@@ -170,7 +188,8 @@ def posterior_bars(
         x = Axis("probability", span=(0.0, 1.4), hidden=True)
         return Plot(network.names[variable], x, Axis("", tuple(states[s] for s in drawn)), layers)
 
-    return Panels("Posteriors", tuple(map(plot, order[:MOST_PANELS])), columns=4 * (len(order) > 3))
+    plots = tuple(map(plot, order[:MOST_PANELS]))
+    return Panels("Posteriors", plots, columns=4 if len(order) > 3 else 0)
 
 
 def chance(probability: float) -> str:
@@ -183,8 +202,5 @@ def chance(probability: float) -> str:
 def likelihood_curve(log_likelihoods: Floats) -> Plot:
     steps = np.arange(len(log_likelihoods), dtype=float)
     ends = np.unique([0, len(steps) - 1])
-    layers = (
-        Lines(steps, log_likelihoods),
-        Points(steps[ends], log_likelihoods[ends]),
-    )
+    layers = (Lines(steps, log_likelihoods), Points(steps[ends], log_likelihoods[ends]))
     return Plot("Likelihood", Axis("gradient step"), Axis("ln P(data)"), layers)

@@ -10,18 +10,19 @@ import numpy as np
 
 from algorithms.classify.belief_network import figures as views
 from algorithms.classify.belief_network.algorithm import DIVIDED, FLOOR, PROJECTED, Ascent, stepped
-from algorithms.classify.belief_network.elimination import Elimination, batches, logarithms
+from algorithms.classify.belief_network.elimination import Elimination, batches
 from algorithms.classify.belief_network.elimination_working import Narration
 from algorithms.classify.belief_network.entries import Entries, assignment, given
+from algorithms.classify.belief_network.inference import evidence_in
 from algorithms.classify.belief_network.model import BeliefNetwork
 from algorithms.classify.belief_network.sources import tuples_of
-from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.formula import Formula, constant, quantity, series, total
 from algorithms.core.show.notation import MACRON, written
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import GRID_ROWS, Block, Decision, Equation, Grid, Step, Subject
+from algorithms.shared.entropy import ln
 
 STATES_WORKED, HIDDEN_SHOWN = 4, 3
 MEAN = f"g{MACRON}"
@@ -40,11 +41,11 @@ class GradientNarration:
         """Tuples × entries: P(Y_i = y_ij, U_i = u_ik | X_d) before the step."""
         if len(self.data) > GRID_ROWS or len(self.data) * len(self.entries) > MOST_SHARES:
             return None
-        tuples, logs = tuples_of(self.data, self._sources), logarithms(self.first.before)
+        tuples, logs = tuples_of(self.data, self._sources), ln(self.first.before)
         shares = np.zeros((len(tuples), len(self.entries)))
         for plan, rows in batches(self.entries, tuples):
             for row in rows:
-                done = Elimination(plan, logs, tuples[[row]], Context())
+                done = Elimination(plan, logs, tuples[[row]])
                 shares[row] = done.expected_counts(np.ones(1))
         return shares
 
@@ -75,15 +76,14 @@ class GradientNarration:
             return
 
         def line(row: int) -> list[object]:
-            known = {v: s for v, s in enumerate(tuples[row].tolist()) if s != MISSING}
+            known = evidence_in(tuples[row])
             shown = listed((assignment(self.network, {v: s}) for v, s in known.items()), 4)
             chances = (shares[row, self.entries.rows_of(v)[:, 0]].sum() for v in lacking)
             return [self.data.row_name(row), shown, *map(float, chances)]
 
         row = int((tuples[:, lacking[0]] == MISSING).argmax())
-        evidence = {v: s for v, s in enumerate(tuples[row].tolist()) if s != MISSING}
         start = self.entries.network_with(self.first.before)
-        for step in Narration(start, lacking[0], evidence).steps():
+        for step in Narration(start, lacking[0], evidence_in(tuples[row])).steps():
             title = f"Infer {self.network.names[lacking[0]]} in {self.data.row_name(row)}"
             yield replace(step, title=f"{title}: {step.title[0].lower()}{step.title[1:]}")
         asked = [f"P({assignment(self.network, {v: 0})} | X)" for v in lacking]

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from algorithms.classify.belief_network.elimination import Elimination, Plan, one_tuple
+from algorithms.classify.belief_network.elimination import Elimination, Plan
 from algorithms.classify.belief_network.entries import Entries, assignment
-from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
-from algorithms.core.data.arrays import Floats
+from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.belief_network import Network
 from algorithms.core.data.table import MISSING
 from algorithms.core.show.text import listed
+from algorithms.shared.entropy import ln
 from algorithms.validation.labels import pairs, positions
 
 Evidence = dict[int, int]
@@ -54,31 +54,38 @@ def as_tuple(network: Network, evidence: Evidence) -> list[int]:
     return [evidence.get(variable, MISSING) for variable in range(len(network))]
 
 
-def ask(entries: Entries, query: int, evidence: Evidence, ctx: Context) -> Elimination:
+def _eliminate(plan: Plan, evidence: Evidence) -> Elimination:
+    tuples = np.array([as_tuple(plan.entries.network, evidence)])
+    return Elimination(plan, ln(plan.entries.weights), tuples)
+
+
+def evidence_in(states: Ints) -> Evidence:
+    return {v: state for v, state in enumerate(states.tolist()) if state != MISSING}
+
+
+def ask(entries: Entries, query: int, evidence: Evidence) -> Elimination:
     """Only the ancestors of the query and the evidence matter: any other table sums to 1.
     With MISSING as the query, this finds the probability of the evidence alone."""
     relevant = entries.network.with_ancestors({query, *evidence} - {MISSING})
-    plan = Plan(entries, relevant, relevant - set(evidence), query)
-    return one_tuple(plan, as_tuple(entries.network, evidence), ctx)
+    return _eliminate(Plan(entries, relevant, relevant - set(evidence), query), evidence)
 
 
-def posteriors(network: Network, evidence: Evidence, ctx: Context) -> tuple[list[Floats], float]:
+def posteriors(network: Network, evidence: Evidence) -> tuple[list[Floats], float]:
     """Every variable's distribution, and ln P(evidence)."""
     entries, everything = Entries(network), range(len(network))
-    plan = Plan(entries, everything, set(everything) - set(evidence))
-    done = one_tuple(plan, as_tuple(network, evidence), ctx)
+    done = _eliminate(Plan(entries, everything, set(everything) - set(evidence)), evidence)
     if done.log_evidence[0] == -np.inf:
-        raise SettingError("evidence", why_impossible(entries, evidence, ctx))
+        raise SettingError("evidence", why_impossible(entries, evidence))
     joint = done.expected_counts(np.ones(1))
     return [joint[entries.rows_of(v)].sum(axis=0) for v in everything], float(done.log_evidence[0])
 
 
-def why_impossible(entries: Entries, evidence: Evidence, ctx: Context) -> str:
+def why_impossible(entries: Entries, evidence: Evidence) -> str:
     """Names the observations that contradict each other, leaving out those that play no part."""
     culprits = dict(evidence)
     for variable in list(evidence)[:MOST_TRIED]:
         fewer = {other: state for other, state in culprits.items() if other != variable}
-        if ask(entries, MISSING, fewer, ctx).log_evidence[0] == -np.inf:
+        if ask(entries, MISSING, fewer).log_evidence[0] == -np.inf:
             culprits = fewer
     *others, last = (assignment(entries.network, {v: s}) for v, s in culprits.items())
     condition = f" when {listed(others)}" if others else ", whatever else holds"

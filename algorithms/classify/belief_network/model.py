@@ -8,19 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.belief_network.algorithm import Ascent
-from algorithms.classify.belief_network.elimination import (
-    MAX_CELLS,
-    Elimination,
-    Plan,
-    batches,
-    logarithms,
-)
+from algorithms.classify.belief_network.elimination import MAX_CELLS, Elimination, Plan, batches
 from algorithms.classify.belief_network.elimination_working import Narration
 from algorithms.classify.belief_network.entries import Entries
-from algorithms.classify.belief_network.inference import ask
+from algorithms.classify.belief_network.inference import ask, evidence_in
 from algorithms.classify.belief_network.sources import Source, tuples_of
 from algorithms.classify.belief_network.structure import Arc
-from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Floats, Ints
@@ -28,6 +21,8 @@ from algorithms.core.data.belief_network import Network
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.working import Decision, Step
 from algorithms.core.storage.stored import stored
+from algorithms.shared.entropy import ln
+from algorithms.shared.ties import TIE
 
 NANOSECONDS_PER_CELL = 20
 
@@ -65,16 +60,14 @@ class BeliefNetwork(Classifier):
         return tuples
 
     def probabilities(self, data: Table) -> Floats:
-        entries, tuples, ctx = Entries(self.network), self._tuples(data), Context()
-        logs, posterior = (
-            logarithms(entries.weights),
-            np.zeros((len(data), entries.sizes[self.target])),
-        )
+        entries, tuples = Entries(self.network), self._tuples(data)
+        logs = ln(entries.weights)
+        posterior = np.zeros((len(data), entries.sizes[self.target]))
         for plan, rows in batches(entries, tuples, self.target):
-            posterior[rows] = Elimination(plan, logs, tuples[rows], ctx).last_posterior
+            posterior[rows] = Elimination(plan, logs, tuples[rows]).last_posterior
         scores = self._by_class(posterior)
         if (impossible := ~scores.any(axis=1)).any():
-            prior = self._by_class(ask(entries, self.target, {}, ctx).last_posterior)
+            prior = self._by_class(ask(entries, self.target, {}).last_posterior)
             scores[impossible] = prior if prior.any() else 1
         return scores / scores.sum(axis=1, keepdims=True)
 
@@ -85,11 +78,10 @@ class BeliefNetwork(Classifier):
 
     def explain(self, data: Table, position: int) -> Iterator[Step]:
         row = data.row(position)
-        evidence = {v: s for v, s in enumerate(self._tuples(row)[0].tolist()) if s != MISSING}
-        narration = Narration(self.network, self.target, evidence)
+        narration = Narration(self.network, self.target, evidence_in(self._tuples(row)[0]))
         yield from narration.steps()
         kept = self._by_class(narration.done.last_posterior).sum()
-        if kept < 1 - 1e-9:
+        if kept < 1 - TIE:
             reason = (
                 "The states that are no class of this table are set aside"
                 if kept

@@ -9,18 +9,17 @@ import math
 
 import numpy as np
 
-from algorithms.classify.belief_network.elimination import CELLS_AT_ONCE
 from algorithms.classify.belief_network.entries import MAX_ENTRIES
 from algorithms.classify.belief_network.sources import Source, tuples_of
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
-from algorithms.core.data.arrays import Floats, Ints, chunks
+from algorithms.core.data.arrays import CELLS_AT_ONCE, Floats, Ints, chunks
 from algorithms.core.data.belief_network import Network, Variable
 from algorithms.core.data.table import MISSING, Attribute, Table
 from algorithms.core.storage.stored import stored
 from algorithms.shared.contingency import cross_table
 from algorithms.shared.cuts import entropy_cuts, interval_labels
-from algorithms.shared.entropy import gain
+from algorithms.shared.entropy import gain, x_log_x
 from algorithms.shared.ties import settled
 
 # Arcs are sought among the most telling attributes, up to so many states each and in all.
@@ -133,9 +132,6 @@ def _dependence(
     def by_attribute(values: Floats, axis: int) -> Floats:
         return np.add.reduceat(values, starts, axis)
 
-    def n_log_n(counts: Floats) -> Floats:
-        return counts * np.log(np.where(counts > 0, counts, 1))
-
     evidence, known = np.zeros((2, len(chosen), len(chosen)))
     for label in range(sizes[0]):
         rows, both = np.flatnonzero(tuples[:, 0] == label), np.zeros((len(owner), len(owner)))
@@ -145,8 +141,8 @@ def _dependence(
             has = (tuples[np.ix_(some, owner)] == state).astype(float)
             both += (has.T * weights[some]) @ has
         single = by_attribute(both, 1)
-        singles, pairs = by_attribute(n_log_n(single), 0), by_attribute(single, 0)
-        evidence += by_attribute(by_attribute(n_log_n(both), 0), 1) + n_log_n(pairs)
+        singles, pairs = by_attribute(x_log_x(single), 0), by_attribute(single, 0)
+        evidence += by_attribute(by_attribute(x_log_x(both), 0), 1) + x_log_x(pairs)
         evidence -= singles + singles.T
         known += pairs
-    return np.maximum(evidence, 0), known
+    return np.maximum(evidence, 0) * math.log(2), known

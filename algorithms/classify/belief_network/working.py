@@ -43,10 +43,8 @@ class TrainingWorking(Working):
 
     @cached_property
     def _gradient(self) -> GradientNarration | None:
-        ascent = self.model.training
-        return (
-            GradientNarration(self.model, ascent, self.data) if isinstance(ascent, Ascent) else None
-        )
+        how = self.model.training
+        return GradientNarration(self.model, how, self.data) if isinstance(how, Ascent) else None
 
     def steps(self) -> Iterator[Step]:
         yield from self._intervals()
@@ -105,20 +103,16 @@ class TrainingWorking(Working):
             return Step("The graph", blocks, views.GRAPH)
         blocks = [f"The class, {names[0]}, is a parent of every attribute."]
         if arcs:
+            joined = (f"{names[arc.parent]} → {names[arc.child]}" for arc in arcs)
             lines = [
-                (
-                    f"{names[a.parent]} → {names[a.child]}",
-                    a.information,
-                    a.tuples * a.information,
-                    a.cost,
-                )
-                for a in arcs
+                (name, arc.information, arc.tuples * arc.information, arc.cost)
+                for name, arc in zip(joined, arcs, strict=True)
             ]
             blocks += [
                 "An attribute's second parent comes from a maximum spanning tree. I(A; B | C) is "
                 "what A tells of B within a class, in nats: over n tuples the arc adds n × I to "
                 "the log-likelihood, and it pays if that is more than the probabilities it adds.",
-                Grid.of(("Arc", "I(A; B | C)", "n × I", "Added"), len(lines), lines.__getitem__),
+                Grid.first(("Arc", "I(A; B | C)", "n × I", "Added"), lines),
             ]
         verdict = f"{counted(len(arcs), 'arc')} between attributes."
         blocks.append(Decision(verdict if arcs else "No arc joins two attributes: naive Bayes."))

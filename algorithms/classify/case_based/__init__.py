@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from algorithms.classify.case_based.algorithm import CaseBase
-from algorithms.classify.case_based.figures import SimilarCases
-from algorithms.classify.case_based.working import VIEW, CycleWorking
+from algorithms.classify.case_based.figures import VIEW, SimilarCases
+from algorithms.classify.case_based.model import CaseBase
+from algorithms.classify.case_based.working import CycleWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.limits import check_rows

@@ -1,16 +1,20 @@
-"""One problem as a row of a table, from typed answers and to and from the `case` setting."""
+"""One problem as a row of a table: from typed answers or the `case` setting, and into the case
+base with its confirmed solution."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.classify.case_based.algorithm import identical
 from algorithms.core.contract.context import UNWATCHED
 from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.method import Behaviour
 from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Real
 from algorithms.core.data.arrays import Array
-from algorithms.core.data.table import Attribute, Role, Table, unknown_column
+from algorithms.core.data.recipe import recipe
+from algorithms.core.data.table import Attribute, Kind, Role, Table, unknown_column
 from algorithms.core.show.text import exact
 from algorithms.validation.case import typed_case
 from algorithms.validation.class_plane import typical_row
@@ -61,3 +65,30 @@ def case_setting(data: Table, row: Table) -> str | None:
         return text if text and identical(first_case(data, text), row).all() else None
     except Refusal:
         return None
+
+
+def check_retainable(data: Table) -> None:
+    """A table that takes new cases loses its recipe, so that could not be refitted in a fold."""
+    for step in recipe(data):
+        if step.behaviour in (Behaviour.FITTED, Behaviour.TRAINING_ONLY):
+            raise Refusal(
+                f"New cases cannot be added after {step.transformer.title}, which was fitted to "
+                "the old ones. Choose the dataset before it."
+            )
+
+
+def retained(data: Table, case: Table, solution: str) -> Table:
+    """A copy of the table in which the case has this solution: identical cases are revised, and
+    if there is none the case is added."""
+    target = data.target
+    assert target is not None
+    same = identical(case, data)[0] & (data.weights > 0)
+    if not same.any():
+        pairs = zip(data.columns, case.columns, strict=True)
+        columns = tuple(np.concatenate(pair) for pair in pairs)
+        data = replace(data, columns=columns, row_ids=np.append(data.row_ids, case.row_ids))
+        same = np.append(same, True)
+    if solution not in target.values:
+        target = replace(target, kind=Kind.NOMINAL, values=(*target.values, solution))
+    solutions = np.where(same, target.values.index(solution), data.y).astype(np.int32)
+    return data.with_columns([(target, solutions)])

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from algorithms.classify.case_based.algorithm import CaseBase
+from algorithms.classify.case_based.figures import VIEW
+from algorithms.classify.case_based.model import CaseBase
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import counted
 from algorithms.core.show.working import Decision, Step, Working
 from algorithms.core.storage.stored import stored
-
-VIEW = "similar"
 
 
 @stored("case-base-working")

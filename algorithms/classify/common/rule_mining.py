@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,7 +16,7 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Integer, Params, Share, Support, exact_share
 from algorithms.core.data.arrays import Array, Bools, Floats, Ints
 from algorithms.core.data.baskets import Baskets
-from algorithms.core.data.table import MISSING
+from algorithms.core.data.table import MISSING, Table
 from algorithms.shared.itemsets.fp_tree import build_tree, frequent_list, mine
 from algorithms.shared.itemsets.itemsets import Itemsets
 from algorithms.shared.itemsets.level_wise import Counting, apriori_gen, levelwise
@@ -71,11 +71,11 @@ class Database:
     def among(self, rows: Bools) -> Transactions:
         return self.transactions.take(np.flatnonzero(rows))
 
-    def min_count(self, support: float, total: int) -> int:
-        """A count of tuples, or a share of `total` transactions, as a count of transactions."""
+    def min_count(self, support: float, among: Transactions | None = None) -> int:
+        """A count of tuples, or a share of all or `among` some, as a count of transactions."""
         if isinstance(support, int):
             return math.ceil(support * self.scale)
-        return Support.count(support, total)
+        return Support.count(support, (self.transactions if among is None else among).total)
 
 
 def fp_growth(data: Transactions, kind: str, min_count: int, cap: int, ctx: Context) -> Itemsets:
@@ -193,10 +193,16 @@ def by_growth(database: Database, min_count: int, cap: int, ctx: Context) -> Can
     return Candidates.of(database, antecedents[:cap], len(antecedents) <= cap, ctx)
 
 
-def thresholds(database: Database, params: Params) -> tuple[int, int]:
-    """The minimum support count, and the cap."""
-    count = database.min_count(params["min_support"], database.transactions.total)
-    return count, params["max_candidates"]
+def ranked_rules(
+    search: Callable[[Database, int, int, Context], Candidates],
+    data: Table,
+    params: Params,
+    ctx: Context,
+) -> tuple[Candidates, Ints]:
+    database = Database(Tuples.of(data, params["bins"], ctx))
+    min_count = database.min_count(params["min_support"])
+    found = search(database, min_count, params["max_candidates"], ctx.child(0.1, 0.7))
+    return found, found.ranking(params["min_confidence"])
 
 
 def covering(

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.classify.common.rule_mining import Candidates
 from algorithms.classify.common.rules import Rules
+from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.show.text import counted, number, percent
 from algorithms.core.show.working import GRID_ROWS, Decision, Grid, Step
@@ -30,15 +31,13 @@ class Mined:
     dropped: dict[str, int]
 
     @classmethod
-    def of(
-        cls, found: Candidates, limits: tuple[int, float], ranking: Ints, tests: dict[str, Bools]
-    ) -> Mined:
+    def of(cls, found: Candidates, params: Params, ranking: Ints, tests: dict[str, Bools]) -> Mined:
         """Each of `tests` is a reason, and the candidates that it drops if none before it has."""
         fates = np.select([drops[ranking] for drops in tests.values()], range(len(tests)), -1)
         frequent = np.bincount(found.sizes)
         return cls(
-            limits[0] / found.database.scale,
-            limits[1],
+            found.database.min_count(params["min_support"]) / found.database.scale,
+            params["min_confidence"],
             found.complete,
             frequent[1:],
             np.bincount(found.sizes[ranking], minlength=len(frequent))[1:],
@@ -94,9 +93,3 @@ class Mined:
         left: Floats = len(self) - np.cumsum(list(self.dropped.values()))
         rows = [(why, n, int(left[i])) for i, (why, n) in enumerate(self.dropped.items())]
         return Grid(("Reason", "Rules dropped", "Rules left"), rows)
-
-
-def all_but(count: int, which: Ints) -> Bools:
-    others = np.ones(count, bool)
-    others[which] = False
-    return others

@@ -237,7 +237,8 @@ class DecisionList(RuleClassifier):
     conditions. Subclasses are `stored`."""
 
     def first_matches(self, data: Table) -> Ints:
-        first, backwards = np.zeros(len(data), int), range(len(self.rules) - 1, -1, -1)
+        default = len(self.rules) - 1
+        first, backwards = np.full(len(data), default), range(default)[::-1]
         for r, rows in zip(backwards, self.rules.matches(data, backwards), strict=True):
             first[rows] = r
         return first

@@ -9,9 +9,9 @@ from algorithms.shared.ties import TIE
 
 
 def vote_shares(votes: Floats) -> Floats:
-    """Rows × classes, in which votes that tie with the largest on paper are equal to it."""
-    largest = votes.max(axis=1, keepdims=True)
-    votes = np.where(votes >= largest * (1 - TIE), largest, votes)
+    """Rows × classes, in which votes that are equal on paper tie."""
+    # Finer than `settled`, since these digits reach the scores that ROC curves are sorted by.
+    votes = np.round(votes / votes.max(axis=1, keepdims=True), 12)
     return votes / votes.sum(axis=1, keepdims=True)
 
 

@@ -10,7 +10,7 @@ from algorithms.classify.decision_tree.partitions import Partitions, Tally, Tupl
 from algorithms.core.data.arrays import CACHED_CELLS, Bools, Floats, Ints, chunks
 from algorithms.core.storage.stored import stored
 from algorithms.shared.cuts import best_cuts, cut_impurities
-from algorithms.shared.entropy import info, total_info
+from algorithms.shared.entropy import info, total_info, x_log_x
 from algorithms.shared.ties import TIE
 
 LEAF = -1
@@ -42,7 +42,7 @@ def _total_gini(counts: Floats) -> Floats:
 def impurity(counts: Floats, criterion: str) -> Floats:
     """Gini(D) or Info(D), the classes running along the first axis."""
     if criterion == "gini":
-        return 1 - (counts**2).sum(axis=0) / np.maximum(counts.sum(axis=0) ** 2, 1e-300)
+        return _total_gini(counts.T).T / np.maximum(counts.sum(axis=0), TIE)
     return info(counts.T).T
 
 
@@ -177,14 +177,11 @@ def _measure(tally: Tally, numeric: bool, size: Floats, settings: Settings) -> F
     gain = known / size * np.where(before - after > 1e-12, before - after, 0)
     # The tuples whose value is missing count as one more branch.
     whole = np.repeat(size, np.diff(first_part, append=len(part_sizes)))
-    split_info = summed(_surprise(part_sizes / whole)) + _surprise(1 - known / size)
+    unknown = np.where(known / size < 1 - TIE, 1 - known / size, 0)
+    split_info = np.abs(summed(x_log_x(part_sizes / whole)) + x_log_x(unknown))
     thresholds = np.maximum(np.bincount(tally.owner) - 1, 1)
-    cost = np.log2(thresholds) / size * (numeric and settings.threshold_cost)
+    cost = np.log2(thresholds) / size if numeric and settings.threshold_cost else 0 * size
     return np.where(possible, [possible, before, after, gain, split_info, cost], 0.0)
-
-
-def _surprise(shares: Floats) -> Floats:
-    return -shares * np.log2(np.where(shares > 1e-12, shares, 1))
 
 
 def branch_counts(tally: Tally, branch: Ints) -> tuple[Floats, Ints]:

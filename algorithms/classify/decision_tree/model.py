@@ -28,6 +28,7 @@ from algorithms.core.storage.stored import stored
 
 # The tree that made a prediction may be a fold's, whose nodes are not those of the result's tree.
 PATH_NODE = "path-node"
+# Few, because a row with missing values can reach every leaf.
 ROWS_AT_ONCE = 4096
 CLASSES_EXPLAINED = 6
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.classify.common.rules import RULE, Rules, whole_if_all_are
-from algorithms.classify.fuzzy_rules.inference import Inference
 from algorithms.classify.fuzzy_rules.model import FuzzyRules
+from algorithms.classify.fuzzy_rules.prediction_working import Inference
 from algorithms.classify.fuzzy_rules.sets import FuzzySets
 from algorithms.core.show.coded_table import CodedTable
 from algorithms.core.show.figures import (

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.classify.common.rules import RuleClassifier, Rules
-from algorithms.classify.fuzzy_rules.inference import Inference
+from algorithms.classify.fuzzy_rules.prediction_working import Inference
 from algorithms.classify.fuzzy_rules.terms import Terms
 from algorithms.core.data.arrays import CACHED_CELLS, Floats, Ints, chunks
 from algorithms.core.data.table import Table

@@ -9,19 +9,19 @@ from functools import cached_property
 
 import numpy as np
 
+from algorithms.core.contract.context import Context
 from algorithms.core.contract.model import Classifier
-from algorithms.core.data.arrays import Array, Floats
+from algorithms.core.data.arrays import CACHED_CELLS, Array, Floats, Ints, chunks
 from algorithms.core.data.encoder import finite
-from algorithms.core.data.table import Attribute, Table
+from algorithms.core.data.rounding import varies
+from algorithms.core.data.table import MISSING, NUMERIC, Attribute, Table
 from algorithms.core.show.formula import Formula, constant, function, quantity, sqrt
 from algorithms.core.show.notation import plain
 from algorithms.core.show.text import number
 from algorithms.core.storage.stored import stored
+from algorithms.shared.entropy import ln
 
-
-def ln(probabilities: Floats) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.log(probabilities)
+FIRST_ROWS = 10_000
 
 
 def estimate(count: float, size: float, added: int, values: int) -> Formula:
@@ -49,7 +49,7 @@ class Counts:
         return estimate(self.counts[code, c], self.counts[:, c].sum(), self.added, len(self.counts))
 
     def worked(self, code: int, c: int) -> str:
-        """ "2/9 = 0.222", or "(2 + 1)/(9 + 3) = 0.25"."""
+        """Such as "2/9 = 0.222", or "(2 + 1)/(9 + 3) = 0.25"."""
         fraction = plain(self.formula(code, c).numbers.notation)
         return f"{fraction} = {number(self.probabilities[code, c])}"
 
@@ -127,3 +127,61 @@ class Likelihoods(Classifier):
         priors = np.broadcast_to(self.priors, likelihoods.shape)
         joint = np.where(priors > 0, likelihoods, 0) * priors
         return {"prior": priors, "likelihood": likelihoods, "joint": joint}
+
+
+def count_values(data: Table, attribute: Attribute, added: int) -> Counts:
+    codes, shape = data.column(attribute.name), (len(attribute.values), len(data.classes))
+    known = codes != MISSING
+    cells = codes[known].astype(np.int64) * shape[1] + data.y[known]
+    counts = np.bincount(cells, data.weights[known], shape[0] * shape[1])
+    return Counts(attribute, counts.astype(float).reshape(shape), added)
+
+
+def fit_gaussians(data: Table, lost: int, ctx: Context) -> Gaussians:
+    """The variance is divided by n − `lost`. A constant attribute is of no use, and left out."""
+    names, classes = [a.name for a in data.features(NUMERIC)], len(data.classes)
+    moments, floors = np.zeros((2, len(names), classes)), np.zeros(len(names))
+    members = [np.flatnonzero(data.y == c) for c in range(classes)]
+    weights = [data.weights[rows] for rows in members]
+    for some in chunks(len(names), CACHED_CELLS // len(data)):
+        ctx.progress(some.start / len(names), "means and deviations")
+        x = np.array([finite(data, name) for name in names[some]])
+        for c, rows in enumerate(members):
+            moments[:, some, c] = _moments(x.take(rows, axis=1), weights[c], lost)
+        if (unseen := np.isnan(own := moments[:, some])).any():
+            np.copyto(own, _moments(x, data.weights, lost)[..., None], where=unseen)
+        floors[some] = _floors(x, moments[1, some].min(axis=1))
+    used = floors > 0
+    deviations = np.maximum(moments[1], floors[:, None])
+    kept = tuple(name for name, is_used in zip(names, used, strict=True) if is_used)
+    return Gaussians(kept, moments[0, used], deviations[used], floors[used])
+
+
+def _floors(x: Floats, least_deviations: Floats) -> Floats:
+    """A sixth of the precision, which is the mean gap between neighbouring distinct values: a
+    value rounded to it lies within three such deviations of the truth. The first rows give an
+    upper bound, which serves where even that raises no deviation, and spares sorting the rest."""
+    ends = zip(np.fmin.reduce(x, axis=1), np.fmax.reduce(x, axis=1), strict=True)
+    ranges = np.array([high - low if varies(low, high) else 0.0 for low, high in ends])
+    floors = ranges / _gaps(x[:, :FIRST_ROWS]) / 6
+    may_raise = floors >= least_deviations
+    floors[may_raise] = ranges[may_raise] / _gaps(x[may_raise]) / 6
+    return floors
+
+
+def _gaps(x: Floats) -> Ints:
+    """How many lie between each attribute's distinct values, and at least one."""
+    x = np.sort(x, axis=1)
+    return np.count_nonzero(x[:, 1:] > x[:, :-1], axis=1).clip(min=1)
+
+
+def _moments(x: Floats, weights: Floats, lost: int) -> Floats:
+    """Each attribute's mean and deviation over its known values; NaN if it has none."""
+    counts = weights[None]
+    if (missing := np.isnan(x)).any():
+        x, counts = np.where(missing, 0, x), np.where(missing, 0, weights)
+    n = counts.sum(axis=1)
+    n[n == 0] = np.nan
+    mean = (x * counts).sum(axis=1) / n
+    squares = ((x - mean[:, None]) ** 2 * counts).sum(axis=1)
+    return np.array([mean, np.sqrt(squares / np.where(n > lost, n - lost, n))])

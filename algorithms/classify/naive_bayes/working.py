@@ -1,23 +1,123 @@
-"""The working of naive Bayes for one tuple."""
+"""The working of naive Bayes: its estimates, and their product for one tuple."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
 
-from algorithms.classify.naive_bayes.algorithm import Likelihoods, ln
+from algorithms.classify.naive_bayes.algorithm import Counts, Likelihoods
+from algorithms.classify.naive_bayes.figures import ESTIMATE, VIEW, EstimateViews
+from algorithms.core.data.arrays import Ints
 from algorithms.core.data.table import Table
 from algorithms.core.show.formula import Formula, constant, function, quantity, series
 from algorithms.core.show.notation import written
-from algorithms.core.show.text import listed, number, shown
-from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Which
+from algorithms.core.show.text import counted, listed, number, shown
+from algorithms.core.show.working import (
+    Block,
+    Decision,
+    Equation,
+    Finding,
+    Grid,
+    Hinted,
+    Step,
+    Subject,
+    Which,
+    Working,
+)
+from algorithms.core.storage.stored import stored
+from algorithms.shared.entropy import ln
 
+ATTRIBUTES_NARRATED = 12
+CLASSES_LISTED = 8
 CLASSES_EXPLAINED = 4
 # A product past e to this power, either way, is too extreme to write out.
 EXTREME = 600
+
+
+@stored("bayes-views")
+class Estimates(EstimateViews, Working):
+    def steps(self) -> Iterable[Step]:
+        yield self._priors()
+        yield from map(self._attribute, self.names[:ATTRIBUTES_NARRATED])
+        if len(self.names) > ATTRIBUTES_NARRATED:
+            rest = counted(len(self.names) - ATTRIBUTES_NARRATED, "more attribute")
+            note = Hinted(
+                f"The same is done for {rest}.", "Click a row of the table for its working."
+            )
+            yield Step("The other attributes", [note], "counts")
+
+    def explain(self, subject: Subject) -> Iterable[Step]:
+        if subject.kind == ESTIMATE:
+            name = self._lines[subject.key][0]
+            step = self._attribute(name) if name else self._priors()
+            yield Step(step.title, step.blocks)
+
+    def rows(self, subject: Subject) -> Ints | None:
+        if subject.kind != ESTIMATE:
+            return None
+        name, code = self._lines[subject.key]
+        return self.data.row_ids[self.data.column(name) == code] if name in self._tables else None
+
+    @property
+    def _listed(self) -> list[int]:
+        return list(range(len(self.model.classes)))[:CLASSES_LISTED]
+
+    def _priors(self) -> Step:
+        model = self.model
+        blocks: list[Block] = [
+            "Naive Bayes predicts the class with the largest P(X | C) P(C), taking the attributes "
+            "to be independent within each class. P(C) is the class's share of the tuples."
+        ]
+        for c in self._listed:
+            left = written("P(@)", model.classes[c])
+            blocks.append(Equation(left, model.prior_formula(c), model.priors[c]))
+        return Step("The prior of each class", blocks)
+
+    def _attribute(self, name: str) -> Step:
+        table = self._tables.get(name)
+        blocks = self._counted(table) if table else self._measured(name)
+        return Step(
+            f"{name} in each class", [*blocks], VIEW, partial(self.draw, (self.names.index(name),))
+        )
+
+    def _counted(self, table: Counts) -> Iterator[Block]:
+        classes, values = self.model.classes, table.attribute.values
+        if table.added:
+            yield (
+                f"Laplace's correction adds 1 to each count, and so {len(values)}, the number of "
+                "values, to each class's total."
+            )
+
+        def cell(code: int, c: int) -> Finding:
+            return Finding.worth(table.worked(code, c), table.probabilities[code, c])
+
+        yield Grid.of(
+            (table.attribute.name, *(f"P(value | {classes[c]})" for c in self._listed)),
+            len(values),
+            lambda code: (values[code], *(cell(code, c) for c in self._listed)),
+        )
+        zeros = np.argwhere((table.probabilities == 0) & (self.model.class_counts > 0))
+        if len(zeros):
+            ruled_out = listed((f"{values[code]} rules out {classes[c]}" for code, c in zeros), 4)
+            yield Decision(f"A count of 0 makes a whole product 0: {ruled_out}.")
+
+    def _measured(self, name: str) -> Iterator[Block]:
+        gaussians, a, classes = self.model.gaussians, self._numeric[name], self.model.classes
+        means, deviations, floor = gaussians.means[a], gaussians.deviations[a], gaussians.floors[a]
+        yield "In each class the attribute is taken to be Gaussian, with mean μ and deviation σ."
+        yield Grid.of(
+            ("Class", "μ", "σ"), len(classes), lambda c: (classes[c], means[c], deviations[c])
+        ).asking(1, 2)
+        raised = np.flatnonzero(deviations == floor)
+        if len(raised):
+            yield Equation(written("σ_min"), quantity("precision", 6 * floor) / 6, floor)
+            yield Decision(
+                f"The values are about {number(6 * floor)} apart, so σ is raised to "
+                f"{number(floor)} for {listed(classes[c] for c in raised)}."
+            )
 
 
 class Product:
@@ -33,9 +133,9 @@ class Product:
         self.logs = terms[self.known]
         self.log_likelihoods = model.log_likelihoods(row)[0]
         self.posteriors = model.probabilities(row)[0]
-        self.shown = np.sort(
-            np.argsort(-self.posteriors, kind="stable")[:CLASSES_EXPLAINED]
-        ).tolist()
+        self.shown = sorted(
+            np.argsort(-self.posteriors, kind="stable")[:CLASSES_EXPLAINED].tolist()
+        )
         # In powers of e: how small the winner's product gets on the way, and how large any does.
         reach = np.abs(np.nan_to_num(self.logs[:, self.posteriors.argmax()], neginf=0)).sum()
         self.extreme = max(reach, np.maximum(self.logs, 0).sum(axis=0).max()) > EXTREME
@@ -116,7 +216,7 @@ class Product:
         else:
             if self.extreme:
                 yield "Each product is first divided by the largest."
-            joint = np.exp(logs - logs.max() * self.extreme)
+            joint = np.exp(logs - logs.max() if self.extreme else logs)
             evidence = series(lambda i: quantity("P(X | C_i) P(C_i)", joint[i]), joint)
             for c in self.shown:
                 name = model.classes[c]

@@ -4,8 +4,8 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from algorithms.classify.neural_network.algorithm import Plan, loss_curve, train
-from algorithms.classify.neural_network.figures import VIEW
+from algorithms.classify.neural_network.algorithm import is_exercise, plan_for, train
+from algorithms.classify.neural_network.figures import VIEW, loss_curve
 from algorithms.classify.neural_network.model import NeuralNetwork, targets
 from algorithms.classify.neural_network.passes import (
     CROSS_ENTROPY,
@@ -29,12 +29,6 @@ MAX_WEIGHTS = 5_000_000
 MAX_LAYERS = 10
 WEIGHTS_LISTED = 5_000
 WEIGHTS_IN_VALUES = 40
-USUAL_UPDATES = 1_000
-FEWEST_EPOCHS = 10
-
-
-def is_exercise(params: Params) -> bool:
-    return bool(params["start"] or params["updates"])
 
 
 def fit(data: Table, params: Params, ctx: Context) -> NeuralNetwork:
@@ -47,7 +41,7 @@ def fit(data: Table, params: Params, ctx: Context) -> NeuralNetwork:
         raise SettingError("hidden", f"{problem} Use fewer hidden units.")
     typed = params["start"]
     start = typed_weights(typed, sizes) if typed else Weights.random(sizes, ctx.rng())
-    plan = _plan(params, len(x))
+    plan = plan_for(params, len(x))
     with np.errstate(over="ignore", invalid="ignore"):
         weights, losses = train(start, x, t, plan, ctx)
     return NeuralNetwork(encoder, data.classes, weights, plan, losses)
@@ -58,29 +52,8 @@ def _hidden(params: Params, outputs: int) -> list[int]:
         return [int(units) for units in params["hidden"] if units]
     if params["start"]:
         biases = sum(name.startswith("theta") for name in typed_values(params["start"]))
-        return [biases - outputs] * (biases > outputs)
+        return [biases - outputs] if biases > outputs else []
     return [max(16, 2 * outputs)]
-
-
-def _plan(params: Params, tuples: int) -> Plan:
-    def chosen(name: str, usual: float) -> float:
-        return usual if params[name] is None else params[name]
-
-    training = params["training"] or ("per-tuple" if is_exercise(params) else "mini-batch")
-    per_tuple = training == "per-tuple"
-    batch = 1 if per_tuple else min(params["batch"] or int(np.clip(tuples // 10, 32, 200)), tuples)
-    per_epoch = -(-tuples // batch)
-    usual = USUAL_UPDATES * (20 if per_tuple else 1)
-    epochs = params["epochs"] or max(1 if per_tuple else FEWEST_EPOCHS, usual // per_epoch)
-    return Plan(
-        per_tuple,
-        params["loss"] or (SQUARED_ERROR if per_tuple else CROSS_ENTROPY),
-        batch,
-        params["updates"] or epochs * per_epoch,
-        chosen("rate", 0.5 if per_tuple else 0.3),
-        chosen("momentum", 0.0 if per_tuple else 0.9),
-        chosen("decay", 0.0 if per_tuple else min(0.3 / tuples, 0.002)),
-    )
 
 
 def check(data: Table, params: Params) -> None:
@@ -110,7 +83,7 @@ def present(model: NeuralNetwork, data: Table, params: Params, ctx: Context) -> 
     if len(data) == 1:
         values["output"] = output = propagate(model.weights, model.encoder.encode(data))[-1][0, 0]
         headline = {"New output": number(output), **headline}
-    curve = {"loss": loss_curve(model.losses, plan)} if len(model.losses) > 1 else {}
+    curve = {"loss": loss_curve(model.losses, plan.loss)} if len(model.losses) > 1 else {}
     how = (
         "after each tuple, in the file's order" if plan.per_tuple else f"in batches of {plan.batch}"
     )

@@ -8,7 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from algorithms.classify.neural_network.figures import loss_curve
 from algorithms.classify.neural_network.passes import (
+    CROSS_ENTROPY,
+    SQUARED_ERROR,
     Weights,
     backpropagate,
     increments,
@@ -17,10 +20,12 @@ from algorithms.classify.neural_network.passes import (
 )
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
+from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Floats, Ints
-from algorithms.core.show.figures import Axis, Lines, Plot, Points
 from algorithms.core.storage.stored import stored
 
+USUAL_UPDATES = 1_000
+FEWEST_EPOCHS = 10
 UPDATES_WORKED = 4
 REPORT_SECONDS = 0.1
 
@@ -39,6 +44,31 @@ class Plan:
 
     def rate_at(self, update: int) -> float:
         return self.rate * (1 if self.per_tuple else min(1, 2 * (1 - update / self.updates)))
+
+
+def is_exercise(params: Params) -> bool:
+    return bool(params["start"] or params["updates"])
+
+
+def plan_for(params: Params, tuples: int) -> Plan:
+    def chosen(name: str, usual: float) -> float:
+        return usual if params[name] is None else params[name]
+
+    training = params["training"] or ("per-tuple" if is_exercise(params) else "mini-batch")
+    per_tuple = training == "per-tuple"
+    batch = 1 if per_tuple else min(params["batch"] or int(np.clip(tuples // 10, 32, 200)), tuples)
+    per_epoch = -(-tuples // batch)
+    usual = USUAL_UPDATES * (20 if per_tuple else 1)
+    epochs = params["epochs"] or max(1 if per_tuple else FEWEST_EPOCHS, usual // per_epoch)
+    return Plan(
+        per_tuple,
+        params["loss"] or (SQUARED_ERROR if per_tuple else CROSS_ENTROPY),
+        batch,
+        params["updates"] or epochs * per_epoch,
+        chosen("rate", 0.5 if per_tuple else 0.3),
+        chosen("momentum", 0.0 if per_tuple else 0.9),
+        chosen("decay", 0.0 if per_tuple else min(0.3 / tuples, 0.002)),
+    )
 
 
 @stored("network-update")
@@ -75,7 +105,7 @@ def train(start: Weights, x: Floats, t: Floats, plan: Plan, ctx: Context) -> tup
                 report_at = time.monotonic() + REPORT_SECONDS
                 ctx.progress(done / plan.updates, f"epoch {len(losses) + 1}")
                 if losses:
-                    ctx.preview(lambda: loss_curve(np.array(losses), plan))
+                    ctx.preview(lambda: loss_curve(np.array(losses), plan.loss))
         losses.append(loss / seen)
     if not all(np.isfinite(array).all() for array in weights.arrays):
         raise SettingError("rate", "The weights grew without bound. Lower the rate or the decay.")
@@ -104,10 +134,3 @@ def _epochs(count: int, plan: Plan, rng: np.random.Generator) -> Iterator[Iterab
         order = np.arange(count) if plan.per_tuple else rng.permutation(count)
         yield (order[start:end] for start, end in pairwise(bounds[: left + 1]))
         left -= min(batches, left)
-
-
-def loss_curve(losses: Floats, plan: Plan) -> Plot:
-    epochs = np.arange(1.0, len(losses) + 1)
-    dots = (Points(epochs, losses),) if len(losses) <= 30 else ()
-    up = Axis(f"mean {plan.loss.replace('squared-', 'squared ')}")
-    return Plot("Loss", Axis("epoch"), up, (Lines(epochs, losses, width=2.0), *dots))

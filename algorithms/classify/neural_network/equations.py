@@ -22,7 +22,9 @@ def _worked(weights: Weights, layer: int) -> range:
 
 
 def _likewise(count: int, worked: int, what: str) -> list[str]:
-    return [f"The other {count - worked:,} {what} follow in the same way."] * (count > worked)
+    return (
+        [f"The other {count - worked:,} {what} follow in the same way."] if count > worked else []
+    )
 
 
 def forward(weights: Weights, layer: int, o: list[Floats]) -> Iterator[Block]:

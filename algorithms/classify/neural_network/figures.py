@@ -1,4 +1,4 @@
-"""The network as a diagram, with its weights and the numbers of a pass on it."""
+"""The network as a diagram, with its weights and the numbers of a pass on it; and its loss."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.classify.neural_network.passes import Weights
 from algorithms.core.data.arrays import Floats
-from algorithms.core.show.figures import Colour, Graph
+from algorithms.core.show.figures import Axis, Colour, Graph, Lines, Plot, Points
 from algorithms.core.show.text import number
 from algorithms.core.show.working import Subject
 
@@ -75,3 +75,10 @@ def diagram(
         edge_labels=values if len(edges) <= WEIGHTS_LABELLED else (),
         edge_subject=WEIGHT,
     )
+
+
+def loss_curve(losses: Floats, loss: str) -> Plot:
+    epochs = np.arange(1.0, len(losses) + 1)
+    dots = (Points(epochs, losses),) if len(losses) <= 30 else ()
+    up = Axis(f"mean {loss.replace('squared-', 'squared ')}")
+    return Plot("Loss", Axis("epoch"), up, (Lines(epochs, losses, width=2.0), *dots))

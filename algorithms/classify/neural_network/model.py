@@ -10,14 +10,13 @@ from algorithms.classify.neural_network import equations
 from algorithms.classify.neural_network.algorithm import Plan
 from algorithms.classify.neural_network.passes import Weights, propagate
 from algorithms.core.contract.model import Classifier
-from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.arrays import Floats, Ints, by_rows
 from algorithms.core.data.encoder import Encoder
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import listed, number
 from algorithms.core.show.working import Block, Decision, Grid, Step
 from algorithms.core.storage.stored import stored
 
-CELLS_AT_ONCE = 2_000_000
 _ZERO_CLASSES = ("0", "-1", "no", "false")
 
 
@@ -25,7 +24,7 @@ def targets(y: Ints, classes: tuple[str, ...]) -> Floats:
     """Two classes share one output unit, which is 1 for the second; more have a unit each."""
     if len(classes) == 1:  # an exercise with a single tuple
         return np.full((len(y), 1), float(classes[0].lower() not in _ZERO_CLASSES))
-    return (y[:, None] == np.arange(len(classes) == 2, len(classes))).astype(float)
+    return (y[:, None] == np.arange(1 if len(classes) == 2 else 0, len(classes))).astype(float)
 
 
 @stored("neural-network")
@@ -40,12 +39,13 @@ class NeuralNetwork(Classifier):
     def output_names(self) -> tuple[str, ...]:
         if len(self.classes) == 1:
             return ("output",)
-        return tuple(f"class {label}" for label in self.classes[len(self.classes) == 2 :])
+        return tuple(f"class {label}" for label in self.classes[-self.weights.sizes[-1] :])
 
     def probabilities(self, data: Table) -> Floats:
         x = self.encoder.encode(data)
-        batches = np.array_split(x, 1 + len(x) * max(self.weights.sizes) // CELLS_AT_ONCE)
-        o = np.concatenate([propagate(self.weights, batch)[-1] for batch in batches])
+        o = by_rows(
+            lambda rows: propagate(self.weights, rows)[-1], x, width=max(self.weights.sizes)
+        )
         o = np.hstack([1 - o, o]) if len(self.classes) == 2 else o + 1e-300
         return o / o.sum(axis=1, keepdims=True)
 
@@ -53,7 +53,7 @@ class NeuralNetwork(Classifier):
         row = data.row(position)
         o = [layer[0] for layer in propagate(self.weights, self.encoder.encode(row))]
         for layer in range(1, len(o)):
-            blocks: list[Block] = [self.inputs_in_words(o[0])] * (layer == 1)
+            blocks: list[Block] = [self.inputs_in_words(o[0])] if layer == 1 else []
             blocks += equations.forward(self.weights, layer, o)
             if layer == len(o) - 1:
                 blocks += self._verdict(o[-1], int(self.predict(row)[0]))

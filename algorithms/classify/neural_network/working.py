@@ -66,20 +66,20 @@ class NetworkWorking(Working):
         o, err, t = [each[0] for each in outputs], [each[0] for each in errors], update.t[0]
         layers, row = range(1, len(o)), self.data.row_name(int(update.rows[0]))
         for k in layers:
-            blocks: list[Block] = [f"Take {row}. {model.inputs_in_words(o[0])}"] * (k == 1)
+            blocks: list[Block] = [f"Take {row}. {model.inputs_in_words(o[0])}"] if k == 1 else []
             blocks += equations.forward(before, k, o)
             figure = partial(self.figure, "Forward pass", before, o[: k + 1])
             title = f"{called}, forward: {model.layer_name(k)}"
             yield Step(title, blocks, VIEW, figure, lit(before, k, edges_of=k))
         for k in reversed(layers):
-            blocks = [f"The target is T = {listed(map(number, t))}."] * (k == layers[-1])
+            blocks = [f"The target is T = {listed(map(number, t))}."] if k == layers[-1] else []
             blocks += equations.backward(before, k, o, err, t, plan.loss)
             figure = partial(self.figure, "Backward pass", before, o, [*[None] * k, *err[k - 1 :]])
             title = f"{called}, backward: {model.layer_name(k)}"
             yield Step(title, blocks, VIEW, figure, lit(before, k, edges_of=k + 1))
         for k in reversed(layers):
             batch = f"The other tuples d of the batch, m = {len(update.x)} in all, pass likewise."
-            blocks = [batch] * (len(update.x) > 1 and k == layers[-1])
+            blocks = [batch] if len(update.x) > 1 and k == layers[-1] else []
             blocks += equations.changes(update, k, outputs, errors, plan)
             mixed = Weights(
                 (*before.w[: k - 1], *update.after.w[k - 1 :]),
@@ -95,12 +95,9 @@ class NetworkWorking(Working):
         o, loss = [each[0] for each in propagate(update.after, update.x)], self.model.plan.loss
         old = equations.loss_equation("loss before", earlier, update.t[0], loss)
         new = equations.loss_equation("loss after", o[-1], update.t[0], loss)
-        moved = (
-            f"The output goes from {listed(map(number, earlier))} to {listed(map(number, o[-1]))}"
-        )
-        verdict = Decision(
-            f"{moved}, and the loss {'falls' if new.value < old.value else 'does not fall'}."
-        )
+        was, now = (listed(map(number, each)) for each in (earlier, o[-1]))
+        change = "falls" if new.value < old.value else "does not fall"
+        verdict = Decision(f"The output goes from {was} to {now}, and the loss {change}.")
         figure = partial(self.figure, "After the update", update.after, o)
         return Step(f"{called}: the same tuple again", [old, new, verdict], VIEW, figure)
 

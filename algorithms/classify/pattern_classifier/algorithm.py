@@ -64,7 +64,7 @@ def _closed_patterns(
     mined, min_counts = np.zeros(len(classes), int), np.zeros(len(classes))
     cap = MOST_MINED // len(database.by_class)
     for c, transactions in database.by_class.items():
-        count = asked = database.min_count(support, transactions.total)
+        count = asked = database.min_count(support, transactions)
         while not (closed := fp_growth(transactions, "closed", count, cap, ctx)).complete:
             count = math.ceil(count * SUPPORT_RAISED_BY)
         found.append(closed)

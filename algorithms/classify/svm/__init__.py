@@ -11,6 +11,7 @@ from algorithms.classify.svm.model import SupportVectors
 from algorithms.classify.svm.working import MarginWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.limits import check_rows
 from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.parameters import Choice, Params, Real
 from algorithms.core.contract.result import Result, Scalar
@@ -29,13 +30,7 @@ MAX_CLASSES = 100
 
 def check(data: Table, params: Params) -> None:
     check_encodable(data, data.features())
-    if len(data) > MAX_ROWS:
-        raise Refusal(
-            f"An SVM's time grows with the square of the rows, and {len(data):,} is past the "
-            f"limit of {MAX_ROWS:,}. Use a sample of the rows.",
-            remedy="sample",
-            size=str(MAX_ROWS),
-        )
+    check_rows(data, MAX_ROWS, "An SVM's time grows with the square of the rows")
     if len(data.classes) > MAX_CLASSES:
         raise Refusal(
             f"An SVM trains a machine for each pair of classes, and {len(data.classes)} classes "
@@ -46,8 +41,7 @@ def check(data: Table, params: Params) -> None:
 
 
 def fit(data: Table, params: Params, ctx: Context) -> SupportVectors:
-    counting = np.flatnonzero(data.weights > 0)
-    data = data if len(counting) == len(data) else data.take(counting)
+    counting, data = np.flatnonzero(data.weights > 0), data.counted_rows()
     encoder = fit_encoder(data, params["scale"])
     points = encoder.encode(data, "C")
     kernel = fit_kernel(points, params, data.weights)

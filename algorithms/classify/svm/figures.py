@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.classify.svm.machines import Machine
 from algorithms.classify.svm.model import SupportVectors
 from algorithms.classify.svm.prediction_working import contest_name
-from algorithms.core.data.arrays import Array, Floats, Ints, chunks
+from algorithms.core.data.arrays import Array, Floats, Ints
 from algorithms.core.data.table import Kind, Table
 from algorithms.core.show.coded_table import CodedTable
 from algorithms.core.show.figures import Axis, Layer, Lines, Picker, Plot, Switchable
@@ -118,13 +118,6 @@ def places(sides: Floats) -> Ints:
     return (sides <= 1 + SLACK).astype(np.int8) + (sides < 1 - SLACK) + (sides < 0)
 
 
-def decided(model: SupportVectors, machine: Machine, rows: Table) -> Floats:
-    d = np.empty(len(rows))
-    for span in chunks(len(rows), rows_at_once(model, rows)):
-        d[span] = model.decide(machine, rows.take(span))
-    return d
-
-
 def multipliers(model: SupportVectors, data: Table) -> CodedTable:
     """Every row of a lone machine, or the support vectors of several."""
     lone, parts = len(model.machines) == 1, []
@@ -134,13 +127,15 @@ def multipliers(model: SupportVectors, data: Table) -> CodedTable:
         rows, alphas = data.take(positions), np.zeros(len(positions))
         at = np.searchsorted(positions, support)
         alphas[at] = machine.alphas
-        y, d = np.where(rows.y == machine.positive, 1, -1), decided(model, machine, rows)
+        y, d = np.where(rows.y == machine.positive, 1, -1), model.decide(machine, rows)
         place = places(y * d)
         place[at[model.are_free(machine)]] = PLACES.index("on the margin")
         parts.append((np.full(len(y), m), rows.row_ids + 1, rows.y, y, alphas, d, place))
     names = ("machine", "row", "class", "y", "α", "d(X)", "place")
     whole = dict(zip(names, map(np.concatenate, zip(*parts, strict=True)), strict=True))
-    columns: dict[str, Array | tuple[object, ...]] = {name: whole[name] for name in names[lone:]}
+    columns: dict[str, Array | tuple[object, ...]] = {
+        name: whole[name] for name in (names[1:] if lone else names)
+    }
     contests = tuple(contest_name(machine, data.classes) for machine in model.machines)
     return CodedTable(
         "Multipliers",

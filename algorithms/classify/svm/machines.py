@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.core.contract.model import Classifier
-from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.arrays import CELLS_AT_ONCE, Bools, Floats, Ints, chunks
 from algorithms.core.data.encoder import Encoder
 from algorithms.core.data.table import Table
 from algorithms.core.storage.stored import stored
@@ -17,8 +17,6 @@ from algorithms.shared.kernel_functions import Kernel
 
 # Rounding keeps a tuple that is on the boundary on paper at exactly 0.
 DECIMALS = 9
-
-KERNELS_AT_ONCE = 1_000_000
 
 
 @stored("svm-machine")
@@ -77,10 +75,9 @@ class Machines(Classifier):
         return machine.alphas < bounds * (1 - 1e-9)
 
     def _kernels(self, data: Table, vectors: Floats) -> Iterator[Floats]:
-        points, at_once = self.encoder.encode(data), max(1, KERNELS_AT_ONCE // len(vectors))
-        kernels = self.kernel.against(vectors)
-        for start in range(0, max(len(points), 1), at_once):
-            yield kernels(points[start : start + at_once])
+        points, kernels = self.encoder.encode(data), self.kernel.against(vectors)
+        for rows in chunks(max(len(points), 1), CELLS_AT_ONCE // len(vectors)):
+            yield kernels(points[rows])
 
     def decide(self, machine: Machine, data: Table) -> Floats:
         """One machine's d(X) for each row."""

@@ -105,9 +105,8 @@ class Verdict:
     def _votes(self) -> Iterator[Block]:
         model, classes = self.model, self.classes
         (votes,), (worst,) = model.contests(self.decisions[None])
-        order = model.trained[
-            np.lexsort((-self.scores[model.trained], -votes[model.trained]))
-        ].tolist()
+        trained = model.trained
+        order = trained[np.lexsort((-self.scores[trained], -votes[trained]))].tolist()
         beaten: dict[int, list[str]] = {c: [] for c in order}
         for machine, d in zip(model.machines, self.decisions, strict=True):
             loser, winner = (machine.negative, machine.positive)[:: 1 if d > 0 else -1]

@@ -1,23 +1,31 @@
-"""The `select-features` method: its settings and views."""
+"""Attribute subset selection (Han, Kamber and Pei, §3.4.4)."""
 
 import numpy as np
 
 from algorithms.core.contract.context import Context
+from algorithms.core.contract.errors import Refusal, SettingError
+from algorithms.core.contract.limits import check_class_counts
 from algorithms.core.contract.method import Ability, Example, Transformer, always
 from algorithms.core.contract.parameters import Choice, Integer, Params
 from algorithms.core.contract.result import Result, Scalar
-from algorithms.core.data.table import Table
+from algorithms.core.data.table import Kind, Table
 from algorithms.core.show.figures import Figure
-from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import listed, number
 from algorithms.reduce.select_features.algorithm import (
+    MAX_BACKWARD,
+    MAX_EXHAUSTIVE,
     MOST_BY_DEFAULT,
     Selection,
-    check_selection,
     fit_selection,
 )
-from algorithms.reduce.select_features.figures import scores
-from algorithms.reduce.select_features.working import ROUND, SelectionWorking
+from algorithms.reduce.select_features.figures import (
+    path_figure,
+    path_table,
+    ranking_figure,
+    score_table,
+)
+from algorithms.reduce.select_features.working import SelectionWorking
 
 KINDS = {
     "gain": "information gain",
@@ -37,6 +45,29 @@ CONVENTIONS = {
 MERIT = "Subsets are judged by Hall's merit: correlation with the class, against that among them."
 
 
+def check_selection(data: Table, params: Params) -> None:
+    method, count = params["method"], len(data.features())
+    if data.target is None or not (data.classes or data.target.kind is Kind.NUMERIC):
+        raise Refusal("Attributes are judged by what they say about the class. Choose a class.")
+    if not count:
+        raise Refusal("There is no feature to choose from. Give a column the role “feature”.")
+    if len(data.classes) == 1:
+        raise Refusal(f"“{data.target.name}” has one value, so no attribute can predict it.")
+    if method in ("gain", "chi-square") and not data.classes:
+        raise SettingError(
+            "method", f"“{data.target.name}” is numeric. Rank by correlation, or discretise it."
+        )
+    if method in ("gain", "chi-square"):
+        check_class_counts(data, "This score")
+    most = {"backward": MAX_BACKWARD, "exhaustive": MAX_EXHAUSTIVE}.get(method, count)
+    if count > most:
+        raise SettingError(
+            "method",
+            f"{method.capitalize()} search is limited to {most} features, and "
+            f"there are {count:,}. Search forward, or first keep the best by rank.",
+        )
+
+
 def _present(
     fitted: Selection, before: Table, after: Table, params: Params, ctx: Context
 ) -> Result:
@@ -45,23 +76,13 @@ def _present(
     headline = {"Kept": f"{kept:,} of {len(fitted.names):,}", "By": KINDS[method]}
     best = fitted.order[0]
     values: dict[str, Scalar] = {"kept": kept, "best_score": float(fitted.scores[best])}
-    figures: dict[str, Figure] = {"ranking": working.ranking_figure()}
-    tables: dict[str, ResultTable] = {"scores": scores(fitted, working.score_name)}
+    figures: dict[str, Figure] = {"ranking": ranking_figure(fitted, method)}
+    tables: dict[str, ResultTable] = {"scores": score_table(fitted, method)}
     if fitted.path:
         values["merit"] = merit = next(r.merit for r in fitted.path if len(r.members) == kept)
         headline["Merit"] = number(merit)
-        figures = {"path": working.path_figure(len(fitted.path)), **figures}
-        lines = (
-            (
-                working.move(i),
-                len(r.members),
-                r.merit,
-                listed((fitted.names[j] for j in r.members), 20),
-            )
-            for i, r in enumerate(fitted.path)
-        )
-        headings = ("move", "size", "merit", "subset")
-        tables["path"] = ColumnTable.of_rows("Search path", headings, lines, subject=ROUND)
+        figures = {"path": path_figure(fitted, method, len(fitted.path)), **figures}
+        tables["path"] = path_table(fitted, method)
     else:
         headline["Best"] = f"{fitted.names[best]} ({number(fitted.scores[best])})"
     notes = [CONVENTIONS.get(method, MERIT)]

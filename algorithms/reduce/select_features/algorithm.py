@@ -8,12 +8,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.errors import Refusal, SettingError
-from algorithms.core.contract.limits import check_class_counts
+from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.model import Fitted
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Array, Floats, Ints
-from algorithms.core.data.table import Attribute, Kind, Table
+from algorithms.core.data.table import Attribute, Table
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.select_features.chance import chance_gain, fair_correlations, is_many_valued
 from algorithms.reduce.select_features.scores import gains, partitions
@@ -193,26 +192,3 @@ def fit_selection(data: Table, params: Params, ctx: Context) -> Selection:
     kept = order[: k or min(MOST_BY_DEFAULT, math.ceil(len(features) / 2))]
     names = tuple(attribute.name for attribute in features)
     return Selection(names, scores, order, kept, freedom if tested else None, chance=chance)
-
-
-def check_selection(data: Table, params: Params) -> None:
-    method, count = params["method"], len(data.features())
-    if data.target is None or not (data.classes or data.target.kind is Kind.NUMERIC):
-        raise Refusal("Attributes are judged by what they say about the class. Choose a class.")
-    if not count:
-        raise Refusal("There is no feature to choose from. Give a column the role “feature”.")
-    if len(data.classes) == 1:
-        raise Refusal(f"“{data.target.name}” has one value, so no attribute can predict it.")
-    if method in ("gain", "chi-square") and not data.classes:
-        raise SettingError(
-            "method", f"“{data.target.name}” is numeric. Rank by correlation, or discretise it."
-        )
-    if method in ("gain", "chi-square"):
-        check_class_counts(data, "This score")
-    most = {"backward": MAX_BACKWARD, "exhaustive": MAX_EXHAUSTIVE}.get(method, count)
-    if count > most:
-        raise SettingError(
-            "method",
-            f"{method.capitalize()} search is limited to {most} features, and "
-            f"there are {count:,}. Search forward, or first keep the best by rank.",
-        )

@@ -1,4 +1,4 @@
-"""The working and figures of attribute selection."""
+"""The working of attribute selection."""
 
 import math
 from collections.abc import Iterator
@@ -6,10 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.context import UNWATCHED
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import Attribute, Table
-from algorithms.core.show.figures import Axis, Bars, Labels, Layer, Lines, Plot, Points
 from algorithms.core.show.formula import Formula, function, quantity, series, sqrt
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
@@ -25,6 +24,7 @@ from algorithms.core.show.working import (
 )
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.select_features.algorithm import Selection, labelled_rows
+from algorithms.reduce.select_features.figures import ROUND, SCORES, path_figure, score_name
 from algorithms.reduce.select_features.scores import Partitions, partitions
 from algorithms.shared.association import correlation_parts
 from algorithms.shared.columns import ATTRIBUTE, attributes_worked
@@ -32,15 +32,12 @@ from algorithms.shared.contingency import chi_square_formula, p_value
 from algorithms.shared.cuts import interval_labels, midpoint
 from algorithms.shared.entropy import expected_info, expected_info_formula, info, info_formula
 
-ROUND = "round"
-BARS_DRAWN = 20
 ROUNDS_WORKED = 60
 CLASSES_LISTED = 10
 CHANCE = (
     "So many values would fit any class in part. “chance” is what they reach on average when the "
     "class is shuffled, with a margin of three standard deviations. It is taken off."
 )
-SCORES = {"gain": "Gain", "chi-square": "χ²"}
 
 
 @stored("selection-working")
@@ -48,10 +45,6 @@ class SelectionWorking(Working):
     before: Table
     fitted: Selection
     method: str
-
-    @property
-    def score_name(self) -> str:
-        return SCORES.get(self.method, "Correlation")
 
     def steps(self) -> Iterator[Step]:
         fitted = self.fitted
@@ -83,7 +76,7 @@ class SelectionWorking(Working):
     def _ranking(self) -> Step:
         fitted = self.fitted
         grid = Grid.of(
-            ("Rank", "Attribute", self.score_name),
+            ("Rank", "Attribute", score_name(self.method)),
             len(fitted.names),
             lambda i: (i + 1, fitted.names[fitted.order[i]], fitted.scores[fitted.order[i]]),
             marked=() if fitted.path else range(min(len(fitted.kept), 30)),
@@ -105,7 +98,7 @@ class SelectionWorking(Working):
         if self.method not in SCORES:
             blocks = _correlation(data, attribute, score, chance)
         else:
-            part = next(partitions(data, [attribute], self.method, Context()))
+            part = next(partitions(data, [attribute], self.method, UNWATCHED))
             counts = part.counts[0]
             blocks = [_counts_grid(attribute, part, data.classes, self.method == "gain")]
             if not counts.any():
@@ -122,15 +115,8 @@ class SelectionWorking(Working):
         rank = int(np.flatnonzero(self.fitted.order == j)[0]) + 1
         fate = "kept" if j in self.fitted.kept else "dropped"
         blocks.append(Decision(f"It ranks {rank:,} of {len(self.fitted.names):,}, and is {fate}."))
-        title = f"{self.score_name} of {attribute.name}"
+        title = f"{score_name(self.method)} of {attribute.name}"
         return Step(title, blocks, "ranking", highlight=[Subject(ATTRIBUTE, int(j))])
-
-    def move(self, i: int) -> str:
-        """What round i of the search did: "+ age"."""
-        reached = self.fitted.path[i]
-        if not len(reached.rivals):
-            return "all" if self.method == "backward" else f"best {len(reached.members)}"
-        return f"{'+' if self.method == 'forward' else '−'} {self.fitted.names[reached.rivals[0]]}"
 
     def _round(self, i: int) -> Step:
         fitted, reached = self.fitted, self.fitted.path[i]
@@ -141,10 +127,8 @@ class SelectionWorking(Working):
         blocks: list[Block] = [Equation(written("merit"), formula, reached.merit, members)]
         verb = "Add" if self.method == "forward" else "Remove"
         if len(reached.rivals):
-            lines = [
-                (fitted.names[j], m)
-                for j, m in zip(reached.rivals, reached.rival_merits, strict=True)
-            ]
+            names = (fitted.names[j] for j in reached.rivals)
+            lines = list(zip(names, reached.rival_merits, strict=True))
             blocks.insert(0, Grid((verb, "Merit"), lines, marked=(0,)))
             title, verdict = f"Try {counted(size, 'attribute')}", f"{verb} {lines[0][0]}."
             if i == len(fitted.path) - 1 and size != len(fitted.kept):
@@ -154,46 +138,8 @@ class SelectionWorking(Working):
         else:
             subsets = counted(math.comb(len(fitted.names), size), "subset")
             title, verdict = f"The best subset of {size}", f"Of {subsets}, this has most merit."
-        figure = partial(self.path_figure, i + 1)
+        figure = partial(path_figure, fitted, self.method, i + 1)
         return Step(title, [*blocks, Decision(verdict)], "path", figure, [Subject(ROUND, i)])
-
-    def ranking_figure(self) -> Plot:
-        fitted = self.fitted
-        drawn = fitted.order[:BARS_DRAWN]
-        y, scores = np.arange(len(drawn), dtype=float)[::-1], fitted.scores[drawn]
-        kept = np.isin(drawn, fitted.kept)
-        layers: list[Layer] = [
-            Bars(
-                *(np.zeros(rows.sum()), scores[rows], y[rows] - 0.38, y[rows] + 0.38),
-                colour="accent" if name == "kept" else "muted",
-                name=name,
-                subject=ATTRIBUTE,
-                keys=drawn[rows],
-            )
-            for name, rows in (("kept", kept), ("dropped", ~kept))
-            if rows.any()
-        ]
-        layers.append(Labels(scores, y, tuple(map(number, scores)), "right", colour="ink"))
-        measure = f"{self.score_name} (bits)" if self.method == "gain" else self.score_name
-        if len(drawn) < len(fitted.names):
-            measure += f", the best {len(drawn)} of {len(fitted.names):,} attributes"
-        x = Axis(measure, span=(0, 1.12 * scores.max() or 1))
-        names = tuple(fitted.names[j] for j in drawn[::-1])
-        return Plot("Ranking", x, Axis(categories=names), tuple(layers))
-
-    def path_figure(self, rounds: int) -> Plot:
-        path = self.fitted.path[:rounds]
-        x = np.array([len(each.members) for each in path], float)
-        y = np.array([each.merit for each in path])
-        chosen, moves = x == len(self.fitted.kept), tuple(map(self.move, range(len(path))))
-        labelled = slice(len(path) if len(path) <= 10 else 0)
-        layers = (
-            Lines(x, y, colour="muted"),
-            Points(x, y, subject=ROUND, tips=moves),
-            Points(x[chosen], y[chosen], "ring", 18, colour="ink", name="chosen"),
-            Labels(x[labelled], y[labelled], moves[labelled], colour="ink"),
-        )
-        return Plot("Search path", Axis("attributes in the subset"), Axis("merit"), layers)
 
 
 def _counts_grid(
@@ -235,7 +181,7 @@ def _gain(name: str, counts: Floats, tuples: float, score: float, chance: float)
 
 def _correlation(data: Table, attribute: Attribute, score: float, chance: float) -> list[Block]:
     assert data.target is not None
-    above, below = correlation_parts(data, data.target, [attribute], Context())[:, 0]
+    above, below = correlation_parts(data, data.target, [attribute], UNWATCHED)[:, 0]
     if below <= 0:
         return ["It or the class does not vary, so the correlation is taken as 0."]
     symbol, top, bottom, meaning = {

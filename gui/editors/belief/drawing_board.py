@@ -132,10 +132,8 @@ class DrawingBoard(NetworkCanvas):
 
     def paint_card(self, painter: QPainter, variable: int) -> None:
         colours, area = self.theme.colours, self.card(variable)
-        current, lit = (
-            self.current == Mark(variable),
-            Mark(variable) in (self.current, self.hovered),
-        )
+        current = self.current == Mark(variable)
+        lit = current or self.hovered == Mark(variable)
         edge = pen(colours.accent, 1.8) if lit else pen(colours.muted)
         rounded(painter, area, 7, colours.wash if current else colours.window, edge)
         BODY.draw(painter, area.adjusted(4, 0, -4, -2), self.network.names[variable], colours.ink)

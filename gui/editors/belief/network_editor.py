@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from algorithms.classify.belief_network import BELIEF_NETWORK, editing
 from algorithms.core.contract.errors import Refusal
@@ -18,7 +18,7 @@ from gui.dialogs import ask
 from gui.editors.belief.canvas import NONE, Mark
 from gui.editors.belief.drawing_board import DrawingBoard
 from gui.editors.belief.variable_form import Change, VariableForm
-from gui.editors.dialog import EditorDialog
+from gui.editors.dialog import EditorDialog, split
 from gui.theme import Theme
 from gui.widgets import STRETCH, ElidedLabel, across, button, down, label
 from orebench.workspace import Entry
@@ -52,10 +52,7 @@ class NetworkEditor(EditorDialog):
         self._side = QStackedWidget()
         self._side.addWidget(self._advice)
         self._side.addWidget(self.form)
-        panes = QSplitter(childrenCollapsible=False, handleWidth=3)
-        panes.addWidget(self.board)
-        panes.addWidget(self._side)
-        panes.setSizes([2000, 1060])
+        panes = split(Qt.Orientation.Horizontal, {self.board: 2000, self._side: 1060}, handle=3)
         self._removal, self._undoing = button("Remove", self._remove), button("Undo", self._undo)
         QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(self._undo)
         add = button("Add a variable", lambda: self._add_variable(self.board.free_place()))

@@ -82,8 +82,9 @@ class QueryEditor(EditorDialog):
                 self._observe({}, str(refusal))
 
         self._wanted = evidence
-        work = partial(posteriors, self._network, evidence)
-        self._controller.jobs.start(work, done, failed, owner=self)
+        self._controller.jobs.start(
+            lambda _: posteriors(self._network, evidence), done, failed, owner=self
+        )
 
     def done(self, result: int) -> None:
         if self._touched:

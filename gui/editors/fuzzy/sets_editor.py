@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from algorithms.classify.case_based.posing import case_setting, first_case
 from algorithms.classify.fuzzy_rules import FUZZY_RULES
@@ -23,7 +23,7 @@ from algorithms.core.show.text import counted, percent
 from algorithms.validation.applying import classify
 from gui.controller import Controller, Offers
 from gui.dialogs import ask
-from gui.editors.dialog import EditorDialog
+from gui.editors.dialog import EditorDialog, split
 from gui.editors.fuzzy.sets_board import SetsBoard
 from gui.editors.starting import learner_input
 from gui.theme import Theme
@@ -91,12 +91,12 @@ class SetsEditor(EditorDialog):
         self.undo, self.even = button("Undo", self._undo), button("Space evenly", self._even_out)
         QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(self._undo)
         self.use = button("Use these sets", self._use, "primary")
-        above = _split(Qt.Orientation.Horizontal, self.board, self.strengths)
+        above = split(Qt.Orientation.Horizontal, {self.board: 3000, self.strengths: 2000})
         how = ElidedLabel(HOW, "muted")
         tools = across(label("Attribute"), self.attribute, self.even, self.undo, how, STRETCH)
         self._body = QWidget()
         origin = "the one in the settings" if self._given.get("case") else "at first a typical row"
-        panes = _split(Qt.Orientation.Vertical, above, self.rules)
+        panes = split(Qt.Orientation.Vertical, {above: 3000, self.rules: 2000})
         self._body.setLayout(body := down(tools, ElidedLabel(ABOUT_X.format(origin)), panes))
         body.setStretchFactor(panes, 1)
         self.lay_out(self._body, "Cancel", self.use)
@@ -182,11 +182,3 @@ class SetsEditor(EditorDialog):
             ask(self, "Use the sets that you have changed?", answers)
         else:
             super().reject()
-
-
-def _split(way: Qt.Orientation, larger: QWidget, smaller: QWidget) -> QSplitter:
-    panes = QSplitter(way, childrenCollapsible=False, handleWidth=6)
-    panes.addWidget(larger)
-    panes.addWidget(smaller)
-    panes.setSizes([3000, 2000])
-    return panes

@@ -122,9 +122,9 @@ def test_inference_agrees_with_enumeration(seed):
     kept = agreeing(joint(network), shown)
     if not kept.any():
         with pytest.raises(Refusal, match="impossible"):
-            posteriors(network, evidence, Context())
+            posteriors(network, evidence)
         return
-    beliefs, log_evidence = posteriors(network, evidence, Context())
+    beliefs, log_evidence = posteriors(network, evidence)
     assert math.exp(log_evidence) == pytest.approx(kept.sum())
     result = query(
         network, evidence=",".join(f"{network.names[v]}=s{s}" for v, s in evidence.items())
@@ -228,8 +228,8 @@ def test_the_gradient_matches_finite_differences(seed):
         whole = joint(entries.network_with(weights))
         return sum(math.log(agreeing(whole, shown).sum()) for shown in tuples)
 
-    sample = training.Sample(entries, tuples, np.ones(12), Context())
-    found, expected = sample.expect(entries.weights, Context())
+    sample = training.Sample(entries, tuples, np.ones(12))
+    found, expected = sample.expect(entries.weights)
     assert found == pytest.approx(likelihood(entries.weights))
     slopes = [
         (likelihood(entries.weights + nudge) - likelihood(entries.weights - nudge)) / 2e-6
@@ -303,7 +303,7 @@ def test_a_hidden_cause_is_found_from_uniform_tables():
 @pytest.mark.parametrize("most_cells", [elimination.MAX_CELLS, 100])
 def test_predictions_with_gaps_agree_with_enumeration(most_cells, monkeypatch):
     monkeypatch.setattr(elimination, "MAX_CELLS", most_cells)
-    monkeypatch.setattr(elimination, "CELLS_AT_ONCE", 500)
+    monkeypatch.setattr("algorithms.core.data.arrays.CELLS_AT_ONCE", 500)
     rng = np.random.default_rng(3)
     network = random_network(rng, 7, fewest_states=2)
     tuples, target = drawn(network, rng, 60, gaps=0.1), network.names.index("v2")

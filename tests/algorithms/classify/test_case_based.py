@@ -7,8 +7,13 @@ import pytest
 
 import orebench
 from algorithms.classify.case_based import CASE_BASED
-from algorithms.classify.case_based.posing import answers_of, case_setting, posed
-from algorithms.classify.case_based.retaining import check_retainable, retained
+from algorithms.classify.case_based.posing import (
+    answers_of,
+    case_setting,
+    check_retainable,
+    posed,
+    retained,
+)
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.table import Attribute, Kind

@@ -108,3 +108,10 @@ def test_the_rules_counts_are_those_of_the_tuples_that_they_decide():
 @pytest.mark.parametrize("name", ["iris", "wine"])
 def test_far_better_than_the_commonest_class(name):
     assert orebench.run("genetic-rules", load_sample(name)).values["accuracy"] > 0.85
+
+
+def test_each_stream_of_one_seed_breeds_its_own_strings():
+    data = load_sample("wine")
+    params = configure(GENETIC_RULES, {"generations": 0, "max_rules": 1}, data).params
+    one, other = Context().map(lambda _, ctx: GENETIC_RULES.fit(data, params, ctx), "ab", "copy")
+    assert not np.array_equal(one.runs[0].first, other.runs[0].first)

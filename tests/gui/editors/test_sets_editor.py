@@ -31,9 +31,9 @@ def test_the_rules_follow_a_drag_and_the_run_gives_what_was_seen(user):
     editor = open_editor(user)
     board, before = editor.board, editor.summary.text()
     assert before.startswith("17 rules") and before.endswith("“versicolor” (score 0.721)")
-    weights = editor.rules.content.rules.confidence.tolist()
+    weights = editor.rules.content.columns["weight"].tolist()
     drag(user, board, Grip(1, (3,)), 2.5, 1.8)
-    assert editor.rules.content.rules.confidence.tolist() != weights
+    assert editor.rules.content.columns["weight"].tolist() != weights
     drag(user, board, X_LINE, 1.4, 2.2)
     seen = editor.summary.text()
     assert "the case X gets the class “virginica”" in seen

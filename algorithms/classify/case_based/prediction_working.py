@@ -1,26 +1,21 @@
-"""The cases that answer one problem, attribute by attribute, as working and as a figure."""
+"""The cases that answer one problem, and its working attribute by attribute."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from algorithms.classify.common.voting import winning
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Matrix
 from algorithms.core.show.formula import Formula, function, quantity, series, total
 from algorithms.core.show.notation import written
-from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import number, shown
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 
-TITLE = "Similar cases"
-CASES_WORKED, CASES_DRAWN, NUMBERS_WORKED = 5, 12, 2
-CASES_LISTED = 100
+CASES_WORKED, NUMBERS_WORKED = 5, 2
 
 
 def value_text(data: Table, name: str, position: int) -> str:
@@ -61,26 +56,6 @@ class Retrieval:
             return f"The identical cases disagree. {outcome}"
         twin = self.cases.row_name(0)
         return f"X is identical to {twin} (similarity 1), so the solution is “{answer}”."
-
-    def figure(self) -> Matrix:
-        drawn = range(min(len(self.cases), CASES_DRAWN))
-        values = np.vstack([self.similarities, self.local])[:, : len(drawn)]
-        names = (f"{name} = {value_text(self.query, name, 0)}" for name in self.importance)
-        cases = tuple(f"{self.cases.row_name(i)}\n→ {self.solution_of(i)}" for i in drawn)
-        return Matrix(TITLE, values, ("similarity", *names), cases, "the problem X", "case")
-
-    def table(self) -> ColumnTable:
-        """X above the retrieved cases, with their values."""
-        cases, shown_cases = self.cases, range(min(len(self.cases), CASES_LISTED))
-        assert cases.target is not None
-        columns: dict[str, Any] = {
-            cases.unused_name("case"): ("X", *map(cases.row_name, shown_cases)),
-            cases.unused_name("similarity"): (None, *self.similarities[:CASES_LISTED].tolist()),
-            cases.target.name: ("?", *map(self.solution_of, shown_cases)),
-        }
-        for name in self.importance:
-            columns[name] = (*self.query.cells(name), *cases.cells(name, slice(CASES_LISTED)))
-        return ColumnTable("X and the retrieved cases", columns)
 
     def steps(self) -> Iterator[Step]:
         cases = self.cases

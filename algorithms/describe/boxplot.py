@@ -1,7 +1,6 @@
 """Boxplots of every numeric attribute, split by class."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 
 import numpy as np
 
@@ -14,26 +13,16 @@ from algorithms.core.data.encoder import finite
 from algorithms.core.data.table import NUMERIC, Table
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number
-from algorithms.core.show.working import Hinted, Step, Working
+from algorithms.core.show.working import Step, Working
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import BY, grouping, groups, missing_notes
-from algorithms.describe.common.boxes import BOX, VIEW, Boxplots
+from algorithms.describe.common.attributes import BY, grouping, groups, left_out_step, missing_notes
+from algorithms.describe.common.boxes import BOX, VIEW, Boxplots, box_values, heading
 from algorithms.shared.columns import described
 from algorithms.shared.quartiles import QUARTILES, FiveNumbers, five_numbers, ordered
 from algorithms.shared.quartiles_working import RULE_NOTES
 
 BOXES_NARRATED = 12
 VALUES_NARRATED = 2_000_000
-_NAMES = {"low": "lower_whisker", "high": "upper_whisker"}
-
-
-def heading(name: str) -> str:
-    """A value's name at the top of a column."""
-    return name.upper() if name in ("q1", "q3", "iqr") else name.replace("_", " ")
-
-
-def box_values(box: FiveNumbers) -> dict[str, Scalar]:
-    return {_NAMES.get(f.name, f.name): getattr(box, f.name) for f in fields(FiveNumbers)}
 
 
 @stored("boxplot-working")
@@ -48,8 +37,7 @@ class BoxplotWorking(Working):
             yield from self.plots.box_steps(key)
         if count > narrated:
             rest = counted(count - narrated, "more box", "more boxes")
-            said = Hinted(f"Not written out: {rest}.", "Click one to see it.")
-            yield Step("The other boxes", [said])
+            yield left_out_step("The other boxes", rest, "Click one to see it.")
 
 
 def _check(data: Table, params: Params) -> None:

@@ -24,7 +24,7 @@ from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.shared.quartiles import as_typed
+from algorithms.shared.quartiles import WEIGHT_TIE, as_typed
 
 _NUMBER = r"(-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?)"
 _UNIT = r"[^\d\-]*?"
@@ -101,8 +101,7 @@ def interval_columns(data: Table, params: Params) -> tuple[str, str, str]:
     return lower or spare.pop(0), upper or spare.pop(0), frequency
 
 
-def read_intervals(data: Table, params: Params) -> Intervals:
-    lower_name, upper_name, frequency = interval_columns(data, params)
+def read_intervals(data: Table, lower_name: str, upper_name: str, frequency: str) -> Intervals:
     frequencies = with_role(data, frequency, Role.WEIGHT).weights
     if upper_name:
         lower, upper = data.column(lower_name), data.column(upper_name)
@@ -112,15 +111,13 @@ def read_intervals(data: Table, params: Params) -> Intervals:
     order = np.lexsort((upper, lower))
     found = Intervals(lower[order], upper[order], frequencies[order], data.row_ids[order])
     for i, position in enumerate(order.tolist()):
-        if (
-            found.lower[i] > found.upper[i]
-            or not np.isfinite([found.lower[i], found.upper[i]]).any()
-        ):
+        low, high = found.lower[i], found.upper[i]
+        if low > high or not np.isfinite([low, high]).any():
             raise Refusal(
                 f"The limits of {data.row_name(position)}, in “{lower_name}”, make no interval. "
                 "Correct them, or choose other columns."
             )
-        if i and found.lower[i] < found.upper[i - 1]:
+        if i and low < found.upper[i - 1]:
             raise Refusal(
                 f"The intervals {found.label(i - 1)} and {found.label(i)} overlap. Correct them, "
                 "or choose other columns."
@@ -171,7 +168,7 @@ class GroupedMedian(Working):
     @property
     def m(self) -> int:
         """The median interval: the first whose cumulative frequency reaches n/2."""
-        return int(self.cumulative.searchsorted(self.n / 2 * (1 - 1e-12)))
+        return int(self.cumulative.searchsorted(self.n / 2 * (1 - WEIGHT_TIE)))
 
     @property
     def below(self) -> float:
@@ -243,30 +240,21 @@ class GroupedMedian(Working):
             for i in closed.tolist()
         )
         colours = np.where(closed == self.m, 0, -1)
-        half, median = self.n / 2, self.median
-        at = np.array([median]), np.array([half])
+        half, median = np.array([self.n / 2]), np.array([self.median])
+        guide = np.r_[left[0], median, median], np.r_[half, half, 0]
+        beside = (left[:1] + self.boundaries[self.m]) / 2
         layers = (
             Bars(
                 left, right, bottom, top, colour=colours, subject=INTERVAL, keys=closed, tips=tips
             ),
             Lines(np.c_[left, right].ravel(), np.c_[bottom, top].ravel(), colour="ink"),
-            Lines(
-                np.array([left[0], median, median]), np.array([half, half, 0]), True, colour="ink"
-            ),
-            Points(*at, "diamond", 11.0, colour="ink"),
-            Labels(
-                np.array([(left[0] + left[closed == self.m][0]) / 2]),
-                at[1],
-                (f"n/2 = {number(half)}",),
-                colour="ink",
-            ),
-            Labels(
-                at[0], np.array([self.n / 20]), (f"median {number(median)}",), "right", colour="ink"
-            ),
+            Lines(*guide, dashed=True, colour="ink"),
+            Points(median, half, "diamond", 11.0, colour="ink"),
+            Labels(beside, half, (f"n/2 = {number(self.n / 2)}",), colour="ink"),
+            Labels(median, half / 10, (f"median {number(self.median)}",), "right", colour="ink"),
         )
-        return Plot(
-            "Cumulative", Axis(name), Axis("cumulative frequency"), layers, ("median interval",)
-        )
+        up = Axis("cumulative frequency")
+        return Plot("Cumulative", Axis(name), up, layers, ("median interval",))
 
 
 def _check(data: Table, params: Params) -> None:
@@ -280,10 +268,8 @@ def _check(data: Table, params: Params) -> None:
 
 def _run(data: Table, params: Params, ctx: Context) -> Result:
     ctx.progress(0.0)
-    intervals, (lower, upper, frequency) = (
-        read_intervals(data, params),
-        interval_columns(data, params),
-    )
+    lower, upper, frequency = interval_columns(data, params)
+    intervals = read_intervals(data, lower, upper, frequency)
     stop_if_cancelled()
     found = GroupedMedian(intervals, params["boundary"])
     m, label = found.m, intervals.label(found.m)

@@ -21,28 +21,19 @@ from algorithms.core.show.marks import legend_of
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number, percent
-from algorithms.core.show.working import (
-    Block,
-    Decision,
-    Equation,
-    Grid,
-    Hinted,
-    Step,
-    Subject,
-    Working,
-)
+from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import COLOUR_BY, NO_GROUP, grouping, missing_notes
-from algorithms.describe.common.buckets import (
-    MAX_BUCKETS,
-    Buckets,
-    bucket_bars,
-    bucket_of,
-    buckets,
-    plotted,
+from algorithms.describe.common.attributes import (
+    COLOUR_BY,
+    NO_GROUP,
+    grouping,
+    left_out_step,
+    missing_notes,
 )
+from algorithms.describe.common.buckets import MAX_BUCKETS, Buckets, bucket_bars, buckets, plotted
 from algorithms.describe.common.paging import Paged
 from algorithms.shared.columns import described
+from algorithms.shared.cuts import interval_of
 from algorithms.shared.quartiles_working import some_numbers
 
 VIEW = "histogram"
@@ -106,7 +97,7 @@ class Histograms(Paged, Working):
 
     def _positions(self, attribute: int, j: int, group: int | None) -> Ints:
         column = plotted(self.data, self.names[attribute])
-        inside = ~np.isnan(column) & (bucket_of(self.buckets[attribute].edges, column) == j)
+        inside = ~np.isnan(column) & (interval_of(self.buckets[attribute].edges[1:-1], column) == j)
         if group is not None:
             inside &= self.data.column(self.by) % len(self.group_names) == group
         return np.flatnonzero(inside)
@@ -137,10 +128,8 @@ class Histograms(Paged, Working):
         for attribute in range(len(self.names))[:ATTRIBUTES_NARRATED]:
             yield replace(self._count_step(attribute), view=VIEW)
         if rest := len(self.names[ATTRIBUTES_NARRATED:]):
-            said = Hinted(
-                f"Not written out: {counted(rest, 'attribute')}.", "Click a bar to see its own."
-            )
-            yield Step("The other attributes", [said])
+            hint = "Click a bar to see its own."
+            yield left_out_step("The other attributes", counted(rest, "attribute"), hint)
 
     def _count_step(self, attribute: int) -> Step:
         name, found = self.names[attribute], self.buckets[attribute]
@@ -193,12 +182,9 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     )
     stop_if_cancelled()
     figure = Histograms("Histograms", data, names, by, found)
-    headline = {"Attributes": f"{len(names):,}", "Rows": number(data.weights.sum())}
-    values: dict[str, Scalar] = {
-        "attributes": len(names),
-        "rows": float(data.weights.sum()),
-        "by": by,
-    }
+    rows = float(data.weights.sum())
+    headline = {"Attributes": f"{len(names):,}", "Rows": number(rows)}
+    values: dict[str, Scalar] = {"attributes": len(names), "rows": rows, "by": by}
     if len(names) == 1:
         totals = found[0].counts.sum(axis=0)
         values |= {"buckets": len(totals), "width": found[0].width}

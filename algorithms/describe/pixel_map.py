@@ -129,10 +129,8 @@ class PixelMap(Paged, Working):
     def _layout_blocks(self) -> list[Block]:
         n = len(self.order)
         if self.layout == "row":
-            length = Equation(
-                written("pixels per line"), ceil(sqrt(quantity("n", n))), line_length(n)
-            )
-            return [length]
+            length = ceil(sqrt(quantity("n", n)))
+            return [Equation(written("pixels per line"), length, line_length(n))]
         k = curve_order(n)
         said = f"The {LAYOUTS[self.layout]} fills a square of side 2ᵏ = {2**k}, from the top left."
         return [Equation(written("k"), ceil(log2(quantity("n", n)) / 2), k), said]
@@ -155,9 +153,8 @@ class PixelMap(Paged, Working):
             return self.names[a], data.cells(self.names[a], at)[0], *span, shade(a)
 
         blocks: list[Block] = []
-        if (
-            a := next((a for a in range(len(self.names)) if shade(a) is not None), None)
-        ) is not None:
+        a = next((a for a in range(len(self.names)) if shade(a) is not None), None)
+        if a is not None:
             low, high = quantity("low", self.spans[a, 0]), quantity("high", self.spans[a, 1])
             v = quantity("v", np.clip(data.column(self.names[a])[position], *self.spans[a]))
             left = written("shade(@)", self.names[a])
@@ -208,6 +205,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     order, sorted_by = _order(data, names, params)
     pixels = PixelMap("Pixel map", data, names, order, sorted_by, params["layout"], spans)
     height, width = pixels.grid.shape
+    sizes = {"pixels": len(data), "windows": len(names), "width": width, "height": height}
     notes = [f"The rows are sorted {sorted_by}, from the top left of each window."]
     if params["trim"] and TAIL * len(data) >= 1:
         notes.append("The lowest and highest 1% of an attribute's values share the end colours.")
@@ -217,7 +215,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
             "Windows": f"{len(names):,}",
             "Grid": f"{width} × {height}",
         },
-        values={"pixels": len(data), "windows": len(names), "width": width, "height": height},
+        values={**sizes, "first_row": int(data.row_ids[order[0]]) + 1},
         figures={VIEW: pixels.figure()},
         notes=tuple(notes),
         working=(pixels,),
@@ -262,9 +260,7 @@ PIXEL_MAP = Analysis(
             "flatten them.",
         ),
     ),
-    example=Example(
-        "iris", {"order_by": "petal length (cm)"}, {"pixels": 150, "windows": 5, "width": 13}
-    ),
+    example=Example("iris", {"order_by": "petal length (cm)"}, {"width": 13, "first_row": 23}),
     check=_check,
     run=_run,
 )

@@ -115,7 +115,7 @@ class QuantilePlot(Retelling):
         name, (values, rows) = self.names[picked[0]], self.rising(picked[0])
         box = five_numbers(ordered(values, np.ones(len(values))), self.rule)
         quartiles = {"Q1": box.q1, "Median": box.median, "Q3": box.q3}
-        numbers = {"n": len(values), **{label.lower(): q for label, q in quartiles.items()}}
+        numbers = {"n": len(values), "q1": box.q1, "median": box.median, "q3": box.q3}
         points = {"f": f_values(len(values)), "value": values}
         table = ColumnTable("Quantiles", dict(points), ROW, self.data.row_ids[rows])
         rule = f"f = (i − 0.5)/N. {RULE_NOTES[self.rule]}"
@@ -151,9 +151,7 @@ class QQPlot(Retelling, Working):
         plot, labels = self.plot, [label for label, _, _ in self.plot.groups]
         pairs = (f"{plot.by}: {labels[b]} against {labels[a]}" for a, b in self._group_pairs)
         options = ("with a normal curve", *pairs, *(f"with {name}" for name in plot.names))
-        return Picker("Attribute", plot.names, plot.first), Picker(
-            "Compare", options, self.opening[1]
-        )
+        return plot.pickers()[0], Picker("Compare", options, self.opening[1])
 
     def paired(self, attribute: int, comparison: int) -> Paired:
         plot, name, pairs = self.plot, self.plot.names[attribute], self._group_pairs

@@ -10,7 +10,7 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Ability, Analysis, Example
 from algorithms.core.contract.parameters import Choice, Columns, Params
-from algorithms.core.contract.result import Result
+from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import finite
 from algorithms.core.data.grouping import group_rows
@@ -20,12 +20,14 @@ from algorithms.core.data.table import CATEGORICAL, NUMERIC, Attribute, Kind, Ro
 from algorithms.core.show.figures import Axis, Bars, Labels, Picker, Plot, Switchable
 from algorithms.core.show.notation import written
 from algorithms.core.show.row_tables import BeforeAndAfter
-from algorithms.core.show.text import counted, listed, number, shown
+from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import Block, Equation, Grid, Hinted, Step, Subject, Working
 from algorithms.core.storage.stored import stored
 from algorithms.prepare.common.new_root import FREEZE, refuse_hidden_leak
 from algorithms.prepare.common.tally_working import mean_equation, median_block, summed
+from algorithms.prepare.common.working import key_text
 from algorithms.shared.columns import ATTRIBUTES_WORKED, Tally, claim
+from algorithms.shared.quartiles import WEIGHT_TIE
 
 FUNCTIONS = ("mean", "sum", "median", "min", "max")
 PERIODS = {"day": "D", "month": "M", "quarter": "M", "year": "Y"}
@@ -47,7 +49,7 @@ def summarise(column: Floats, weights: Floats, groups: Ints, count: int, functio
     x, reached = x[order], np.append(0, w[order].cumsum())
     starts, stops = (groups[order].searchsorted(filled, side) for side in ("left", "right"))
     if function == "median":
-        half, slack = reached[starts] + sizes[filled] / 2, 1e-12 * reached[-1]
+        half, slack = reached[starts] + sizes[filled] / 2, WEIGHT_TIE * reached[-1]
         middle = (
             reached[1:].searchsorted(half + s).clip(starts, stops - 1) for s in (-slack, slack)
         )
@@ -61,19 +63,18 @@ def _keys(data: Table, by: tuple[str, ...], period: str) -> Table:
     """The grouping columns, with dates as the labels of their periods."""
     keys = Table.of((data.attribute(name), data.column(name)) for name in by)
     for attribute in keys.attributes:
-        if attribute.kind is Kind.DATE and period != "day":
-            dates = keys.column(attribute.name).astype(f"datetime64[{PERIODS[period]}]")
-            if period == "quarter":
-                dates = dates - dates.astype(np.int64) % 3
-            starts = keys.with_columns([(attribute, dates.astype("datetime64[us]"))])
-            days, codes = labelled(starts, attribute.name)
+        if attribute.kind is not Kind.DATE:
+            continue
+        starts = keys.column(attribute.name).astype(f"datetime64[{PERIODS[period]}]")
+        if period == "quarter":
+            starts -= starts.astype(np.int64) % 3
+        keys = keys.with_columns([(attribute, starts.astype("datetime64[us]"))])
+        if period != "day":
+            days, codes = labelled(keys, attribute.name)
             labels = tuple(_period_label(day, period) for day in days)
             keys = keys.with_columns(
                 [(replace(attribute, kind=Kind.ORDINAL, values=labels), codes)]
             )
-        elif attribute.kind is Kind.DATE:
-            days_only = keys.column(attribute.name).astype("datetime64[D]")
-            keys = keys.with_columns([(attribute, days_only.astype("datetime64[us]"))])
     return keys
 
 
@@ -100,19 +101,15 @@ class Aggregation(Working, Switchable):
         return tuple(attribute.name for attribute in self.after.attributes[len(self.by) :])
 
     def label(self, group: int) -> str:
-        cells = (self.after.cells(name, slice(group, group + 1))[0] for name in self.by)
-        return ", ".join(shown(cell) or "(missing)" for cell in cells)
+        return key_text(self.after, self.by, group)
 
     def steps(self) -> Iterator[Step]:
         counts, key = self.after.column(self.measures[0]), listed(self.by)
         grid = Grid.of((key, "Tuples"), len(self.after), lambda g: (self.label(g), counts[g]))
         blocks: list[Block] = [grid]
         if len(self.after) > ATTRIBUTES_WORKED:
-            blocks.append(
-                Hinted(
-                    f"The first {ATTRIBUTES_WORKED} groups follow.", "Click another for its own."
-                )
-            )
+            said = f"The first {ATTRIBUTES_WORKED} groups follow."
+            blocks.append(Hinted(said, "Click another for its own."))
         yield Step(f"Group the rows by {key}", blocks)
         yield from map(self._group_step, range(min(len(self.after), ATTRIBUTES_WORKED)))
 
@@ -196,32 +193,29 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     # Not "count", which would be taken for a weight when the table is saved and opened again.
     columns.append((Attribute(claim("tuples", taken), Kind.NUMERIC), counts))
     for name in ctx.each(names, "attribute"):
-        is_class = data.attribute(name).role is Role.TARGET and name not in by
-        role = Role.TARGET if is_class else Role.FEATURE
-        summary = summarise(finite(data, name), data.weights, groups, len(firsts), function)
-        columns.append(
-            (
-                Attribute(
-                    claim(f"{function} {name}", taken),
-                    Kind.NUMERIC,
-                    role,
-                    guessed=is_class and data.attribute(name).guessed,
-                ),
-                summary,
-            )
+        source, attribute = (
+            data.attribute(name),
+            Attribute(claim(f"{function} {name}", taken), Kind.NUMERIC),
         )
+        if source.role is Role.TARGET and name not in by:
+            attribute = replace(attribute, role=Role.TARGET, guessed=source.guessed)
+        summary = summarise(finite(data, name), data.weights, groups, len(firsts), function)
+        columns.append((attribute, summary))
     made = Table.of(columns, name=f"{data.name} by {listed(by)}".strip())
     refuse_hidden_leak(made, (data,), params["freeze"])
     working = Aggregation("Chart", data, made, groups, by, names, function)
     headings = tuple(attribute.name for attribute in made.attributes)
     gaps = [name for name in names if data.missing(name).any()]
+    values: dict[str, Scalar] = {"groups": len(made), "by": listed(by)}
+    if names:
+        values["largest_group_summary"] = float(made.columns[len(by) + 1][counts.argmax()])
     return Result(
         {
             "Groups": f"{len(made):,}",
             "By": listed(by, 3),
             "Summary": function if names else "count",
         },
-        {"groups": len(made), "by": listed(by)},
+        values,
         {"chart": working},
         {"groups": BeforeAndAfter("Groups", made, made, headings, subject=GROUP)},
         (f"Missing values are left out of the {function}: {listed(gaps)}.",) if gaps else (),
@@ -265,7 +259,11 @@ AGGREGATE = Analysis(
         FREEZE,
     ),
     abilities=(Ability.WEIGHTS,),
-    example=Example("customers", {"by": "region", "function": "mean"}, {"groups": 4}),
+    example=Example(
+        "customers",
+        {"by": "region", "function": "mean"},
+        {"groups": 4, "largest_group_summary": 133 / 4},
+    ),
     check=_check,
     run=_run,
 )

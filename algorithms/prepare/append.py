@@ -18,7 +18,7 @@ from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed
 from algorithms.core.show.working import Decision, Equation, Grid, Step, Working
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.dropped_rows import balance
+from algorithms.prepare.common.figures import balance
 from algorithms.prepare.common.new_root import FREEZE, check_size, refuse_hidden_leak
 from algorithms.prepare.common.reconcile import (
     United,
@@ -31,6 +31,7 @@ from algorithms.prepare.common.reconcile import (
 )
 
 HEADINGS = ("Attribute", "Found in", "Kind", "Reconciled")
+BOTH = "both"
 
 
 def _paired_columns(first: Table, second: Table) -> dict[str, str]:
@@ -42,8 +43,8 @@ def _paired_columns(first: Table, second: Table) -> dict[str, str]:
 
 def _stacked(
     first: Table, second: Table, loosely: bool, ctx: Context
-) -> Iterator[tuple[United, str]]:
-    """Each column of the result, and which tables it comes from."""
+) -> Iterator[tuple[United, str | None]]:
+    """Each column of the result, and the name of the table that has it, unless both do."""
     pairs, names = _paired_columns(first, second), table_names(first, second)
     paired = set(pairs.values())
     own = [attribute for attribute in second.attributes if attribute.name not in paired]
@@ -60,7 +61,7 @@ def _stacked(
             raise SettingError("other", f"“{name}” weights the rows, but has gaps or negatives.")
         if pairs[name] != name:
             united = united._replace(remarks=(f"matched to “{pairs[name]}”", *united.remarks))
-        yield united, "both"
+        yield united, None
     for attribute in own:
         made = guest(attribute, first, attribute.name)
         yield United(made, picked(made, second.column(attribute.name), below)), names[1]
@@ -75,7 +76,7 @@ class AppendWorking(Working):
 
     def steps(self) -> Iterator[Step]:
         lines = list(zip(*self.columns.columns.values(), strict=True))
-        lines.sort(key=lambda line: line[1] == "both" and not line[3])
+        lines.sort(key=lambda line: line[1] == BOTH and not line[3])
         yield Step("Match the columns", [Grid.first(HEADINGS, lines)], "columns")
         rows = quantity("n_1", self.first_rows) + quantity("n_2", self.second_rows)
         verdict = f"Rows of the second table that are also in the first: {self.repeats:,}."
@@ -100,7 +101,7 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
     made = replace(made, has_header=first.has_header)
     refuse_hidden_leak(made, (first, second), params["freeze"])
     ctx.progress(0.6, "looking for repeated rows")
-    firsts, groups = group_rows(made, [u.attribute.name for u, found in columns if found == "both"])
+    firsts, groups = group_rows(made, [u.attribute.name for u, found in columns if found is None])
     repeats = int((firsts[groups[n:]] < n).sum())
     is_second = np.arange(len(made)) >= n
     if params["source"]:
@@ -108,12 +109,12 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
         made = made.with_columns([(source, is_second.astype(np.int32))])
 
     lines = [
-        (u.attribute.name, found, str(u.attribute.kind), "; ".join(u.remarks))
+        (u.attribute.name, found or BOTH, str(u.attribute.kind), "; ".join(u.remarks))
         for u, found in columns
     ]
     report = ColumnTable.of_rows("Columns", tuple(map(str.lower, HEADINGS)), lines)
     notes = [f"{name}: {remarks}." for name, _, _, remarks in lines if remarks][:8]
-    if lone := [name for name, found, _, _ in lines if found != "both"]:
+    if lone := [u.attribute.name for u, found in columns if found]:
         notes.insert(0, f"In one table only, so missing for the other's rows: {listed(lone)}.")
     if repeats:
         twins = counted(repeats, "row")

@@ -12,32 +12,33 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.method import Ability, Analysis, Example
 from algorithms.core.contract.parameters import Columns, Params
-from algorithms.core.contract.result import Result, Retelling
-from algorithms.core.data.arrays import Array, Floats, Ints, chunks
+from algorithms.core.contract.result import Result, Retelling, Scalar
+from algorithms.core.data.arrays import CELLS_AT_ONCE, Array, Floats, chunks
 from algorithms.core.data.rounding import constant_of, levelled
 from algorithms.core.data.table import NUMERIC, Table
-from algorithms.core.show.figures import Axis, Lines, Matrix, Picker, Plot
+from algorithms.core.show.figures import Axis, Figure, Lines, Matrix, Picker, Plot
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.marks import row_marks
 from algorithms.core.show.notation import written
-from algorithms.core.show.result_table import ColumnTable
+from algorithms.core.show.result_table import ColumnTable, ResultTable
 from algorithms.core.show.text import listed, number
 from algorithms.core.show.working import Equation, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.chi_square.working import p_text
+from algorithms.prepare.common.working import p_text
 from algorithms.shared.columns import counting, described, tally
 from algorithms.shared.pearson import (
     Pearson,
     covariance_check,
     mean_blocks,
     moment_blocks,
+    pearson,
     r_blocks,
 )
+from algorithms.shared.ties import settled
 
-BLOCK_CELLS = 1_000_000
+# A variance below this share of the mean square is what rounding left of 0.
 ROUNDING = 1e-13
-
-PAIR = "pair"
+PAIR, SCATTER = "pair", "scatter"
 MAX_ATTRIBUTES = 2_500
 PAIRS_LISTED = 50_000
 POINTS_DRAWN = 20_000
@@ -67,7 +68,7 @@ def moments(data: Table, names: Sequence[str], ctx: Context) -> Moments:
     centres = np.array([mean if constant is None else constant for mean, constant in found])
     flat = np.flatnonzero([constant is not None for _, constant in found])
     n, products, sums, squares = np.zeros((4, len(names), len(names)))
-    size = max(100, BLOCK_CELLS // len(names))
+    size = max(100, CELLS_AT_ONCE // len(names))
     for rows in ctx.child(0.3, 1).each(list(chunks(len(data), size)), "block"):
         x = np.array([data.column(name)[rows] for name in names]) - centres[:, None]
         known = ~np.isnan(x)
@@ -86,15 +87,42 @@ def moments(data: Table, names: Sequence[str], ctx: Context) -> Moments:
     return Moments(n, covariance, centres[:, None] + offset, np.sqrt(variance))
 
 
-def with_sample_divisor(covariance: Array, n: Array) -> Floats:
+def with_sample_divisor(covariance: Array | float, n: Array | float) -> Floats:
     return covariance * n / np.where(n > 1, n - 1, np.nan)
 
 
-def r_p_value(r: Array, n: Array) -> Floats:
+def r_p_value(r: Array | float, n: Array | float) -> Floats:
     """Two-sided, from the t distribution with n − 2 degrees of freedom."""
     from scipy.special import betainc
 
     return betainc(np.where(n > 2, n - 2, np.nan) / 2, 0.5, 1 - r**2)
+
+
+def _values(r: float, covariance: float, n: float) -> dict[str, Scalar]:
+    return {
+        "r": float(r),
+        "p_value": float(r_p_value(r, n)),
+        "covariance": float(covariance),
+        "sample_covariance": float(with_sample_divisor(covariance, n)),
+    }
+
+
+def _with_headline(result: Result, sample_divisor: bool = False) -> Result:
+    """Of the pair that the result's values and working are about."""
+    told, opening = result.working[0], result.figures[SCATTER]
+    assert isinstance(told, Pairs) and isinstance(opening, Pairs)
+    wanted = ("r", "p_value", "sample_covariance" if sample_divisor else "covariance")
+    r, p, covariance = np.array([result.values[name] for name in wanted], float)
+    label = "Covariance (n − 1)" if sample_divisor else "Covariance"
+    headline = {"r": number(r), label: number(covariance)}
+    pair = " and ".join(told.names[i] for i in told.strongest)
+    if told.strongest != opening.strongest:
+        headline = {"Pair": pair} | headline
+    elif len(told.names) > 2:
+        headline = {"Strongest": pair} | headline
+    elif not np.isnan(p):
+        headline["p"] = p_text(p)
+    return replace(result, headline=headline)
 
 
 @stored("correlated-pairs")
@@ -106,20 +134,19 @@ class Pairs(Working, Retelling):
     names: tuple[str, ...]
     strongest: tuple[int, int]
 
-    def _positions(self, a: int, b: int) -> Ints:
-        return np.flatnonzero(
-            counting(self.data, self.names[a]) & counting(self.data, self.names[b])
-        )
+    def _pearson(self, a: int, b: int) -> Pearson:
+        x, y = (levelled(self.data.column(self.names[i])) for i in (a, b))
+        return pearson(x, y, self.data.weights)
 
     def pickers(self) -> tuple[Picker, ...]:
-        return Picker("x", self.names, self.strongest[0]), Picker(
-            "y", self.names, self.strongest[1]
-        )
+        x, y = self.strongest
+        return Picker("x", self.names, x), Picker("y", self.names, y)
 
     def draw(self, picked: tuple[int, ...]) -> Plot:
         data, (first, second) = self.data, (self.names[i] for i in picked)
-        found, rows = moments(data, (first, second), Context()), self._positions(*picked)
-        title = f"{second} against {first}: r = {number(found.r[0, 1])}"
+        found = self._pearson(*picked)
+        rows = np.flatnonzero(counting(data, first) & counting(data, second))
+        title = f"{second} against {first}: r = {number(found.r)}"
         if len(rows) > POINTS_DRAWN:
             rows = np.random.default_rng(0).choice(rows, POINTS_DRAWN, replace=False)
             title += f" ({POINTS_DRAWN:,} rows drawn)"
@@ -127,35 +154,18 @@ class Pairs(Working, Retelling):
         x, y = drawn.column(first), drawn.column(second)
         classes = data.classes if len(data.classes) <= CLASSES_DRAWN else ()
         layers = row_marks(drawn, x, y, drawn.y if classes else "accent")
-        if found.deviation[0, 1] > 0:
-            ends = np.array([x.min(), x.max()])
-            slope = found.covariance[0, 1] / found.deviation[0, 1] ** 2
-            line = found.mean[1, 0] + slope * (ends - found.mean[0, 1])
+        if found.deviations[0] > 0:
+            ends, slope = np.array([x.min(), x.max()]), found.covariance / found.deviations[0] ** 2
+            line = found.means[1] + slope * (ends - found.means[0])
             layers.append(Lines(ends, line, dashed=True, colour="ink", name="least-squares line"))
         return Plot(title, Axis(first), Axis(second), tuple(layers), classes)
 
     def retell(self, result: Result, picked: tuple[int, ...]) -> Result:
         if set(picked) == set(self.strongest):
             return result
-        a, b = picked
-        found = moments(self.data, (self.names[a], self.names[b]), Context())
-        leading = {
-            "r": found.r,
-            "p_value": r_p_value(found.r, found.n),
-            "covariance": found.covariance,
-            "sample_covariance": with_sample_divisor(found.covariance, found.n),
-        }
-        headline = {
-            "Pair": f"{self.names[a]} and {self.names[b]}",
-            "r": number(found.r[0, 1]),
-            "Covariance": number(found.covariance[0, 1]),
-        }
-        return replace(
-            result,
-            headline=headline,
-            values={name: float(matrix[0, 1]) for name, matrix in leading.items()},
-            working=(replace(self, strongest=(a, b)),),
-        )
+        found, told = self._pearson(*picked), replace(self, strongest=(picked[0], picked[1]))
+        values = _values(found.r, found.covariance, found.n)
+        return _with_headline(replace(result, values=values, working=(told,)))
 
     def steps(self) -> Iterator[Step]:
         return self._worked(*self.strongest)
@@ -165,21 +175,12 @@ class Pairs(Working, Retelling):
             yield from self._worked(*divmod(subject.key, len(self.names)))
 
     def _worked(self, a: int, b: int) -> Iterator[Step]:
-        names, rows = (self.names[a], self.names[b]), self._positions(a, b)
+        names, worked = (self.names[a], self.names[b]), self._pearson(a, b)
         pair = f"{names[0]} and {names[1]}"
-        if not len(rows):
+        if not worked.n:
             yield Step(pair, ["No row has both values."])
             return
-        step = partial(Step, view="scatter", figure=partial(self.draw, (a, b)))
-        found, weights = moments(self.data, names, Context()), self.data.weights[rows]
-        worked = Pearson(
-            levelled(self.data.column(names[0]))[rows],
-            levelled(self.data.column(names[1]))[rows],
-            (found.mean[0, 1], found.mean[1, 0]),
-            (found.deviation[0, 1], found.deviation[1, 0]),
-            found.covariance[0, 1],
-            None if (weights == 1).all() else weights,
-        )
+        step = partial(Step, view=SCATTER, figure=partial(self.draw, (a, b)))
         naming = f"x is {names[0]} and y is {names[1]}."
         yield step(f"The means of {pair}", [naming, *mean_blocks(worked)])
         means, covariance, *deviations = moment_blocks(worked)
@@ -187,22 +188,14 @@ class Pairs(Working, Retelling):
         blocks = [means, covariance]
         if worked.n > 1:
             n = quantity("n", worked.n)
-            sample = float(with_sample_divisor(found.covariance, found.n)[0, 1])
+            sample = float(with_sample_divisor(worked.covariance, worked.n))
             formula = quantity("Cov(x, y)", worked.covariance) * (n / (n - 1))
-            blocks = [
-                means,
-                replace(covariance, otherwise={"the divisor n − 1": sample}),
-                Equation(
-                    written("sample covariance"),
-                    formula,
-                    sample,
-                    "divisor n − 1",
-                    otherwise={"the divisor n": worked.covariance},
-                ),
-            ]
+            by_n = replace(covariance, otherwise={"the divisor n − 1": sample})
+            left, otherwise = written("sample covariance"), {"the divisor n": worked.covariance}
+            blocks[1:] = by_n, Equation(left, formula, sample, "divisor n − 1", otherwise=otherwise)
         yield step("The covariance", [*blocks, *covariance_check(worked)])
         yield step("The standard deviations", deviations)
-        p = r_p_value(found.r, found.n)[0, 1]
+        p = float(r_p_value(worked.r, worked.n))
         tested = [] if np.isnan(p) else [f"The two-sided p-value is {p_text(p)}."]
         yield step("The correlation coefficient", [*r_blocks(worked), *tested])
 
@@ -223,11 +216,7 @@ class Covariances(Retelling):
         return Matrix(title, values, self.names, self.names, shading="diverging", subject=PAIR)
 
     def retell(self, result: Result, picked: tuple[int, ...]) -> Result:
-        sample = result.values["sample_covariance"]
-        if not picked[0] or not isinstance(sample, float):
-            return result
-        headline = {label: text for label, text in result.headline.items() if label != "Covariance"}
-        return replace(result, headline={**headline, "Covariance (n − 1)": number(sample)})
+        return _with_headline(result, sample_divisor=True) if picked[0] else result
 
 
 def _check(data: Table, params: Params) -> None:
@@ -246,20 +235,19 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     names = described(data, params)
     found = moments(data, names, ctx)
     r, (a, b) = found.r, np.triu_indices(len(names), 1)
-    order = np.argsort(-np.abs(r[a, b]).round(12), kind="stable")[:PAIRS_LISTED]
+    order = np.argsort(-settled(np.abs(r[a, b])), kind="stable")[:PAIRS_LISTED]
     notes = ["The covariance has divisor n, as in the book; r is the same with either divisor."]
     if len(order) < len(a):
         notes.append(f"Pairs lists the strongest {PAIRS_LISTED:,} of {len(a):,}.")
     a, b = a[order], b[order]
     n, covariance = found.n[a, b], found.covariance[a, b]
-    sample, p = with_sample_divisor(covariance, n), r_p_value(r[a, b], n)
     pairs: dict[str, Any] = {
         "x": tuple(names[i] for i in a),
         "y": tuple(names[i] for i in b),
         "r": r[a, b],
-        "p": p,
+        "p": r_p_value(r[a, b], n),
         "covariance (n)": covariance,
-        "covariance (n − 1)": sample,
+        "covariance (n − 1)": with_sample_divisor(covariance, n),
         "n": n,
     }
     variances = found.covariance.diagonal().copy()
@@ -273,31 +261,18 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         notes.insert(0, "Each pair uses the rows that have both its values.")
     if flat := [name for name, variance in zip(names, variances, strict=True) if not variance > 0]:
         notes.insert(0, f"Constant or empty, so r is undefined: {listed(flat)}.")
-    headline = {"r": number(r[a[0], b[0]]), "Covariance": number(covariance[0])}
-    if len(names) > 2:
-        headline = {"Strongest": f"{names[a[0]]} and {names[b[0]]}", **headline}
-    elif not np.isnan(p[0]):
-        headline["p"] = p_text(p[0])
     working = Pairs("Scatter", data, names, (int(a[0]), int(b[0])))
-    leading = {"r": r[a, b], "p_value": p, "covariance": covariance, "sample_covariance": sample}
-    return Result(
-        headline,
-        {name: float(column[0]) for name, column in leading.items()},
-        {
-            "correlation": Matrix(
-                "Correlation", r, names, names, shading="diverging", subject=PAIR
-            ),
-            "scatter": working,
-            "covariance": Covariances("Covariance", names, found.covariance, found.n.copy()),
-        },
-        {
-            "pairs": ColumnTable("Pairs", pairs, PAIR, a * len(names) + b),
-            "attributes": ColumnTable("Attributes", spreads),
-        },
-        tuple(notes),
-        (working,),
-        front="scatter" if len(names) == 2 else "",
-    )
+    figures: dict[str, Figure] = {
+        "correlation": Matrix("Correlation", r, names, names, shading="diverging", subject=PAIR),
+        SCATTER: working,
+        "covariance": Covariances("Covariance", names, found.covariance, found.n.copy()),
+    }
+    tables: dict[str, ResultTable] = {
+        "pairs": ColumnTable("Pairs", pairs, PAIR, a * len(names) + b),
+        "attributes": ColumnTable("Attributes", spreads),
+    }
+    values, front = _values(r[a[0], b[0]], covariance[0], n[0]), SCATTER if len(names) == 2 else ""
+    return _with_headline(Result({}, values, figures, tables, tuple(notes), (working,), front))
 
 
 CORRELATION = Analysis(

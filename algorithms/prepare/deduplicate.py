@@ -7,10 +7,9 @@ import numpy as np
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Behaviour, Example, Transformer
-from algorithms.core.contract.model import Fitted
 from algorithms.core.contract.parameters import Columns, Params, Switch
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Ints
+from algorithms.core.data.arrays import Bools, Ints
 from algorithms.core.data.grouping import group_rows
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import Kind, Role, Table
@@ -18,14 +17,14 @@ from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed
 from algorithms.core.show.working import GRID_ROWS, Decision, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.dropped_rows import kept_step, with_rows_dropped
+from algorithms.prepare.common.dropped_rows import RowsKept, kept_step, with_rows_dropped
 
 COPIES = "copies"
 COLUMNS_LISTED = 8
 
 
 @stored("distinct-rows")
-class DistinctRows(Fitted):
+class DistinctRows(RowsKept):
     names: tuple[str, ...]
 
     def originals(self, data: Table) -> Ints:
@@ -33,8 +32,8 @@ class DistinctRows(Fitted):
         firsts, groups = group_rows(data, [name for name in self.names if name in data])
         return firsts[groups]
 
-    def apply(self, data: Table, ctx: Context) -> Table:
-        return data.take(self.originals(data) == np.arange(len(data)))
+    def kept(self, data: Table) -> Bools:
+        return self.originals(data) == np.arange(len(data))
 
 
 @stored("duplicates-working")
@@ -63,12 +62,9 @@ class DuplicatesWorking(Working):
             return
         data, names = self.before, self.fitted.names[:COLUMNS_LISTED]
         same = np.flatnonzero(self.originals == self.originals[position])
+        first = same[:GRID_ROWS]
         lines = list(
-            zip(
-                map(data.row_name, same[:GRID_ROWS].tolist()),
-                *(data.cells(n, same[:GRID_ROWS]) for n in names),
-                strict=False,
-            )
+            zip(map(data.row_name, first), *(data.cells(n, first) for n in names), strict=True)
         )
         verdict = f"Keep {lines[0][0]} and drop {counted(len(same) - 1, 'copy', 'copies')}."
         grid = Grid(("Row", *names), lines, (0,), len(same) - len(lines))
@@ -91,12 +87,10 @@ def _check(data: Table, params: Params) -> None:
         raise Refusal("Every column is an id or ignored, so there is nothing to compare.")
 
 
-def _notes(
-    fitted: DistinctRows, before: Table, after: Table, params: Params, ctx: Context
-) -> Iterator[str]:
+def _notes(fitted: DistinctRows, before: Table, after: Table, params: Params) -> Iterator[str]:
     without_ids = _compared(after, {**params, "ignore_ids": True})
     if without_ids and without_ids != fitted.names:
-        near = len(after) - len(DistinctRows(without_ids).apply(after, ctx))
+        near = len(after) - DistinctRows(without_ids).kept(after).sum()
         if near:
             yield (
                 f"Kept, as an id or an ignored column tells them apart: {counted(near, 'row')}. "
@@ -104,7 +98,7 @@ def _notes(
             )
     if before.target and before.target.name not in fitted.names:
         classed = DistinctRows((*fitted.names, before.target.name))
-        if disputed := len(classed.apply(before, ctx)) - len(after):
+        if disputed := classed.kept(before).sum() - len(after):
             yield f"Dropped although the kept row has another class: {counted(disputed, 'row')}."
 
 
@@ -119,7 +113,7 @@ def _present(
     columns = {"row kept": before.row_ids[repeated] + 1, "copies dropped": times[repeated] - 1}
     own = Result(
         tables={"repeated": ColumnTable("Repeated rows", dict(columns), COPIES, repeated)},
-        notes=tuple(_notes(fitted, before, after, params, ctx)),
+        notes=tuple(_notes(fitted, before, after, params)),
         working=(working,),
         front="dropped" if len(repeated) else "",
     )

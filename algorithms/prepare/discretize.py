@@ -28,8 +28,13 @@ from algorithms.core.show.row_tables import BeforeAndAfter
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.binning import closed_setting, members, width_equation
-from algorithms.prepare.common.figures import bar_of, histogram_edges, stacked, uprights
+from algorithms.prepare.common.binning import (
+    closed_setting,
+    depth_equation,
+    members,
+    width_equation,
+)
+from algorithms.prepare.common.figures import histogram_edges, stacked, uprights
 from algorithms.prepare.common.working import FIGURE, ByAttribute, ColumnWorking
 from algorithms.shared.columns import (
     ATTRIBUTE,
@@ -167,9 +172,8 @@ class DiscretisationWorking(ColumnWorking):
         return [width, *equations]
 
     def _depth(self, of: Tally) -> list[Block]:
-        bins = self.params["bins"]
         return [
-            Equation(written("depth"), quantity("n", of.n) / quantity("k", bins), of.n / bins),
+            depth_equation(of, self.params["bins"]),
             "Count that many off the sorted values for each interval, keeping equal values "
             "together, and cut midway between the neighbours.",
         ]
@@ -183,7 +187,7 @@ class DiscretisationWorking(ColumnWorking):
             above = min((cut for cut in made_so_far if cut > split.cut), default=None)
             bounds = np.array([cut for cut in (below, above) if cut is not None])
             part = interval_labels(bounds, self.fitted.closed)[below is not None]
-            where = name if part == "all" else f"{name} {part}"
+            where = f"{name} {part}" if len(bounds) else name
             yield Step(f"The best cut of {where}", self._gain(split), figure=figure)
             if self.params["method"] == "entropy":
                 title = f"Does the cut at {number(split.cut)} pay?"
@@ -247,7 +251,7 @@ class DiscretisationWorking(ColumnWorking):
         classes = data.classes if len(data.classes) <= CLASSES_DRAWN else ()
         heights = np.zeros((len(classes) + 1, len(edges) - 1))
         layer = data.y[rows] if classes else np.full(len(values), MISSING)
-        np.add.at(heights, (layer, bar_of(edges, values)), data.weights[rows])
+        np.add.at(heights, (layer, interval_of(edges[1:-1], values)), data.weights[rows])
         colours = [*range(len(classes)), MISSING if classes else "accent"]
         top = 1.08 * max(heights.sum(axis=0).max(), 1)
         marked = cuts if tried is None else np.append(cuts, tried)

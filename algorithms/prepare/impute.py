@@ -13,14 +13,15 @@ from algorithms.core.contract.model import Fitted
 from algorithms.core.contract.parameters import Choice, Column, Params, Real, Text
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import CATEGORICAL, MINEABLE, MISSING, Attribute, Kind, Role, Table
 from algorithms.core.show.figures import Axis, Plot
 from algorithms.core.show.row_tables import BeforeAndAfter
 from algorithms.core.show.text import counted, listed, shown
-from algorithms.core.show.working import ROW, Block, Decision, Grid, Hinted, Step, Subject, Working
+from algorithms.core.show.working import Block, Decision, Grid, Hinted, Step, Subject, Working
 from algorithms.core.storage.stored import stored
 from algorithms.prepare.common.dropped_rows import RowsKept, kept_step, with_rows_dropped
-from algorithms.prepare.common.figures import bar_of, histogram_edges, stacked
+from algorithms.prepare.common.figures import histogram_edges, stacked
 from algorithms.prepare.common.tally_working import mean_equation, median_block
 from algorithms.prepare.common.working import (
     FIGURE,
@@ -38,6 +39,7 @@ from algorithms.shared.columns import (
     counting,
     tally,
 )
+from algorithms.shared.cuts import interval_of
 
 STATISTICS = ("mean", "median", "mode")
 MAX_GROUPS = 10_000
@@ -257,7 +259,7 @@ class ImputationWorking(ColumnWorking):
             bar, bars = column, len(attribute.values)
         else:
             edges = histogram_edges(column[rows])
-            bar, bars = bar_of(edges, column), len(edges) - 1
+            bar, bars = interval_of(edges[1:-1], column), len(edges) - 1
         heights = np.zeros((2, bars))
         np.add.at(heights, (self.before.missing(name)[rows].astype(int), bar[rows]), weights[rows])
         if attribute.is_categorical:
@@ -291,7 +293,8 @@ class CompleteRowsWorking(Working):
         yield kept_step(self.fitted.kept(self.before))
 
     def explain(self, subject: Subject) -> Iterator[Step]:
-        if subject.kind == ROW and len(row := self.before.take(self.before.row_ids == subject.key)):
+        if (position := clicked_row(self.before, subject)) is not None:
+            row = self.before.row(position)
             gaps = [name for name in self.fitted.names if row.missing(name)[0]]
             verdict = f"It lacks {listed(gaps)}, so it is dropped." if gaps else "It is complete."
             yield Step(f"The gaps of {row.row_name(0)}", [Decision(verdict)])
@@ -314,8 +317,8 @@ def _present(
     rows = np.flatnonzero(sum((gaps[name] for name in names), np.zeros(len(before), bool)))
     fills = tuple(_cell(filling) for filling in working.fillings)
     values: dict[str, Scalar] = {"filled": int(counts.sum()), "rows_changed": len(rows)}
-    if len(needed) == 1 and not fitted.within:
-        values["fill"] = fills[0]
+    if needed and not fitted.within:
+        values["fill" if len(needed) == 1 else "first_fill"] = fills[0]
     using = KINDS[params["method"]] + (f", by {fitted.within}" if fitted.within else "")
     heading = "over all rows" if fitted.within else "filled with"
     return Result(
@@ -376,7 +379,7 @@ IMPUTE = Transformer(
         Text("label", "Label", "unknown", when=_CONSTANT, help="The constant for the others."),
     ),
     abilities=(Ability.WEIGHTS,),
-    example=Example("customers", {"method": "mean"}, {"filled": 4, "rows_changed": 4}),
+    example=Example("customers", {"method": "mean"}, {"filled": 4, "first_fill": 324 / 9}),
     check=check_imputation,
     fit=fit_imputation,
     present=_present,

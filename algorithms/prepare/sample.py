@@ -1,7 +1,6 @@
 """Simple and stratified random samples."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from algorithms.core.show.row_tables import rows_table
 from algorithms.core.show.text import counted, listed
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.dropped_rows import balance
+from algorithms.prepare.common.figures import balance
 from algorithms.prepare.common.working import VALUES_WORKED
 
 KINDS = {"simple": "simple", "replacement": "with replacement", "stratified": "stratified"}
@@ -158,8 +157,10 @@ class SamplingWorking(Working):
             yield Step("A tuple's chance", [Equation(written("P(in the sample)"), formula, chance)])
         times = fitted.times_drawn(self.before)
         drawn = np.flatnonzero(times)
+        names = [self.before.row_name(i) for i in drawn[:20]]
         names = [
-            self.before.row_name(i) + f" (×{times[i]})" * int(times[i] > 1) for i in drawn[:20]
+            f"{name} (×{n})" if n > 1 else name
+            for name, n in zip(names, times[drawn], strict=False)
         ]
         rest = f" and {len(drawn) - 20:,} more" if len(drawn) > 20 else ""
         outcome = (
@@ -187,24 +188,26 @@ def _present(fitted: Sampling, before: Table, after: Table, params: Params, ctx:
         "Sample": f"stratified by {fitted.by}" if fitted.by else kind,
     }
     tables: dict[str, ResultTable] = {"sample": rows_table("Rows drawn", after)}
-    notes = []
-    if fitted.replacement:
-        headline["Distinct rows"] = f"{distinct:,}"
-        notes.append("In evaluation, the copies of a row stay in one fold.")
-    if fitted.by:
-        strata = working.allocation()
-        headings = ("stratum", "tuples", "drawn")
-        table = ColumnTable.of_rows("Strata", headings, (line[1:] for line in strata))
-        tables["strata"] = replace(table, subject=STRATUM, keys=np.array([s[0] for s in strata]))
-    if weight := before.with_role(Role.WEIGHT):
-        what = "now counts the draws" if _counts_tuples(before) else "is not whole, so it is kept"
-        notes.append(f"The weight “{weight.name}” {what}.")
     values: dict[str, Scalar] = {
         "rows": len(after),
         "drawn": fitted.size,
         "distinct": distinct,
         "by": fitted.by,
     }
+    notes = []
+    if fitted.replacement:
+        headline["Distinct rows"] = f"{distinct:,}"
+        notes.append("In evaluation, the copies of a row stay in one fold.")
+    if fitted.by:
+        strata, headings = working.allocation(), ("stratum", "tuples", "drawn")
+        lines, keys = (line[1:] for line in strata), np.array([line[0] for line in strata])
+        tables["strata"] = ColumnTable.of_rows(
+            "Strata", headings, lines, subject=STRATUM, keys=keys
+        )
+        values["first_stratum"] = strata[0][3]
+    if weight := before.with_role(Role.WEIGHT):
+        what = "now counts the draws" if _counts_tuples(before) else "is not whole, so it is kept"
+        notes.append(f"The weight “{weight.name}” {what}.")
     figure = balance(before, after, fitted.by)
     return Result(headline, values, {"balance": figure}, tables, tuple(notes), (working,))
 
@@ -240,7 +243,7 @@ SAMPLE = Transformer(
         SEED,
     ),
     abilities=(Ability.WEIGHTS,),
-    example=Example("buys_computer", {"size": 7, "by": "age"}, {"rows": 7, "distinct": 7}),
+    example=Example("buys_computer", {"size": 7, "by": "age"}, {"distinct": 7, "first_stratum": 2}),
     needs_class=lambda settings: settings.get("method") == "stratified" and not settings.get("by"),
     check=_check,
     fit=_fit,

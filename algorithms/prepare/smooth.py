@@ -15,14 +15,17 @@ from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Axis, Lines, Plot, Points
-from algorithms.core.show.formula import quantity
-from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.row_tables import BeforeAndAfter
 from algorithms.core.show.text import listed, number
-from algorithms.core.show.working import ROW, Block, Decision, Equation, Grid, Step
+from algorithms.core.show.working import ROW, Block, Decision, Grid, Step
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.binning import closed_setting, members, width_equation
+from algorithms.prepare.common.binning import (
+    closed_setting,
+    depth_equation,
+    members,
+    width_equation,
+)
 from algorithms.prepare.common.figures import in_order, uprights
 from algorithms.prepare.common.tally_working import mean_equation, median_block
 from algorithms.prepare.common.working import (
@@ -200,7 +203,7 @@ class SmoothingWorking(ColumnWorking):
             return width_equation(of, bins)
         if self.params["depth"]:
             return f"The depth is given: {self.params['depth']:,} values to a bin."
-        return Equation(written("depth"), quantity("n", of.n) / quantity("k", bins), of.n / bins)
+        return depth_equation(of, bins)
 
     def _centre(self, name: str, i: int, of: Tally) -> Block:
         block = mean_equation if self.params["by"] == "means" else median_block
@@ -228,11 +231,8 @@ class SmoothingWorking(ColumnWorking):
         name = self.names[j]
         fitted, column = self.fitted.bins[name], self.before.column(name)
         positions, ranks = in_order(self.before, name)
-        x, old, new = (
-            ranks.astype(float),
-            column[positions],
-            fitted.smoothed(column, own=True)[positions],
-        )
+        x, old = ranks.astype(float), column[positions]
+        new = fitted.smoothed(column, own=True)[positions]
         last = np.flatnonzero(np.diff(fitted.bin_of(column, own=True)[positions]))
         borders = (x[last] + x[last + 1]) / 2 if len(last) <= BORDERS_DRAWN else x[:0]
         rows: dict[str, Any] = {"subject": ROW, "keys": self.before.row_ids[positions]}

@@ -39,6 +39,7 @@ from algorithms.shared.measures_working import pair_steps
 PROPERTY = "metric-property"
 VIEW = "metric"
 ROWS_CHECKED = 200
+# Looser than TIE: a cosine's distance is 1 − similarity, which has lost its leading digits.
 ROUNDING = 1e-9
 _PROPERTIES = (
     ("Positive definiteness", "d(i, i) = 0, and d(i, j) > 0 for rows that differ"),
@@ -223,22 +224,16 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     result = compare(pairs, params, "Matrix", ctx)
     check = check_metric(data, measure, pairs.points, ctx)
 
-    if (
-        not isinstance(measure, VectorMeasure)
-        and params["scale"] != "none"
-        and not params["measure"]
-    ):
+    scaled_in_vain = params["scale"] != "none" and not isinstance(measure, VectorMeasure)
+    if scaled_in_vain and not params["measure"]:
         notes += ("This measure has a scale of its own, so the scale setting has no effect.",)
     if data.target and not params["attributes"]:
         notes += (f"The class, “{data.target.name}”, takes no part.",)
-    return replace(
-        result,
-        headline={"Measure": measure.title, **result.headline},
-        values={"measure": measure.name, **result.values, "metric_holds": check.holds},
-        tables={**result.tables, VIEW: check.table()},
-        notes=(*notes, *result.notes),
-        working=(*result.working, check),
+    own = Result({"Measure": measure.title}, {"measure": measure.name}, notes=notes)
+    metric = Result(
+        {}, {"metric_holds": check.holds}, tables={VIEW: check.table()}, working=(check,)
     )
+    return own | result | metric
 
 
 DISTANCE = Analysis(

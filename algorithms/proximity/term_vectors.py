@@ -21,7 +21,7 @@ from algorithms.core.data.table import Attribute, Kind, Role, Table
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
-from algorithms.core.show.text import counted
+from algorithms.core.show.text import counted, number
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
 from algorithms.proximity.common.pairs import MAX_MATRIX_ROWS, Pairs
@@ -97,6 +97,9 @@ class DocumentPairs(Pairs):
     terms: Ints
     ends: Ints
 
+    is_similarity = True
+    width = 1
+
     @cached_property
     def vectors(self) -> csr_array:
         from scipy.sparse import csr_array
@@ -110,14 +113,6 @@ class DocumentPairs(Pairs):
     @cached_property
     def _lengths(self) -> Floats:
         return np.sqrt((self.vectors**2).sum(axis=1))
-
-    @property
-    def is_similarity(self) -> bool:
-        return True
-
-    @property
-    def width(self) -> int:
-        return 1
 
     def between(self, rows: slice, others: slice) -> Floats:
         dots = (self.vectors[others] @ self.vectors[rows].T).toarray().T
@@ -235,25 +230,24 @@ def _present(
         )
     if len(data) > MAX_MATRIX_ROWS:
         notes.append(f"Above {MAX_MATRIX_ROWS:,} documents there is no matrix of all the cosines.")
-    pair, cosine = next(iter(result.headline.items()))
-    return replace(
-        result,
-        headline={
-            pair.replace("sim", "cos", 1): cosine,
+    pair, cosine = (result.values["row"], result.values["other"]), result.values["similarity"]
+    assert isinstance(cosine, float)
+    own = Result(
+        {
+            f"cos({pair[0]}, {pair[1]})": number(cosine),
             "Documents": f"{len(data):,}",
             "Terms": f"{size:,}",
         },
-        values={
-            "cosine": result.values["similarity"],
+        {
+            "cosine": cosine,
             "documents": len(data),
             "terms": size,
             "text": None if fitted.sentences else fitted.column,
-            **result.values,
         },
-        tables={"terms": _term_table(pairs), **result.tables},
-        notes=(*notes, *result.notes),
-        working=(*result.working, TermWorking(pairs)),
+        tables={"terms": _term_table(pairs)},
+        notes=tuple(notes),
     )
+    return own | replace(result, headline={}) | Result(working=(TermWorking(pairs),))
 
 
 def _term_table(pairs: DocumentPairs) -> ColumnTable:

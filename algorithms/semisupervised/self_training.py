@@ -3,32 +3,58 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
+from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Integer, Params, Share, Switch
 from algorithms.core.contract.result import Result
 from algorithms.core.data.hidden_labels import HIDE, hidden_rows
 from algorithms.core.data.table import MISSING, Table
+from algorithms.core.show.figures import Plot
+from algorithms.core.show.text import counted, percent
+from algorithms.core.show.working import Block, Decision, Step, Working
 from algorithms.core.storage.stored import stored
 from algorithms.semisupervised.common.few_labels import (
     EXERCISE_POOL,
     Taught,
     check_learner,
-    doubt,
-    in_turns,
-    labelled,
+    labels_rows_itself,
+    learner_setting,
+    surest,
     train,
+    training_rows,
     unlabelled,
     usual_per_round,
 )
-from algorithms.semisupervised.common.rounds import Rounds, present_rounds
-from algorithms.semisupervised.common.safeguard import FALL_BACK, safeguard
+from algorithms.semisupervised.common.figures import RoundsScatter, rounds_table
+from algorithms.semisupervised.common.rounds import (
+    FALL_BACK,
+    ROUNDS,
+    Rounds,
+    Safeguard,
+    each_round,
+    plane,
+)
+from algorithms.semisupervised.common.working import (
+    ROUNDS_NARRATED,
+    added_grid,
+    closing,
+    fallen_back,
+    opening,
+    size_equation,
+    summary,
+    with_turns,
+)
+from algorithms.shared.ties import TIE
 from algorithms.validation.applying import classify
+
+VIEW = "rounds"
 
 
 @stored("self-trained")
@@ -44,55 +70,91 @@ class SelfTrained(Taught):
 
 
 def fit(data: Table, params: Params, ctx: Context) -> SelfTrained:
-    base, limit = params["learner"], params["rounds"]
+    base = params["learner"]
     labels = np.where(hidden_rows(data, params["hide"], ctx.rng()), MISSING, data.y)
-    blank = unlabelled(data)
-    pool = np.flatnonzero(labels == MISSING)
-    per_round = params["per_round"] or usual_per_round(len(pool))
-    expected = max(1, min(limit, math.ceil(len(pool) / per_round)))
-    round_of, confidence = np.where(labels == MISSING, -1, 0), np.full(len(data), np.nan)
-
     given = np.bincount(labels[labels != MISSING], minlength=len(data.classes))
-    balanced = params["balance"] and per_round > 1
+    blank, pool = unlabelled(data), np.flatnonzero(labels == MISSING)
+    per_round = params["per_round"] or usual_per_round(len(pool))
+    rounds = Rounds.starting(labels, per_round, params["balance"] and per_round > 1)
 
-    first = last = model = train(base, data, labels, ctx.child(0, 0))
-    guard = safeguard(first, data, labels, params, ctx.child(0, 0))
-    for number in range(1, limit + 1):
+    first = model = train(base, data, labels, ctx.child(0, 0))
+    guard = Safeguard(first, data, labels, params["fall_back"], ctx.child(0, 0))
+    for number, within in each_round(params["rounds"], math.ceil(len(pool) / per_round), ctx):
         if len(pool) == 0:
             break
-        done = min(number / expected, 1)
-        within = ctx.child(done, done, f"round {number}")
         guesses, probabilities = classify(model, blank.take(pool), within)
-        sureness = probabilities[np.arange(len(pool)), guesses]
-        surest = np.argsort(doubt(probabilities, guesses), kind="stable")
-        surest = surest[sureness[surest] >= params["min_confidence"] - 1e-12]
-        if balanced:
-            surest = surest[in_turns(guesses[surest], given)]
-        surest = surest[:per_round]
-        if len(surest) == 0:
+        confidence = probabilities[np.arange(len(pool)), guesses]
+        sure = np.flatnonzero(confidence >= params["min_confidence"] - TIE)
+        order = surest(probabilities[sure], guesses[sure], given, in_turns=rounds.balanced)
+        chosen = sure[order[:per_round]]
+        if len(chosen) == 0:
             break
-        moved, pool = pool[surest], np.delete(pool, surest)
-        labels[moved], confidence[moved] = guesses[surest], sureness[surest]
-        round_of[moved] = number
-        model = train(base, data, labels, within)
-        if guard.passes(model, within):
-            last = model
-    rounds = Rounds(labels, round_of, confidence, per_round, balanced, tuple(guard.right))
-    return SelfTrained(first, last, rounds)
+        rounds.add(pool[chosen], guesses[chosen], confidence[chosen], number)
+        pool = np.delete(pool, chosen)
+        model = train(base, data, rounds.labels, within)
+        guard.offer(model, within)
+    return SelfTrained(first, guard.kept, replace(rounds, right=guard.right))
+
+
+@stored("rounds-working")
+class RoundsWorking(Working):
+    """`data` still has the labels that were hidden."""
+
+    rounds: Rounds
+    data: Table
+    learner: str
+    min_confidence: float
+    limit: int
+    scatter: RoundsScatter | None
+
+    def _after(self, number: int) -> Callable[[], Plot] | None:
+        return partial(self.scatter.draw, (number,)) if self.scatter else None
+
+    def steps(self) -> Iterable[Step]:
+        rounds = self.rounds
+        rule = (
+            f"Each round, {self.learner} is trained on Xₗ and classifies Xᵤ. The surest "
+            f"{counted(rounds.per_round, 'tuple')}, if at least {percent(self.min_confidence)} "
+            "sure, then move to Xₗ with the predicted labels."
+        )
+        start = [opening(rounds, self.data.classes), with_turns(rule, rounds)]
+        yield Step("The labelled and the unlabelled", start, VIEW, self._after(0))
+        yield from map(self._round, range(1, min(rounds.count, ROUNDS_NARRATED) + 1))
+        yield Step("Stop", [*self._stopping()], VIEW)
+
+    def _round(self, number: int) -> Step:
+        rounds, rows = self.rounds, self.rounds.added_in(number)
+        blocks = size_equation("|X_l|", rounds, number), added_grid(rounds, rows, self.data)
+        title = f"Round {number}: label {counted(len(rows), 'tuple')}"
+        return Step(title, blocks, VIEW, self._after(number))
+
+    def _stopping(self) -> Iterable[Block]:
+        rounds = self.rounds
+        yield from closing(rounds, self.data.y)
+        left = counted((rounds.round_of < 0).sum(), "tuple")
+        why = f"Of the {left} left, none is {percent(self.min_confidence)} sure"
+        if (rounds.round_of >= 0).all():
+            why = "Xᵤ is empty"
+        elif rounds.count == self.limit:
+            why = f"The limit of {counted(self.limit, 'round')} is reached, with {left} left"
+        final = fallen_back(rounds) or "The classifier trained on Xₗ is the final one."
+        yield Decision(f"{why}. {final}")
 
 
 def present(model: SelfTrained, data: Table, params: Params, ctx: Context) -> Result:
-    base = params["learner"]
-    own = present_rounds(model.rounds, data, params, ctx)
-    used = np.where(model.rounds.round_of <= model.rounds.kept, model.rounds.labels, MISSING)
-    last = base.method.present(model.last, labelled(data, used), base.params, ctx)
-    return replace(
-        own,
-        figures=own.figures | last.figures,
-        notes=(*own.notes, *last.notes),
-        working=(*own.working, *last.working),
-        tables=own.tables | last.tables,
+    base, rounds, placed = params["learner"], model.rounds, plane(data, ctx.child(1, 1))
+    scatter = RoundsScatter(rounds, data, *placed) if placed else None
+    limits = params["min_confidence"], params["rounds"]
+    own = summary(rounds, data, "self-training") | Result(
+        figures={VIEW: scatter} if scatter else {},
+        tables={VIEW: rounds_table(rounds, data)},
+        working=(RoundsWorking(rounds, data, base.method.title, *limits, scatter),),
     )
+    if labels_rows_itself(base):
+        return own  # its rounds would take the place of these
+    used = np.where(rounds.round_of <= rounds.kept, rounds.labels, MISSING)
+    last = base.method.present(model.last, training_rows(base, data, used), base.params, ctx)
+    return own | replace(last, headline={}, values={}, front="", dataset=None)
 
 
 SELF_TRAINING = Learner(
@@ -102,13 +164,7 @@ SELF_TRAINING = Learner(
     citation="D. Yarowsky, Unsupervised word sense disambiguation rivaling supervised methods "
     "(1995); Han, Kamber and Pei, §9.7.2",
     parameters=(
-        LearnerChoice(
-            "learner",
-            "Learner",
-            "naive-bayes",
-            requires=(Ability.PROBABILITIES,),
-            help="The classifier that teaches itself. Its probabilities say how sure it is.",
-        ),
+        learner_setting("naive-bayes", "The classifier that teaches itself."),
         HIDE,
         Share(
             "min_confidence",
@@ -133,18 +189,10 @@ SELF_TRAINING = Learner(
             "proportions of the given labels, so that one class cannot swallow the others.",
         ),
         FALL_BACK,
-        Integer(
-            "rounds",
-            "Rounds",
-            30,
-            minimum=1,
-            maximum=10_000,
-            advanced=True,
-            help="Training stops after this many rounds, if nothing stops it sooner.",
-        ),
+        replace(ROUNDS, minimum=1),
     ),
     abilities=(Ability.PROBABILITIES, Ability.UNLABELLED),
-    example=Example("wine", {"hide": 0.95}, {"labelled": 9, "hidden": 169}),
+    example=Example("wine", {"hide": 0.95}, {"label_accuracy": 160 / 169, "round_kept": 8}),
     check=check_learner,
     fit=fit,
     present=present,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.core.data.arrays import Floats
-from algorithms.core.data.table import Kind
+from algorithms.core.data.table import Attribute, Kind
 from algorithms.core.show.formula import Formula, constant, function, quantity, series, sqrt
 from algorithms.core.show.notation import Notation, written
 from algorithms.core.show.text import counted, number
@@ -76,7 +76,8 @@ def _values_grid(
 
     if len(names) <= COLUMNS_SHOWN and sum(map(len, names)) <= 70:
         lying = [(head, *map(cell, line)) for head, line in zip(heads, lines, strict=True)]
-        return Grid(("", *names), lying).asking(*range(1, len(names) + 1), rows=[2] * differences)
+        asked = [2] if differences else []
+        return Grid(("", *names), lying).asking(*range(1, len(names) + 1), rows=asked)
     grid = Grid.of(("", *heads), len(names), lambda f: (names[f], *(cell(x[f]) for x in lines)))
     return grid.asking(-1) if differences else grid
 
@@ -188,11 +189,7 @@ def _mixed(
 
     def entry(f: int) -> tuple[object, ...]:
         attribute = measure.attributes[f]
-        cells = [
-            None if math.isnan(x) else attribute.values[min(int(x), len(attribute.values) - 1)]
-            if attribute.is_categorical else x
-            for x in pair[:, f]
-        ]  # fmt: skip
+        cells = [_cell(attribute, x) for x in pair[:, f]]
         reason = "missing" if np.isnan(pair[:, f]).any() else "both 0"
         d = number(ds[f]) if deltas[f] else f"none: {reason}"
         if deltas[f] and f not in scaled:
@@ -217,6 +214,13 @@ def _mixed(
         combined = Equation(left, above / below, value)
     named = {"numeric and ordinal attributes": worked, "each attribute's δ and d": table}
     return {**{k: blocks for k, blocks in named.items() if blocks}, "combined": [combined]}
+
+
+def _cell(attribute: Attribute, x: float) -> float | str | None:
+    if math.isnan(x):
+        return None
+    labels = attribute.values
+    return labels[min(int(x), len(labels) - 1)] if attribute.is_categorical else x
 
 
 def _scaled(measure: MixedMeasure, pair: Floats, f: int, d: float) -> list[Block]:

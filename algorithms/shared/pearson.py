@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -35,16 +36,20 @@ class Pearson:
         return max(-1.0, min(1.0, self.covariance / spread)) if spread > 0 else math.nan
 
 
-def pearson(x: Floats, y: Floats) -> Pearson:
+def pearson(x: Floats, y: Floats, weights: Floats | None = None) -> Pearson:
     known = ~np.isnan(x) & ~np.isnan(y)
+    if weights is not None:
+        known &= weights > 0
+        weights = None if (weights[known] == 1).all() else weights[known]
     x, y = levelled(x[known]), levelled(y[known])
     if not len(x):
         return Pearson(x, y, (math.nan, math.nan), (math.nan, math.nan), math.nan)
+    mean = partial(np.average, weights=weights)
     # Measured from a value of its own, a constant column's mean is exact.
-    mean_x, mean_y = (float(each[0] + (each - each[0]).mean()) for each in (x, y))
+    mean_x, mean_y = (float(each[0] + mean(each - each[0])) for each in (x, y))
     dx, dy = x - mean_x, y - mean_y
-    deviations = math.sqrt((dx**2).mean()), math.sqrt((dy**2).mean())
-    return Pearson(x, y, (mean_x, mean_y), deviations, float((dx * dy).mean()))
+    deviations = math.sqrt(mean(dx**2)), math.sqrt(mean(dy**2))
+    return Pearson(x, y, (mean_x, mean_y), deviations, float(mean(dx * dy)), weights)
 
 
 def _average(found: Pearson, term: Callable[[int], Formula], terms: Floats) -> Formula:

@@ -29,8 +29,9 @@ QUARTILES = Choice(
     "visibly on few values.",
     convention=True,
 )
-# Sums of fractional weights that differ by less than this share of the total are equal.
-_ROUNDING = 1e-12
+# Sums of fractional weights that differ by less than this share of the total are equal. It is
+# finer than TIE, under which neighbouring ranks among ten billion tuples would be equal too.
+WEIGHT_TIE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Ordered:
 
     def at(self, rank: float) -> float:
         """The first value whose running count reaches `rank`."""
-        position = int(self.reached.searchsorted(rank - _ROUNDING * self.n))
+        position = int(self.reached.searchsorted(rank - WEIGHT_TIE * self.n))
         return float(self.values[min(position, len(self.values) - 1)])
 
     def between(self, rank: float) -> float:
@@ -60,7 +61,7 @@ class Ordered:
 
     def middle(self) -> tuple[float, float]:
         """The two middle values, which are one and the same when n is odd."""
-        return self.at(self.n / 2), self.at(self.n * (0.5 + 2 * _ROUNDING))
+        return self.at(self.n / 2), self.at(self.n * (0.5 + 2 * WEIGHT_TIE))
 
     def median(self) -> float:
         return float(sum(map(as_typed, self.middle())) / 2)

@@ -10,6 +10,7 @@ from algorithms.core.contract.parameters import Column, Params
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.table import CATEGORICAL, MISSING, NUMERIC, Table
 from algorithms.core.show.text import counted, listed
+from algorithms.core.show.working import Hinted, Step
 from algorithms.shared.columns import described
 
 MAX_GROUPS = 100
@@ -60,3 +61,7 @@ def groups(data: Table, by: str) -> list[tuple[str, int, Ints]]:
     named = (*enumerate(data.attribute(by).values), (MISSING, NO_GROUP))
     found = ((name, code, np.flatnonzero(codes == code)) for code, name in named)
     return [group for group in found if len(group[2])]
+
+
+def left_out_step(title: str, rest: str, hint: str) -> Step:
+    return Step(title, [Hinted(f"Not written out: {rest}.", hint)])

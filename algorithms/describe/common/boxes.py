@@ -1,10 +1,11 @@
 """Boxplots as a figure: a panel per attribute, a box per group."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
 
 import numpy as np
 
+from algorithms.core.contract.result import Scalar
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import Table
@@ -27,6 +28,7 @@ from algorithms.shared.quartiles_working import (
 
 BOX = "box"
 VIEW = "boxplot"
+_NAMES = {"low": "lower_whisker", "high": "upper_whisker"}
 
 
 def _annotations(box: FiveNumbers, outliers: Floats) -> Labels:
@@ -169,3 +171,12 @@ class Boxplots(Paged, Working):
             return None
         name, rows = self._parts(subject.key)
         return self.data.row_ids[rows[~np.isnan(self.data.column(name)[rows])]]
+
+
+def heading(name: str) -> str:
+    """A value's name at the top of a column."""
+    return name.upper() if name in ("q1", "q3", "iqr") else name.replace("_", " ")
+
+
+def box_values(box: FiveNumbers) -> dict[str, Scalar]:
+    return {_NAMES.get(f.name, f.name): getattr(box, f.name) for f in fields(FiveNumbers)}

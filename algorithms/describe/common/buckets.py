@@ -6,13 +6,14 @@ from decimal import Decimal
 import numpy as np
 
 from algorithms.core.contract.errors import SettingError
-from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.arrays import Floats
 from algorithms.core.data.encoder import finite
 from algorithms.core.data.rounding import levelled
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Bars
 from algorithms.core.show.text import exact
 from algorithms.core.storage.stored import stored
+from algorithms.shared.cuts import interval_of
 from algorithms.shared.quartiles import as_typed
 
 MAX_BUCKETS = 1000
@@ -35,10 +36,6 @@ class Buckets:
         return float((as_typed(self.edges[-1]) - as_typed(self.edges[0])) / (len(self.edges) - 1))
 
 
-def bucket_of(edges: Floats, values: Floats) -> Ints:
-    return edges[1:-1].searchsorted(values, "right")
-
-
 def plotted(data: Table, name: str) -> Floats:
     """Numbers, or label codes; NaN where the value is missing or the row counts for nothing."""
     column = data.column(name) if data.attribute(name).is_categorical else finite(data, name)
@@ -54,7 +51,7 @@ def buckets(data: Table, name: str, by: str, bins: int | None, width: float | No
     else:
         edges, rule = _edges(name, levelled(values), weights.sum(), bins, width)
     groups, size = len(data.attribute(by).values) + 1 if by else 1, len(edges) - 1
-    cells = bucket_of(edges, values) + (data.column(by)[known] % groups * size if by else 0)
+    cells = interval_of(edges[1:-1], values) + (data.column(by)[known] % groups * size if by else 0)
     counts = np.bincount(cells, weights, groups * size).astype(float)
     return Buckets(edges, counts.reshape(groups, size), rule)
 

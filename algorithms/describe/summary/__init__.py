@@ -1,7 +1,6 @@
 """Summary statistics: the centre and spread of numeric attributes, the counts of the others."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,8 +12,7 @@ from algorithms.core.data.encoder import finite
 from algorithms.core.data.schema_edits import with_role
 from algorithms.core.data.table import MINEABLE, NUMERIC, Role, Table
 from algorithms.core.show.text import listed, number
-from algorithms.describe.boxplot import box_values
-from algorithms.describe.common.boxes import VIEW, Boxplots
+from algorithms.describe.common.boxes import VIEW, Boxplots, box_values
 from algorithms.describe.summary.algorithm import Statistics, most_frequent, summarise, value_counts
 from algorithms.describe.summary.figures import counts_table, numeric_tables
 from algorithms.describe.summary.working import SummaryWorking
@@ -46,7 +44,13 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     tables = numeric_tables(numeric, numbers, statistics) if numeric else {}
     if nominal:
         tables["counts"] = counts_table(data, nominal)
-    headline, values = _overview(data, names, len(numeric))
+    missing = sum(int(np.count_nonzero(data.missing(name))) for name in names)
+    counts = len(data), len(numeric), len(nominal), missing
+    labels = ("Rows", "Numeric", "Nominal", "Missing cells")
+    headline = {label: f"{count:,}" for label, count in zip(labels, counts, strict=True)}
+    values: dict[str, Scalar] = dict(
+        zip(("rows", "numeric", "nominal", "missing_cells"), counts, strict=True)
+    )
     if len(numeric) == 1:
         modes = statistics[0].modes[:MODES_IN_VALUES].tolist()
         values |= numbers[0] | {f"mode_{i + 1}": mode for i, mode in enumerate(modes)}
@@ -82,18 +86,6 @@ def _numbers(data: Table, name: str, statistics: Statistics) -> dict[str, Scalar
         known = data.column(name)[~data.missing(name)]
         numbers["unweighted_mean"] = float(known.mean()) if len(known) else math.nan
     return box_values(statistics.box) | numbers
-
-
-def _overview(
-    data: Table, names: Sequence[str], numeric: int
-) -> tuple[dict[str, str], dict[str, Scalar]]:
-    missing = sum(int(np.count_nonzero(data.missing(name))) for name in names)
-    counts = {"Rows": len(data), "Numeric": numeric, "Nominal": len(names) - numeric}
-    counts["Missing cells"] = missing
-    return (
-        {label: f"{count:,}" for label, count in counts.items()},
-        {label.lower().replace(" ", "_"): count for label, count in counts.items()},
-    )
 
 
 def _headline(statistics: Statistics) -> dict[str, str]:

@@ -7,7 +7,8 @@ import numpy as np
 from algorithms.core.data.arrays import Bools, Floats
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.storage.stored import stored
-from algorithms.shared.quartiles import FiveNumbers, Ordered, five_numbers
+from algorithms.shared.quartiles import WEIGHT_TIE, FiveNumbers, Ordered, five_numbers
+from algorithms.shared.ties import TIE
 
 
 @stored("statistics")
@@ -34,7 +35,7 @@ class Statistics:
 
     @property
     def sample_variance(self) -> float:
-        return self.squares / (self.box.n - 1) if self.box.n > 1 + 1e-9 else math.nan
+        return self.squares / (self.box.n - 1) if self.box.n > 1 + TIE else math.nan
 
     @property
     def estimated_mode(self) -> float:
@@ -73,7 +74,7 @@ def most_frequent(frequencies: Floats) -> Bools:
     seen = np.count_nonzero(frequencies > 0)
     if not seen or (seen > 1 and np.count_nonzero(frequencies == 1) == seen):
         return np.zeros(len(frequencies), bool)
-    return frequencies >= frequencies.max() * (1 - 1e-12)
+    return frequencies >= frequencies.max() * (1 - WEIGHT_TIE)
 
 
 def value_counts(data: Table, name: str) -> Floats:

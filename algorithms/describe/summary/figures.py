@@ -8,9 +8,10 @@ import numpy as np
 from algorithms.core.contract.result import Scalar
 from algorithms.core.data.table import Table
 from algorithms.core.show.result_table import ColumnTable, ResultTable
-from algorithms.describe.boxplot import heading
+from algorithms.describe.common.boxes import heading
 from algorithms.describe.summary.algorithm import Statistics, most_frequent, value_counts
-from algorithms.describe.summary.working import ATTRIBUTE, VALUE
+from algorithms.describe.summary.working import VALUE
+from algorithms.shared.columns import ATTRIBUTE
 
 _CENTRE = ("n", "missing", "mean", "median", "modes", "midrange", "skew", "estimated_mode")
 _SPREAD = (

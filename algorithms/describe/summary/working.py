@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,20 +16,21 @@ from algorithms.core.show.working import (
     Decision,
     Equation,
     Grid,
-    Hinted,
     Step,
     Subject,
     Which,
     Working,
 )
 from algorithms.core.storage.stored import stored
+from algorithms.describe.common.attributes import left_out_step
 from algorithms.describe.common.boxes import Boxplots
 from algorithms.describe.summary.algorithm import Statistics, most_frequent, value_counts
+from algorithms.shared.columns import ATTRIBUTE
 from algorithms.shared.pearson import shortcut_check
 from algorithms.shared.quartiles import Ordered, ordered
 from algorithms.shared.quartiles_working import some_numbers, which_values
 
-ATTRIBUTE, VALUE = "attribute", "value"
+VALUE = "value"
 ATTRIBUTES_NARRATED = 6
 VALUES_NARRATED = 1_000_000
 _MODALITY = {1: "unimodal", 2: "bimodal", 3: "trimodal"}
@@ -58,10 +60,8 @@ class SummaryWorking(Working):
             yield from self._numeric_steps(attribute)
         yield from map(self._nominal_step, self.nominal[:most])
         if rest := len(self.statistics[most:]) + len(self.nominal[most:]):
-            said = Hinted(
-                f"Not written out: {counted(rest, 'attribute')}.", "Click one in a table to see it."
-            )
-            yield Step("The other attributes", [said])
+            hint = "Click one in a table to see it."
+            yield left_out_step("The other attributes", counted(rest, "attribute"), hint)
 
     def explain(self, subject: Subject) -> list[Step]:
         if subject.kind == ATTRIBUTE:
@@ -133,19 +133,13 @@ def _weighted(sample: Ordered) -> bool:
 
 def _mean(sample: Ordered, statistics: Statistics) -> list[Block]:
     total, n = _sum(sample, lambda x: x, sample.values), quantity("n", sample.n)
+    added = Equation(written("sum"), total, statistics.mean * sample.n)
+    mean = Equation(written("x̄"), quantity("sum", total.value) / n, statistics.mean)
     if not _weighted(sample):
-        return [
-            Equation(written("sum"), total, statistics.mean * sample.n),
-            Equation(written("x̄"), quantity("sum", total.value) / n, statistics.mean),
-        ]
+        return [added, mean]
     weights = series(lambda i: quantity("w_i", sample.counts[i]), sample.counts)
-    return [
-        Equation(written("n"), weights, sample.n, "a row of weight w counts as w tuples"),
-        Equation(written("sum"), total, statistics.mean * sample.n),
-        Equation(
-            written("x̄"), quantity("sum", total.value) / n, statistics.mean, "the weighted mean"
-        ),
-    ]
+    size = Equation(written("n"), weights, sample.n, "a row of weight w counts as w tuples")
+    return [size, added, replace(mean, remark="the weighted mean")]
 
 
 def _mode_verdict(modes: str, count: int, frequency: float, *asks: Which) -> Decision:

@@ -6,11 +6,11 @@ from algorithms.core.contract.parameters import SEED, Choice, Integer, Params, S
 from algorithms.core.contract.result import Result
 from algorithms.core.data.baskets import Baskets
 from algorithms.core.data.table import Table
-from algorithms.patterns.apriori.algorithm import find_levels
+from algorithms.patterns.apriori.algorithm import effort, find_levels, plain_effort
 from algorithms.patterns.apriori.figures import Search
-from algorithms.patterns.apriori.working import VIEW, AprioriWorking, effort, plain_effort
+from algorithms.patterns.apriori.working import VIEW, AprioriWorking
 from algorithms.patterns.common import findings
-from algorithms.patterns.common.level_working import level_table
+from algorithms.patterns.common.figures import level_table
 from algorithms.patterns.common.result import present
 from algorithms.shared.itemsets.level_wise import patterns_of
 

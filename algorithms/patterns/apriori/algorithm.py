@@ -21,6 +21,7 @@ from algorithms.shared.itemsets.level_wise import (
     Counter,
     Counting,
     Level,
+    Round,
     apriori,
     apriori_gen,
     levelwise,
@@ -284,3 +285,30 @@ def find_levels(task: Task, params: Params, ctx: Context) -> tuple[list[Level], 
             with suppress(TooMany):
                 return by_sampling(task, params["sample"], ctx)
     return apriori(Counter(task.data, task.min_count, ctx), task.cap), None
+
+
+@stored("apriori-effort")
+class Effort:
+    """Scans of D, candidates counted in D, and transactions read by all the scans together."""
+
+    scans: int
+    candidates: int
+    transactions: int
+
+
+def plain_effort(rounds: tuple[Round, ...], total: int) -> Effort:
+    scans = sum(story.candidates > 0 for story in rounds)
+    return Effort(scans, sum(story.candidates for story in rounds), scans * total)
+
+
+def effort(rounds: tuple[Round, ...], total: int, record: Record | None) -> Effort:
+    scans, candidates = sum(r.counted > 0 for r in rounds), sum(r.counted for r in rounds)
+    match record:
+        case Reduction():
+            return Effort(scans, candidates, sum(record.sizes[:scans]))
+        case Partitioning():
+            scans, candidates = 2, record.candidates
+        case Sampling():
+            scans = 2 if record.second else 1
+            candidates = record.sample.frequent + record.border + record.second
+    return Effort(scans, candidates, scans * total)

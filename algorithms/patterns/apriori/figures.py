@@ -11,8 +11,8 @@ import numpy as np
 from algorithms.core.data.sequences import are_letters
 from algorithms.core.show.figures import Colour, Drawing, Graph, Picker, Switchable
 from algorithms.core.storage.stored import stored
+from algorithms.patterns.common.figures import level_bars
 from algorithms.patterns.common.findings import Task
-from algorithms.patterns.common.level_working import level_bars
 from algorithms.shared.itemsets.level_wise import NOT_COUNTED, Round
 
 LATTICE_NODE = "lattice-node"
@@ -108,7 +108,7 @@ class Search(Switchable):
 
     def pickers(self) -> tuple[Picker, ...]:
         shown = Picker("Show", ("Itemset lattice", "Candidates by level"), printed=False)
-        return (shown,) * self.has_lattice
+        return (shown,) if self.has_lattice else ()
 
     def draw(self, picked: tuple[int, ...]) -> Drawing:
         return self._lattice() if picked == (0,) else level_bars(self.rounds, "itemsets")

@@ -14,8 +14,16 @@ from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.patterns.apriori import algorithm as improvements
-from algorithms.patterns.apriori.algorithm import Hashing, Part, Partitioning, Reduction, Sampling
+from algorithms.patterns.apriori.algorithm import (
+    DEVIATIONS,
+    Hashing,
+    Part,
+    Partitioning,
+    Reduction,
+    Sampling,
+    effort,
+    plain_effort,
+)
 from algorithms.patterns.apriori.figures import LATTICE_NODE, Fate, Search
 from algorithms.patterns.common.findings import Task
 from algorithms.patterns.common.itemset_working import abridged, itemset_step, with_counts
@@ -33,33 +41,6 @@ VIEW = "levels"
 PARTS_NARRATED = 6
 ITEMSETS_OFFERED = 20
 BUCKETS_LISTED_FOR = 12  # items
-
-
-@stored("apriori-effort")
-class Effort:
-    """Scans of D, candidates counted in D, and transactions read by all the scans together."""
-
-    scans: int
-    candidates: int
-    transactions: int
-
-
-def plain_effort(rounds: tuple[Round, ...], total: int) -> Effort:
-    scans = sum(story.candidates > 0 for story in rounds)
-    return Effort(scans, sum(story.candidates for story in rounds), scans * total)
-
-
-def effort(rounds: tuple[Round, ...], total: int, record: improvements.Record | None) -> Effort:
-    scans, candidates = sum(r.counted > 0 for r in rounds), sum(r.counted for r in rounds)
-    match record:
-        case Reduction():
-            return Effort(scans, candidates, sum(record.sizes[:scans]))
-        case Partitioning():
-            scans, candidates = 2, record.candidates
-        case Sampling():
-            scans = 2 if record.second else 1
-            candidates = record.sample.frequent + record.border + record.second
-    return Effort(scans, candidates, scans * total)
 
 
 @stored("apriori-working")
@@ -203,7 +184,7 @@ class AprioriWorking(Working):
             quantity("e", scaled.value),
             quantity("|S|", sample.size) / quantity("|D|", total),
         )
-        lowered = ceil(expected - improvements.DEVIATIONS * sqrt(expected * (1 - share)))
+        lowered = ceil(expected - DEVIATIONS * sqrt(expected * (1 - share)))
         blocks: list[Block] = [
             f"The random sample S holds {self._members(sample)}. An itemset on the threshold is "
             "expected e times in it; asking for a little less makes a miss unlikely.",

@@ -13,6 +13,7 @@ from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, 
 from algorithms.core.storage.stored import stored
 from algorithms.patterns.common.findings import Findings, Task
 from algorithms.patterns.common.tables import ITEMSET
+from algorithms.patterns.common.thresholds import how_many
 from algorithms.shared.itemsets.itemsets import Itemsets
 from algorithms.shared.itemsets.transactions import Transactions
 
@@ -40,11 +41,8 @@ class ItemsetWorking(Working):
             chosen = np.flatnonzero(itemsets.sizes == lengths[i])
             return int(lengths[i]), len(chosen), with_counts(task.data, itemsets, chosen)
 
-        amount = counted(len(itemsets), f"{task.adjective} itemset")
-        verdict = f"That makes {amount}."
-        if not itemsets.complete:
-            verdict = f"The search stopped at its cap, after {amount}. There are more."
-        blocks: list[Block] = [Decision(verdict)]
+        noun = f"{task.adjective} itemset"
+        blocks: list[Block] = [how_many(len(itemsets), noun, itemsets.complete)]
         if len(lengths):
             blocks.append(Grid.of(("Length", "Itemsets", "With their counts"), len(lengths), row))
         yield Step(f"The {task.adjective} itemsets", blocks, "itemsets")

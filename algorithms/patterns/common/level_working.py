@@ -1,4 +1,4 @@
-"""The steps and the figure that Apriori and GSP share: join, prune and count at each level."""
+"""The steps that Apriori and GSP share: join, prune and count at each level."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.data.arrays import Ints
-from algorithms.core.show.figures import Axis, Bars, Labels, Layer, Plot
-from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted
 from algorithms.core.show.working import (
     GRID_ROWS,
@@ -111,34 +109,3 @@ def level_grid(rounds: Sequence[Round]) -> Grid:
         return i + 1, joined, joined - candidates, candidates, rounds[i].frequent
 
     return Grid.of(("k", "Joined", "Pruned", "Candidates", "Frequent"), len(rounds), row)
-
-
-def level_table(rounds: Sequence[Round]) -> ColumnTable:
-    rows = [(k, r.joined, r.candidates, r.counted, r.frequent) for k, r in enumerate(rounds, 1)]
-    names = ("length", "joined", "candidates", "counted", "frequent")
-    return ColumnTable.of_rows("Levels", names, rows)
-
-
-def level_bars(rounds: Sequence[Round], noun: str) -> Plot:
-    series = {
-        "joined": [story.joined for story in rounds],
-        "left after pruning": [story.candidates for story in rounds],
-        "frequent": [story.frequent for story in rounds],
-    }
-    width, layers = 0.28, list[Layer]()
-    for i, (name, amounts) in enumerate(series.items()):
-        middle, tops = np.arange(len(rounds)) + (i - 1) * width, np.array(amounts, float)
-        texts = tuple(f"{amount:,}" for amount in amounts)
-        tips = tuple(f"length {k}: {text} {name}" for k, text in enumerate(texts, 1))
-        left, right = middle - width / 2, middle + width / 2
-        layers.append(Bars(left, right, np.zeros(len(rounds)), tops, colour=i, tips=tips))
-        if len(rounds) <= 7:
-            layers.append(Labels(middle, tops, tuple(map(_short, amounts)), colour="ink"))
-    lengths = Axis("length", tuple(str(k) for k in range(1, len(rounds) + 1)))
-    return Plot("Candidates by level", lengths, Axis(noun), tuple(layers), tuple(series))
-
-
-def _short(amount: int) -> str:
-    if amount < 10_000:
-        return str(amount)
-    return f"{amount / 1e3:.0f}k" if amount < 10**6 else f"{amount / 1e6:.1f}M"

@@ -9,9 +9,9 @@ from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import percent
 from algorithms.core.show.working import Working
+from algorithms.patterns.common.figures import RuleGraph, RuleScatter
 from algorithms.patterns.common.findings import Findings, Miner, suggested_support
 from algorithms.patterns.common.itemset_working import ItemsetWorking
-from algorithms.patterns.common.rule_figures import RuleGraph, RuleScatter
 from algorithms.patterns.common.rule_working import RuleWorking
 from algorithms.patterns.common.rules import LONGEST
 from algorithms.patterns.common.tables import ItemsetTable, RuleTable, short_and_frequent_first
@@ -31,17 +31,17 @@ def present(findings: Findings, own: Result, miner: Miner, ctx: Context) -> Resu
         "transactions": total,
     }
     headline = {f"{task.adjective.capitalize()} itemsets": amount(len(itemsets), itemsets.complete)}
-    figures: dict[str, Figure] = dict(own.figures)
+    figures: dict[str, Figure] = {}
     tables: dict[str, ResultTable] = {
         "itemsets": ItemsetTable(task.data, itemsets, short_and_frequent_first(itemsets))
     }
-    working: list[Working] = [*own.working, ItemsetWorking(findings)]
+    working: list[Working] = [ItemsetWorking(findings)]
     if rules is not None:
         headline = {"Rules": amount(len(rules), rules.complete), **headline}
         tables = {"rules": RuleTable(task.data, rules), **tables}
         working.append(RuleWorking(findings))
     if rules:
-        figures |= {
+        figures = {
             "rule scatter": RuleScatter(task.data, rules),
             "rule graph": RuleGraph(task.data, rules),
         }
@@ -49,24 +49,16 @@ def present(findings: Findings, own: Result, miner: Miner, ctx: Context) -> Resu
 
     notes = _notes(findings)
     if not findings.complete:
-        suggested = suggested_support(
-            task, miner, ctx.child(doing="finding a support that finishes")
-        )
-        values["suggested_support"] = suggested
-        notes.insert(
-            0, Caution(f"Incomplete. {_advice(findings, suggested)} {_why_stopped(findings)}")
-        )
+        seeking = ctx.child(doing="finding a support that finishes")
+        values["suggested_support"] = suggested = suggested_support(task, miner, seeking)
+        said = f"Incomplete. {_advice(findings, suggested)} {_why_stopped(findings)}"
+        notes.insert(0, Caution(said))
         if suggested:
             headline["Try support"] = f"{suggested:,}"
-    return Result(
-        headline | own.headline,
-        values | own.values,
-        figures,
-        tables | own.tables,
-        (*notes, *own.notes),
-        tuple(working),
-        front="rules" if rules else "itemsets",
-    )
+    # The numbers and tables of what was found lead; the miner's figure and working come first.
+    lead = Result(headline, values, tables=tables, notes=tuple(notes))
+    front = "rules" if rules else "itemsets"
+    return lead | own | Result(figures=figures, working=tuple(working), front=front)
 
 
 def _notes(findings: Findings) -> list[str]:

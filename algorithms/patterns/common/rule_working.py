@@ -23,9 +23,9 @@ from algorithms.core.show.working import (
     Working,
 )
 from algorithms.core.storage.stored import stored
+from algorithms.patterns.common.figures import GRAPH_NODE, rule_texts
 from algorithms.patterns.common.findings import Findings
 from algorithms.patterns.common.itemset_working import itemset_step, transactions_named
-from algorithms.patterns.common.rule_figures import GRAPH_NODE, rule_texts
 from algorithms.patterns.common.rules import LONGEST, Rules
 from algorithms.patterns.common.tables import ITEMSET, RULE
 from algorithms.shared.itemsets.transactions import Transactions

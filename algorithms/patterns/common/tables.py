@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.data.arrays import Array, Bools, Ints
+from algorithms.core.data.arrays import OBJECTS_AT_ONCE, Array, Bools, Ints
 from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import counted
 from algorithms.core.storage.stored import stored
@@ -19,7 +19,6 @@ from algorithms.shared.itemsets.transactions import Transactions
 
 ITEMSET = "itemset"
 RULE = "rule"
-ROWS_AT_ONCE = 50_000
 ITEM_HINT = "Items: milk, bread"
 SIDES = ("Either side", "On the left", "On the right", "Without them")
 LIFTS = {"Any lift": -1.0, "Lift above 1": 1.0, "Lift above 1.5": 1.5, "Lift above 3": 3.0}
@@ -43,7 +42,7 @@ def size_options(sizes: Ints, smallest: int) -> tuple[str, ...]:
 
 
 def _in_batches(count: int) -> list[Ints]:
-    return np.array_split(np.arange(count), count // ROWS_AT_ONCE + 1)
+    return np.array_split(np.arange(count), count // OBJECTS_AT_ONCE + 1)
 
 
 def short_and_frequent_first(patterns: Itemsets) -> Ints:

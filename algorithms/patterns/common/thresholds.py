@@ -123,3 +123,9 @@ def _share_of(given: float, size: Formula) -> Formula:
     share = exact_share(given)
     below = 100 if (100 * share).denominator == 1 else share.denominator
     return (constant(int(share * below)) * size / below).called("s × |D|")
+
+
+def how_many(count: int, noun: str, complete: bool) -> Decision:
+    if complete:
+        return Decision(f"That makes {counted(count, noun)}.")
+    return Decision(f"The search stopped at its cap, after {counted(count, noun)}. There are more.")

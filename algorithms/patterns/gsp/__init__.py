@@ -9,12 +9,11 @@ from algorithms.core.data.sequences import Sequences
 from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ResultTable
 from algorithms.patterns.common import thresholds
-from algorithms.patterns.common.level_working import level_bars, level_table
+from algorithms.patterns.common.figures import level_bars, level_table
 from algorithms.patterns.common.tables import short_and_frequent_first
-from algorithms.patterns.gsp.algorithm import Timed, gsp
+from algorithms.patterns.gsp.algorithm import Timed, gsp, trial_of
 from algorithms.patterns.gsp.figures import Matches, SequenceTable, most_telling
 from algorithms.patterns.gsp.working import GSPWorking
-from algorithms.shared.compiling import Runner
 from algorithms.shared.itemsets.level_wise import patterns_of
 
 
@@ -31,9 +30,8 @@ def _run(data: Sequences, params: Params, ctx: Context) -> Result:
     given, cap, total = params["min_support"], params["max_results"], len(data)
     run, highest = timed.runner(ctx), int(timed.item_counts.max(initial=1))
     if given is None:
-        trial = _trial(
-            timed, min(cap, thresholds.PLENTY), run, ctx.child(doing="choosing the support")
-        )
+        choosing = ctx.child(doing="choosing the support")
+        trial = trial_of(timed, min(cap, thresholds.PLENTY), run, choosing)
         min_count = thresholds.automatic_support(trial, total, highest)
     else:
         min_count = thresholds.given_count(given, total, "sequence")
@@ -59,7 +57,7 @@ def _run(data: Sequences, params: Params, ctx: Context) -> Result:
         notes.append("The support was chosen automatically, to give a readable number of patterns.")
     if not patterns.complete:
         seeking = ctx.child(doing="finding a support that finishes")
-        trial = _trial(timed, min(cap, thresholds.SUGGESTED_SEQUENCES), run, seeking)
+        trial = trial_of(timed, min(cap, thresholds.SUGGESTED_SEQUENCES), run, seeking)
         values["suggested_support"] = suggested = thresholds.support_that_finishes(
             trial, min_count, highest
         )
@@ -75,14 +73,6 @@ def _run(data: Sequences, params: Params, ctx: Context) -> Result:
     tables: dict[str, ResultTable] = {"patterns": table, "levels": level_table(rounds)}
     working = GSPWorking(timed, given, min_count, rounds, patterns)
     return Result(headline, values, figures, tables, tuple(notes), (working,), front="patterns")
-
-
-def _trial(timed: Timed, cap: int, run: Runner, ctx: Context) -> thresholds.Trial:
-    def patterns(min_count: int) -> int | None:
-        levels = gsp(timed, min_count, cap, run, ctx)
-        return sum(map(len, levels)) if levels[-1].complete else None
-
-    return patterns
 
 
 GSP = Analysis(

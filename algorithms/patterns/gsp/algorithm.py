@@ -14,6 +14,7 @@ from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.data.arrays import Bools, Ints
 from algorithms.core.data.sequences import Sequences, item_text
 from algorithms.core.storage.stored import stored
+from algorithms.patterns.common.thresholds import Trial
 from algorithms.patterns.gsp import kernels
 from algorithms.shared.compiling import Runner
 from algorithms.shared.itemsets.level_wise import (
@@ -77,18 +78,11 @@ class Timed:
     def count(self, candidates: Ints, run: Runner) -> tuple[Ints, Ints]:
         """One scan: each sorted candidate's support, and how many of them each sequence holds."""
         tree, walk = _prefix_tree(candidates), self._walk(candidates.shape[1])
+        scan = partial(run, kernels.count_candidates, self.database)
         sequence = 0 if len(candidates) else len(self.data)
         while sequence < len(self.data):
             stop_if_cancelled()
-            sequence, steps = run(
-                kernels.count_candidates,
-                self.database,
-                sequence,
-                tree,
-                walk,
-                self.limits,
-                run.steps_at_once,
-            )
+            sequence, steps = scan(sequence, tree, walk, self.limits, run.steps_at_once)
             run.count(STEPS_PER_NODE * steps)
         return tree.counts, walk.matched
 
@@ -227,3 +221,11 @@ def without(pattern: Ints, j: int) -> Ints:
     shorter = np.delete(pattern, j)
     shorter[j : j + 1] |= pattern[j] & OPENS
     return shorter
+
+
+def trial_of(timed: Timed, cap: int, run: Runner, ctx: Context) -> Trial:
+    def patterns(min_count: int) -> int | None:
+        levels = gsp(timed, min_count, cap, run, ctx)
+        return sum(map(len, levels)) if levels[-1].complete else None
+
+    return patterns

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core.data.arrays import Ints
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
-from algorithms.core.show.text import counted, exact
+from algorithms.core.show.text import exact
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
 from algorithms.patterns.common.level_working import (
@@ -17,7 +17,7 @@ from algorithms.patterns.common.level_working import (
     level_grid,
     named,
 )
-from algorithms.patterns.common.thresholds import support_step
+from algorithms.patterns.common.thresholds import how_many, support_step
 from algorithms.patterns.gsp.algorithm import Timed, without
 from algorithms.patterns.gsp.figures import PATTERN, Matches, most_telling
 from algorithms.shared.itemsets.itemsets import Itemsets
@@ -48,11 +48,8 @@ class GSPWorking(Working):
             if story.candidates:
                 title = f"Scan {k}: count {named('C', k)}, keep {named('L', k)}"
                 yield Step(title, list(narrator.counting(k, story)), "levels")
-        amount = counted(len(self.patterns), "sequential pattern")
-        verdict = f"That makes {amount}."
-        if not self.patterns.complete:
-            verdict = f"The search stopped at its cap, after {amount}. There are more."
-        yield Step("The search in short", [Decision(verdict), level_grid(self.rounds)], "patterns")
+        verdict = how_many(len(self.patterns), "sequential pattern", self.patterns.complete)
+        yield Step("The search in short", [verdict, level_grid(self.rounds)], "patterns")
         for longest in most_telling(self.patterns)[:1]:
             yield from self._matches(int(longest))
 
@@ -101,11 +98,8 @@ class GSPWorking(Working):
         )
 
     def _matches(self, position: int) -> Iterator[Step]:
-        timed, pattern, count = (
-            self.timed,
-            self.patterns[position],
-            int(self.patterns.counts[position]),
-        )
+        timed, pattern = self.timed, self.patterns[position]
+        count = int(self.patterns.counts[position])
         holders, text, total = timed.containing(pattern), timed.text(pattern), len(timed.data)
         rows = [self._marked(pattern, int(sequence)) for sequence in holders[:SEQUENCES_LISTED]]
         support = quantity("count", count) / quantity("|D|", total)

@@ -1,8 +1,6 @@
 """The χ² test of independence."""
 
 from collections.abc import Iterator
-from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -13,16 +11,18 @@ from algorithms.core.contract.parameters import Column, Params, Share, Switch
 from algorithms.core.contract.result import Caution, Result
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import NUMERIC, Table
-from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number
 from algorithms.prepare.chi_square.algorithm import (
     check_contingency,
     contingency,
     counts_column,
+    cramers_v,
+    critical_value,
     tuples,
 )
-from algorithms.prepare.chi_square.figures import count_figures
-from algorithms.prepare.chi_square.working import CELL, ChiSquareTest, p_text
+from algorithms.prepare.chi_square.figures import cells_table, count_figures
+from algorithms.prepare.chi_square.working import ChiSquareTest
+from algorithms.prepare.common.working import p_text
 from algorithms.shared.contingency import (
     chi_square,
     contributions,
@@ -68,26 +68,18 @@ def _notes(test: ChiSquareTest, expected: Floats, params: Params) -> Iterator[st
 
 
 def _run(data: Table, params: Params, ctx: Context) -> Result:
-    from scipy.special import chdtri
-
     ctx.progress(0.0, "counting")
     table = contingency(data, params)
     stop_if_cancelled()
     observed, significance = table.observed, params["significance"]
     yates = params["yates"] and observed.shape == (2, 2)
-    statistic, freedom = float(chi_square(observed, yates)), degrees_of_freedom(observed)
-    p, critical = float(p_value(np.array(statistic), freedom)), float(chdtri(freedom, significance))
+    statistic, freedom = float(chi_square(observed, yates)), int(degrees_of_freedom(observed))
+    p, critical = (
+        float(p_value(np.array(statistic), freedom)),
+        critical_value(freedom, significance),
+    )
     test = ChiSquareTest(data, table, yates, significance, statistic, p, critical)
     expected, shares = expected_counts(observed), contributions(observed, yates)
-    rows, columns = zip(*product(table.row_labels, table.column_labels), strict=True)
-    cells: dict[str, Any] = {
-        "row": rows,
-        "column": columns,
-        "observed": observed.ravel(),
-        "expected": expected.ravel(),
-        "contribution": shares.ravel(),
-        "share of χ²": shares.ravel() / (statistic or 1),
-    }
     verdict = "correlated" if test.related else "may be independent"
     return Result(
         {
@@ -101,15 +93,13 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
             "p_value": p,
             "degrees_of_freedom": test.freedom,
             "critical_value": critical,
-            "cramers_v": float(
-                np.sqrt(chi_square(observed) / observed.sum() / (min(observed.shape) - 1))
-            ),
+            "cramers_v": cramers_v(observed),
             "n": float(observed.sum()),
             "first": table.first,
             "second": table.second,
         },
         count_figures(test, expected, shares),
-        {"cells": ColumnTable("Cells", cells, CELL, shares=("share of χ²",))},
+        {"cells": cells_table(test, expected, shares)},
         tuple(_notes(test, expected, params)),
         (test,),
     )

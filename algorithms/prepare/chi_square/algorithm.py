@@ -11,7 +11,7 @@ from algorithms.core.data.table import NUMERIC, Kind, Role, Table
 from algorithms.core.data.totals import without_totals
 from algorithms.core.show.text import counted
 from algorithms.core.storage.stored import stored
-from algorithms.shared.contingency import cross_table
+from algorithms.shared.contingency import chi_square, cross_table
 
 MAX_NUMBERS = 30
 MAX_LABELS = 1_000
@@ -113,10 +113,8 @@ def tuples(data: Table, counts: str) -> Floats:
 def contingency(data: Table, params: Params) -> Contingency:
     if _is_typed_as_table(data, params):
         first, second = data.attributes[0].name, ""
-        rows, columns = (
-            tuple(map(str, data.cells(first))),
-            tuple(a.name for a in data.attributes[1:]),
-        )
+        rows = tuple(map(str, data.cells(first)))
+        columns = tuple(a.name for a in data.attributes[1:])
         observed = np.array([data.cells(name) for name in columns], float).T
         down, across = without_totals(observed, list(rows), list(columns))
         observed = observed * down[:, None] * across
@@ -134,6 +132,16 @@ def contingency(data: Table, params: Params) -> Contingency:
             )
     labels = tuple(rows[k] for k in i), tuple(columns[k] for k in j)
     return Contingency(first, second, *labels, observed[np.ix_(i, j)])
+
+
+def critical_value(freedom: int, significance: float) -> float:
+    from scipy.special import chdtri
+
+    return float(chdtri(freedom, significance))
+
+
+def cramers_v(observed: Floats) -> float:
+    return float(np.sqrt(chi_square(observed) / observed.sum() / (min(observed.shape) - 1)))
 
 
 def check_contingency(data: Table, params: Params) -> None:

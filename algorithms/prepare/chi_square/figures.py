@@ -1,13 +1,15 @@
-"""Observed and expected counts, as figures."""
+"""Observed and expected counts, as figures and as a table."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 
 from algorithms.core.data.arrays import Floats
 from algorithms.core.show.figures import Axis, Figure, Matrix
+from algorithms.core.show.result_table import ColumnTable
 from algorithms.prepare.chi_square.working import CELL, ChiSquareTest
-from algorithms.prepare.common.dropped_rows import BARS_LABELLED, paired_bars
+from algorithms.prepare.common.figures import BARS_LABELLED, paired_bars
 
 
 def count_figures(test: ChiSquareTest, expected: Floats, shares: Floats) -> dict[str, Figure]:
@@ -30,3 +32,16 @@ def count_figures(test: ChiSquareTest, expected: Floats, shares: Floats) -> dict
             "Compared", across, heights, ("expected", "observed"), subject=CELL
         )
     return figures
+
+
+def cells_table(test: ChiSquareTest, expected: Floats, shares: Floats) -> ColumnTable:
+    rows, columns = zip(*product(test.table.row_labels, test.table.column_labels), strict=True)
+    cells: dict[str, Any] = {
+        "row": rows,
+        "column": columns,
+        "observed": test.table.observed.ravel(),
+        "expected": expected.ravel(),
+        "contribution": shares.ravel(),
+        "share of χ²": shares.ravel() / (test.statistic or 1),
+    }
+    return ColumnTable("Cells", cells, CELL, shares=("share of χ²",))

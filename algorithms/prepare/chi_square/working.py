@@ -23,7 +23,8 @@ from algorithms.core.show.working import (
 )
 from algorithms.core.storage.stored import stored
 from algorithms.prepare.chi_square.algorithm import Contingency
-from algorithms.prepare.common.dropped_rows import BARS_LABELLED
+from algorithms.prepare.common.figures import BARS_LABELLED
+from algorithms.prepare.common.working import p_text
 from algorithms.shared.contingency import (
     chi_square_formula,
     contribution_formula,
@@ -31,6 +32,7 @@ from algorithms.shared.contingency import (
     degrees_of_freedom,
     expected_counts,
 )
+from algorithms.shared.ties import TIE
 
 CELL = "cell"
 CELLS_WORKED = 12
@@ -118,13 +120,10 @@ class ChiSquareTest(Working):
         if subject.kind != CELL:
             return
         cell, observed = subject.key, self.table.observed
-        expected, share = (
-            self._expected(cell),
-            float(contributions(observed, self.yates).flat[cell]),
-        )
+        expected, share = self._expected(cell), contributions(observed, self.yates).item(cell)
         formula = contribution_formula(observed.item(cell), expected.value, self.yates)
         blocks: list[Block] = [expected, Equation(written("contribution"), formula, share)]
-        if share > 1e-12:
+        if share > TIE:
             side = "more" if observed.flat[cell] > expected.value else "fewer"
             part = percent(share / self.statistic)
             blocks.append(Decision(f"It has {side} tuples than expected, and gives {part} of χ²."))
@@ -138,15 +137,7 @@ class ChiSquareTest(Working):
         if not table.second:
             names = np.array(list(map(str, self.data.cells(table.first))))
             return self.data.row_ids[names == table.row_labels[i]]
-        (rows, a), (columns, b) = (
-            labelled(self.data, table.first),
-            labelled(self.data, table.second),
-        )
-        inside = (a == rows.index(table.row_labels[i])) & (
-            b == columns.index(table.column_labels[j])
-        )
-        return self.data.row_ids[inside]
-
-
-def p_text(p: float) -> str:
-    return number(p) if p >= 1e-300 else "< 1e-300"
+        rows, a = labelled(self.data, table.first)
+        columns, b = labelled(self.data, table.second)
+        row, column = rows.index(table.row_labels[i]), columns.index(table.column_labels[j])
+        return self.data.row_ids[(a == row) & (b == column)]

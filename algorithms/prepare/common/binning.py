@@ -31,6 +31,10 @@ def width_equation(of: Tally, bins: int) -> Equation:
     return Equation(written("w"), width, (high - low) / bins)
 
 
+def depth_equation(of: Tally, bins: int) -> Equation:
+    return Equation(written("depth"), quantity("n", of.n) / quantity("k", bins), of.n / bins)
+
+
 def members(of: Tally) -> str:
     """ "21, 21, 24", or the two ends of a long list."""
     if of.n > MEMBERS_LISTED:

@@ -10,11 +10,14 @@ import numpy as np
 
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Bars, Lines
+from algorithms.core.show.figures import Axis, Bars, Labels, Lines, Plot
+from algorithms.core.show.text import number
 from algorithms.shared.columns import counting
 
 POINTS_DRAWN = 2_000
 HISTOGRAM_BARS = 40
+BALANCE_BARS = 20
+BARS_LABELLED = 10
 
 
 def in_order(data: Table, name: str) -> tuple[Ints, Ints]:
@@ -36,10 +39,6 @@ def histogram_edges(values: Floats) -> Floats:
     return distinct[0] + step * (np.arange(0, steps + per_bar, per_bar) - 0.5)
 
 
-def bar_of(edges: Floats, values: Floats) -> Ints:
-    return edges[1:-1].searchsorted(values, "right")
-
-
 def stacked(
     left: Floats, right: Floats, heights: Floats, layers: Sequence[dict[str, Any]]
 ) -> list[Bars]:
@@ -54,3 +53,39 @@ def stacked(
 def uprights(x: Floats, bottom: float, top: float, **details: Any) -> Lines:
     ends = np.tile(np.array([bottom, top], float), len(x))
     return Lines(np.repeat(x, 2), ends, dashed=True, pairs=True, **details)
+
+
+def paired_bars(
+    title: str, across: Axis, heights: Floats, names: tuple[str, str], **details: Any
+) -> Plot:
+    """`heights[2, category]`, side by side."""
+    x, zero = np.arange(heights.shape[1], dtype=float), np.zeros(heights.shape[1])
+    tops, centres = heights.ravel(), np.append(x - 0.19, x + 0.19)
+    texts = tuple(map(number, tops)) if len(x) <= BARS_LABELLED else ()
+    layers = (
+        Bars(x - 0.36, x - 0.02, zero, heights[0], colour="muted", name=names[0], **details),
+        Bars(x + 0.02, x + 0.36, zero, heights[1], name=names[1], **details),
+        Labels(centres[: len(texts)], tops[: len(texts)], texts, colour="ink"),
+    )
+    return Plot(title, across, Axis("tuples", span=(0, 1.15 * tops.max(initial=1))), layers)
+
+
+def balance(
+    before: Table, after: Table, by: str = "", names: tuple[str, str] = ("before", "after")
+) -> Plot:
+    """The tuples of the two tables with each value of `by`, which by default is the class."""
+    attribute = before.attribute(by) if by else before.target
+    if attribute is None or not 0 < len(attribute.values) <= BALANCE_BARS:
+        totals = np.array([[before.weights.sum()], [after.weights.sum()]])
+        return paired_bars("Balance", Axis(categories=("all rows",)), totals, names)
+    labels = (*attribute.values, "(missing)")
+    counts = np.array(
+        [
+            np.bincount(each.column(attribute.name) % len(labels), each.weights, len(labels))
+            for each in (before, after)
+        ],
+        float,
+    )
+    shown = np.flatnonzero(counts.sum(axis=0))
+    across = Axis(attribute.name, tuple(labels[i] for i in shown))
+    return paired_bars("Balance", across, counts[:, shown], names)

@@ -2,7 +2,6 @@
 
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.limits import MAX_CELLS, share_within
-from algorithms.core.contract.method import Behaviour
 from algorithms.core.contract.parameters import Switch
 from algorithms.core.data.arrays import distinct_ids
 from algorithms.core.data.recipe import recipe
@@ -23,7 +22,7 @@ def refuse_hidden_leak(made: Table, sources: tuple[Table, ...], freeze: bool) ->
         return
     for source in sources:
         steps = recipe(source)
-        unsafe = [s for s in steps if s.behaviour not in (Behaviour.ROW_WISE, Behaviour.QUESTION)]
+        unsafe = [s for s in steps if s.behaviour.learns]
         if unsafe:
             cause = f"“{unsafe[0].transformer.title}” has learned from all the rows"
         elif steps and len(distinct_ids(source.row_ids)) < len(source):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Drawing, Picker, Switchable
 from algorithms.core.show.result_table import ColumnTable
-from algorithms.core.show.text import counted, listed
+from algorithms.core.show.text import counted, listed, number, shown
 from algorithms.core.show.working import GRID_ROWS, Block, Hinted, Step, Subject, Working
 from algorithms.core.storage.stored import stored
 from algorithms.shared.columns import ATTRIBUTE, attributes_worked, chosen
@@ -65,9 +66,7 @@ class ColumnWorking(Working):
 
     def _row_step(self, position: int) -> Step:
         worked = (blocks for j in range(len(self.names)) if (blocks := self.value(j, position)))
-        blocks = [
-            block for _, each in zip(range(GRID_ROWS), worked, strict=False) for block in each
-        ]
+        blocks = [block for each in islice(worked, GRID_ROWS) for block in each]
         if next(worked, None):
             blocks.append(f"Only the first {GRID_ROWS} attributes are worked here.")
         return Step(
@@ -107,3 +106,13 @@ def valueless_notes(data: Table, params: Params, done: Sequence[str]) -> list[st
     fitted = set(done)
     passed = [a.name for a in chosen(data, params) if a.name not in fitted]
     return [f"Left as they are, having no values: {listed(passed)}."] if passed else []
+
+
+def p_text(p: float) -> str:
+    return number(p) if p >= 1e-300 else "< 1e-300"
+
+
+def key_text(data: Table, names: Iterable[str], position: int) -> str:
+    """One row's values in the columns that it is grouped or matched by."""
+    cells = (data.cells(name, slice(position, position + 1))[0] for name in names)
+    return ", ".join(shown(cell) or "(missing)" for cell in cells)

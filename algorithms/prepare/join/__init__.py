@@ -1,4 +1,4 @@
-"""The `join` method: its settings, report and working."""
+"""Joining two tables by a key, with a report of what did not match or agree."""
 
 import numpy as np
 
@@ -14,11 +14,11 @@ from algorithms.core.show.text import counted, listed, number
 from algorithms.prepare.common.new_root import FREEZE, refuse_hidden_leak
 from algorithms.prepare.common.reconcile import check_other, table_names
 from algorithms.prepare.join.algorithm import (
-    Matching,
     joined,
     key_pairs,
     match_rows,
     redundant_pairs,
+    repeats_the_class,
 )
 from algorithms.prepare.join.figures import (
     LINES_REPORTED,
@@ -28,12 +28,6 @@ from algorithms.prepare.join.figures import (
     unmatched_table,
 )
 from algorithms.prepare.join.working import JoinWorking
-
-
-def _repeats_the_class(made: Table, first: Table, matching: Matching) -> bool:
-    is_own = made.target is not None and made.target.name in first
-    own, other = np.split(matching.partners, [matching.first_rows])
-    return bool(((own if is_own else other) > 1).any())
 
 
 def _check(data: Table, params: Params) -> None:
@@ -54,7 +48,7 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
         )
     made, shared, filled = joined(first, second, pairs, matching, ctx.child(0.3, 0.7))
     notes = [f"Joined on {listed(a if a == b else f'{a} = {b}' for a, b in pairs.items())}."]
-    if made.target and _repeats_the_class(made, first, matching):
+    if made.target and repeats_the_class(made, first, matching):
         notes.insert(
             0,
             f"“{made.target.name}” is no longer the class: the join repeats its rows, so a "

@@ -15,10 +15,11 @@ from algorithms.core.data.encoder import LARGEST
 from algorithms.core.data.grouping import group_rows
 from algorithms.core.data.id_names import is_id
 from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
-from algorithms.core.show.text import listed, shown
+from algorithms.core.show.text import listed
 from algorithms.core.storage.stored import stored
 from algorithms.prepare.common.new_root import check_size
 from algorithms.prepare.common.reconcile import guest, picked, shared_columns, table_names, unite
+from algorithms.prepare.common.working import key_text
 from algorithms.shared.association import correlations
 from algorithms.shared.columns import claim
 
@@ -50,9 +51,7 @@ class Matching:
         return np.where(self.left != MISSING, self.left, self.first_rows + self.right)
 
     def key_text(self, position: int) -> str:
-        at = slice(position, position + 1)
-        cells = (self.keys.cells(attribute.name, at)[0] for attribute in self.keys.attributes)
-        return ", ".join(shown(cell) or "(missing)" for cell in cells)
+        return key_text(self.keys, (a.name for a in self.keys.attributes), position)
 
 
 def key_pairs(first: Table, second: Table, params: Params) -> dict[str, str]:
@@ -191,3 +190,9 @@ def redundant_pairs(first: Table, made: Table, ctx: Context) -> Iterator[tuple[s
         strengths = correlations(rows, attribute, mine, ctx.quiet())
         if strengths.max(initial=0) >= REDUNDANT:
             yield attribute.name, mine[strengths.argmax()].name, float(strengths.max())
+
+
+def repeats_the_class(made: Table, first: Table, matching: Matching) -> bool:
+    is_own = made.target is not None and made.target.name in first
+    own, other = np.split(matching.partners, [matching.first_rows])
+    return bool(((own if is_own else other) > 1).any())

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Floats, Ints, chunks
+from algorithms.core.data.arrays import CACHED_CELLS, CELLS_AT_ONCE, Floats, Ints, chunks
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Matrix, Picker, Switchable
@@ -22,14 +22,15 @@ from algorithms.core.show.result_table import ColumnTable, ResultTable
 from algorithms.core.show.text import listed, number
 from algorithms.core.show.working import Decision, Grid, Step, Subject, Which, Working
 from algorithms.core.storage.stored import stored
+from algorithms.shared.ties import TIE
 
 PAIR = "pair"
 VIEW = "matrix"
 MAX_MATRIX_ROWS = 10_000
 PAGE = 1000
 NEAREST_EXPLAINED = 5
-_BLOCK_CELLS = 50_000
-_PAIRS_AT_ONCE = 2_000_000
+# Numbers compared between two looks for Cancel: some hundredths of a second.
+COMPARED_AT_ONCE = 40 * CELLS_AT_ONCE
 
 
 class Pairs(Working):
@@ -66,7 +67,7 @@ class Pairs(Working):
 
     def of_row(self, i: int) -> Floats:
         values = np.empty(len(self.data))
-        for others in chunks(len(values), _PAIRS_AT_ONCE // self.width):
+        for others in chunks(len(values), CELLS_AT_ONCE // self.width):
             values[others] = self.between(slice(i, i + 1), others)[0]
         return values
 
@@ -97,7 +98,7 @@ class Pairs(Working):
         title = f"The rows nearest to {name}"
         if not names:
             return Step(title, [f"Its {self.noun} to every other row is undefined."], view)
-        tied = np.flatnonzero(np.isclose(values, values[0], 1e-12, 0))
+        tied = np.flatnonzero(np.isclose(values, values[0], TIE, 0))
         grid = Grid.of(("Row", self.noun.capitalize()), len(names), lambda r: (names[r], values[r]))
         first = listed((names[r] for r in tied), last="or")
         said = f"The nearest is {first}, with a {self.noun} of {number(values[0])}."
@@ -149,7 +150,7 @@ class Extremes:
 
 def extremes(pairs: Pairs, ctx: Context) -> Extremes:
     n, sign = len(pairs.data), -1 if pairs.is_similarity else 1
-    size = max(1, min(_BLOCK_CELLS // n, 20 * _PAIRS_AT_ONCE // (n * pairs.width)))
+    size = max(1, min(CACHED_CELLS // n, COMPARED_AT_ONCE // (n * pairs.width)))
     closest, furthest = (math.inf, (0, 1)), (-math.inf, (0, 1))
     total, defined = 0.0, 0
     unranked = np.isin(np.arange(n), pairs.unranked)

@@ -2,46 +2,40 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
-from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
-from algorithms.core.contract.model import Classifier
+from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.parameters import Choice, Integer, Params
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Ints
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.text import counted
-from algorithms.core.storage.stored import stored
 from algorithms.semisupervised.active_learning.algorithm import (
     MOST_SCORED,
     STRATEGIES,
+    Answer,
+    State,
+    advance,
+    asked_again,
     at_random,
     begin,
     learn,
     simulate,
 )
 from algorithms.semisupervised.active_learning.answers import Answers, read_answers, with_answers
+from algorithms.semisupervised.active_learning.figures import (
+    QueriesScatter,
+    curve_plot,
+    curve_table,
+    queries_table,
+)
 from algorithms.semisupervised.active_learning.learning_curve import CURVE, learning_curve
-from algorithms.semisupervised.active_learning.working import present_queries
-from algorithms.semisupervised.common.few_labels import Taught, check_learner, hidden_note
-
-
-@stored("actively-trained")
-class ActivelyTrained(Taught):
-    """`answers` has a row id and a class in each line. `baseline` had as many random answers
-    where the oracle is `simulated`, and none where it is a person."""
-
-    last: Classifier
-    baseline: Classifier
-    answers: Ints
-    simulated: bool
-
-    def rivals(self) -> dict[str, Classifier]:
-        return {"Random queries" if self.simulated else "Labelled only": self.baseline}
+from algorithms.semisupervised.active_learning.model import ActivelyTrained
+from algorithms.semisupervised.active_learning.working import VIEW, QueriesWorking, as_rounds
+from algorithms.semisupervised.common.few_labels import check_learner, learner_setting
+from algorithms.semisupervised.common.rounds import plane
+from algorithms.semisupervised.common.working import ROUNDS_NARRATED, hidden_note
 
 
 def fit(data: Table, params: Params, ctx: Context) -> ActivelyTrained:
@@ -60,10 +54,33 @@ def fit(data: Table, params: Params, ctx: Context) -> ActivelyTrained:
     return ActivelyTrained(last, baseline, np.array(answers, int).reshape(-1, 2), simulated)
 
 
+def _queries(
+    start: State, answers: list[Answer], data: Table, goes_on: bool, ctx: Context
+) -> Result:
+    here = np.isin([row_id for row_id, _ in answers], data.row_ids)
+    answers = [answer for answer, present in zip(answers, here, strict=True) if present]
+    state, queries = asked_again(start, answers[:ROUNDS_NARRATED], ctx)
+    waiting = advance(state, answers[ROUNDS_NARRATED:], ctx)[1] if goes_on else None
+    ids, labels = np.array(answers, int).reshape(-1, 2).T
+    rounds, placed = as_rounds(start, answers), plane(data, ctx)
+    scatter = QueriesScatter(rounds, data, *placed) if placed else None
+    asked = data.locate(ids), labels, tuple(queries), waiting
+    strategy, learner = start.params["strategy"], start.params["learner"].method.title
+    given, answered = int((start.labels != MISSING).sum()), int((labels != MISSING).sum())
+    next_row = int(data.row_ids[waiting.row]) + 1 if waiting else None
+    return Result(
+        headline={"Labels": f"{given:,} given + {answered:,}"},
+        values={"labelled": given, "answered": answered, "next_row": next_row},
+        figures={VIEW: scatter} if scatter else {},
+        tables={VIEW: queries_table(ids, labels, data.classes)},
+        working=(QueriesWorking(data, rounds, *asked, strategy, learner, scatter),),
+    )
+
+
 def present(model: ActivelyTrained, data: Table, params: Params, ctx: Context) -> Result:
     start = begin(data, params, ctx, simulated=model.simulated)
     answers = [(row_id, label) for row_id, label in model.answers.tolist()]
-    result = present_queries(start, answers, data, ctx.child(0.2, 0.4), goes_on=not model.simulated)
+    result = _queries(start, answers, data, not model.simulated, ctx.child(0.2, 0.2, "the queries"))
     empty, given = int((data.y == MISSING).sum()), int((start.labels != MISSING).sum())
     notes = []
     if hidden := len(data) - empty - given:
@@ -77,20 +94,16 @@ def present(model: ActivelyTrained, data: Table, params: Params, ctx: Context) -
         if not answers:
             notes.insert(0, "Nothing is answered yet. Use “Label rows…”, or the setting answers.")
         filled = with_answers(data, answers) if empty and answers else None
-        return replace(result, notes=tuple(notes), dataset=filled)
+        return result | Result(notes=tuple(notes), dataset=filled)
     notes.append("“Random queries” has as many labels, drawn at random, and the same test rows.")
     if empty:
         notes.append(
             f"The simulated oracle cannot answer for {counted(empty, 'row')} with no class."
         )
-    curve = learning_curve(data, params, ctx.child(0.4, 1))
-    return replace(
-        result,
-        figures=({CURVE: curve.plot()} if curve else {}) | result.figures,
-        tables=result.tables | ({CURVE: curve.table()} if curve else {}),
-        notes=tuple(notes),
-        working=(*result.working, *([curve] if curve else [])),
-    )
+    if curve := learning_curve(data, params, ctx.child(0.4, 1)):
+        result = Result(figures={CURVE: curve_plot(curve)}) | result
+        result |= Result(tables={CURVE: curve_table(curve)}, working=(curve,))
+    return result | Result(notes=tuple(notes))
 
 
 ACTIVE_LEARNING = Learner(
@@ -100,13 +113,7 @@ ACTIVE_LEARNING = Learner(
     citation="D. Lewis and W. Gale, A sequential algorithm for training text classifiers (1994); "
     "B. Settles, Active Learning Literature Survey (2010); Han, Kamber and Pei, §9.7.3",
     parameters=(
-        LearnerChoice(
-            "learner",
-            "Learner",
-            "knn",
-            requires=(Ability.PROBABILITIES,),
-            help="The classifier that asks. Its probabilities say how unsure it is.",
-        ),
+        learner_setting("knn", "The classifier that asks."),
         Choice(
             "strategy",
             "Ask by",
@@ -158,9 +165,12 @@ ACTIVE_LEARNING = Learner(
     ),
     abilities=(Ability.PROBABILITIES, Ability.UNLABELLED),
     example=Example(
-        "two_bands", {"learner": "naive-bayes", "start": 3}, {"labelled": 6, "answered": 20}
+        "two_bands",
+        {"learner": "naive-bayes", "start": 3},
+        {"accuracy": 1, "random_queries_accuracy": 0.77},
     ),
     check=check_learner,
+    nests=False,  # its oracle needs the true classes, or a person
     fit=fit,
     present=present,
 )

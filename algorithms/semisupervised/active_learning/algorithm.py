@@ -19,6 +19,7 @@ from algorithms.core.data.table import MISSING, Table
 from algorithms.core.storage.stored import stored
 from algorithms.semisupervised.common.few_labels import doubt, train, unlabelled
 from algorithms.shared.entropy import info
+from algorithms.shared.ties import settled
 from algorithms.validation.applying import classify
 
 STRATEGIES = {
@@ -114,7 +115,7 @@ def ask(state: State, ctx: Context) -> Query:
         if strategy == "committee":
             shares = _votes(state, rows, ctx)
     scores = score(shares, strategy)
-    worth = np.round(-scores if strategy == "margin" else scores, 12)
+    worth = settled(-scores if strategy == "margin" else scores)
     unsure = doubt(probabilities, probabilities.argmax(axis=1))
     best = np.lexsort((state.lots[pool], -unsure, -worth))[:CANDIDATES_KEPT]
     return Query(pool[best], shares[best], scores[best])
@@ -153,6 +154,16 @@ def simulate(start: State, truth: Ints, budget: int, ctx: Context) -> list[Answe
             break
         answers.append((int(start.data.row_ids[query.row]), int(truth[query.row])))
     return answers
+
+
+def asked_again(start: State, answers: Sequence[Answer], ctx: Context) -> tuple[State, list[Query]]:
+    """The question that came before each answer, for its scores."""
+    queries, (state, query) = [], advance(start, (), ctx)
+    for answer in answers:
+        if query:
+            queries.append(query)
+        state, query = advance(state, [answer], ctx)
+    return state, queries
 
 
 def at_random(start: State, truth: Ints, budget: int) -> list[Answer]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.contract.errors import Unfit
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.hidden_labels import with_labels
 from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
@@ -29,10 +30,10 @@ class Answers(Pairs):
         if isinstance(data, Table):
             ids = np.array([row_id for row_id, _ in read_answers(text, data.classes)], int)
             if len(absent := ids[~np.isin(ids, data.row_ids)]):
-                raise ValueError(f"There is no row {absent[0] + 1}.")
+                raise Unfit(f"There is no row {absent[0] + 1}.")
             distinct, times = np.unique(ids, return_counts=True)
             if (times > 1).any():
-                raise ValueError(f"Row {distinct[times.argmax()] + 1} is answered twice.")
+                raise Unfit(f"Row {distinct[times.argmax()] + 1} is answered twice.")
         return text
 
 
@@ -46,7 +47,7 @@ def read_answers(text: str | None, classes: Sequence[str]) -> list[Answer]:
     codes = positions(labels, classes)
     for label, code in zip(labels, codes, strict=True):
         if code == MISSING and label not in (NO_CLASS, ""):
-            raise ValueError(f"“{label}” is not among the classes {listed(classes)}.")
+            raise Unfit(f"“{label}” is not among the classes {listed(classes)}.")
     return [(int(row) - 1, code) for row, code in zip(parts[::2], codes, strict=True)]
 
 

@@ -11,10 +11,8 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Floats, Ints, distinct_ids
 from algorithms.core.data.table import MISSING, Table
-from algorithms.core.show.figures import Axis, Lines, Plot
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
-from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted
 from algorithms.core.show.working import Decision, Equation, Step, Working
 from algorithms.core.storage.stored import stored
@@ -35,20 +33,6 @@ class LearningCurve(Working):
     queries: Ints
     chosen: Floats
     random: Floats
-
-    def plot(self) -> Plot:
-        x = self.queries.astype(float)
-        layers = (
-            Lines(x, 100 * self.random, dashed=True, colour="muted", name="random queries"),
-            Lines(x, 100 * self.chosen, width=2.5, name="chosen queries"),
-        )
-        return Plot(
-            "Learning curve", Axis("Queries answered"), Axis("Held-out accuracy (%)"), layers
-        )
-
-    def table(self) -> ColumnTable:
-        columns = {"queries": self.queries, "chosen": self.chosen, "random": self.random}
-        return ColumnTable("Learning curve", dict(columns))
 
     def steps(self) -> Iterable[Step]:
         chosen, random = self.chosen[1:].mean(), self.random[1:].mean()

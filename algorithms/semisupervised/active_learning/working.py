@@ -1,4 +1,4 @@
-"""The questions of active learning: where they fell, and why each was asked."""
+"""Why each question of active learning was asked."""
 
 from __future__ import annotations
 
@@ -7,19 +7,18 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
-from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import MISSING, Table
-from algorithms.core.show.coded_table import CodedTable
 from algorithms.core.show.formula import log2, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Working
 from algorithms.core.storage.stored import stored
-from algorithms.semisupervised.active_learning.algorithm import Answer, Query, State, advance
+from algorithms.semisupervised.active_learning.algorithm import Answer, Query, State
 from algorithms.semisupervised.active_learning.figures import QueriesScatter
-from algorithms.semisupervised.common.rounds import ROUNDS_NARRATED, Rounds, plane
+from algorithms.semisupervised.common.rounds import Rounds
+from algorithms.semisupervised.common.working import opening
+from algorithms.shared.ties import TIE
 
 VIEW = "queries"
 CLASSES_LISTED = 5
@@ -29,25 +28,26 @@ SCORE_NAMES = {
     "entropy": "entropy",
     "committee": "vote entropy",
 }
+SYMBOLS = {
+    **dict.fromkeys(SCORE_NAMES, "p₁ and p₂ are a tuple's two highest class probabilities"),
+    "entropy": "pᵢ is the probability of class i",
+    "committee": "vᵢ is the share of the committee that votes for class i",
+}
 
 
 def as_rounds(start: State, answers: Sequence[Answer]) -> Rounds:
     """Each answer as a round that labels one tuple."""
-    labels, round_of = start.labels.copy(), np.where(start.labels == MISSING, -1, 0)
+    rounds = Rounds.starting(start.labels.copy(), per_round=1, balanced=False)
     for number, (row_id, label) in enumerate(answers, 1):
         if label != MISSING:
-            copies = start.data.row_ids == row_id
-            labels[copies], round_of[copies] = label, number
-    return Rounds(labels, round_of, np.ones(len(labels)), 1, False)
+            rounds.add(np.flatnonzero(start.data.row_ids == row_id), label, 1.0, number)
+    return rounds
 
 
 def score_equation(shares: Floats, value: float, strategy: str) -> Equation:
     ranked = np.append(np.sort(shares)[::-1], 0.0)
-    first, second, present = (
-        quantity("p_1", ranked[0]),
-        quantity("p_2", ranked[1]),
-        ranked[ranked > 0],
-    )
+    first, second = quantity("p_1", ranked[0]), quantity("p_2", ranked[1])
+    present = ranked[ranked > 0]
     formula = 1 - first if strategy == "least-confidence" else first - second
     if strategy in ("entropy", "committee"):
         share = partial(quantity, "v_i" if strategy == "committee" else "p_i")
@@ -72,23 +72,11 @@ class QueriesWorking(Working):
     learner: str
     scatter: QueriesScatter | None
 
-    def table(self) -> CodedTable:
-        columns = {
-            "query": np.arange(len(self.asked)) + 1,
-            "row": self.data.row_ids[self.asked] + 1,
-            "answer": self.labels,
-        }
-        return CodedTable("Queries", dict(columns), labels={"answer": self.data.classes})
-
     def steps(self) -> Iterable[Step]:
-        how = "p₁ and p₂ are a tuple's two highest class probabilities"
-        if self.strategy in ("entropy", "committee"):
-            voted = "vᵢ is the share of the committee that votes for"
-            how = f"{voted if self.strategy == 'committee' else 'pᵢ is the probability of'} class i"
         start = [
-            self.rounds.opening(self.data.classes),
+            opening(self.rounds, self.data.classes),
             f"{self.learner} is trained on Xₗ and scores Xᵤ. The oracle labels the tuple with the "
-            f"{self._best}, which moves to Xₗ, and so on. Below, {how}.",
+            f"{self._best}, which moves to Xₗ, and so on. Below, {SYMBOLS[self.strategy]}.",
         ]
         figure = partial(self.scatter.draw, (0,)) if self.scatter else None
         yield Step("The labelled and the pool", start, VIEW, figure)
@@ -98,10 +86,9 @@ class QueriesWorking(Working):
             if row != query.row:
                 said = f"was asked about {self.data.row_name(row)} instead, and {said}"
             yield self._step(f"Query {done + 1}", query, done, f" The oracle {said}.")
-        more = len(self.asked) - len(self.queries)
-        end: list[Block] = [
-            f"{counted(more, 'more query', 'more queries')} went the same way."
-        ] * bool(more)
+        end: list[Block] = []
+        if more := len(self.asked) - len(self.queries):
+            end.append(f"{counted(more, 'more query', 'more queries')} went the same way.")
         size = counted((self.rounds.round_of >= 0).sum(), "labelled tuple")
         yield Step("The classifier", [*end, Decision(f"It is trained on the {size}.")], VIEW)
         if self.waiting:
@@ -117,21 +104,14 @@ class QueriesWorking(Working):
         data, name = self.data, self.data.row_name(query.row)
         classes = np.sort(np.argsort(-query.shares[0], kind="stable")[:CLASSES_LISTED])
         letter = "v" if self.strategy == "committee" else "P"
+        shares = (f"{letter}({data.classes[c]})" for c in classes)
         grid = Grid.of(
-            (
-                "Tuple",
-                *(f"{letter}({data.classes[c]})" for c in classes),
-                SCORE_NAMES[self.strategy].capitalize(),
-            ),
+            ("Tuple", *shares, SCORE_NAMES[self.strategy].capitalize()),
             len(query.rows),
-            lambda i: (
-                data.row_name(int(query.rows[i])),
-                *query.shares[i, classes],
-                query.scores[i],
-            ),
+            lambda i: (data.row_name(query.rows[i]), *query.shares[i, classes], query.scores[i]),
             [0],
         )
-        tied = np.isclose(query.scores[1:], query.scores[0], rtol=0, atol=1e-12).any()
+        tied = np.isclose(query.scores[1:], query.scores[0], rtol=0, atol=TIE).any()
         blocks = (
             score_equation(query.shares[0], query.scores[0], self.strategy),
             Decision(
@@ -141,40 +121,3 @@ class QueriesWorking(Working):
         )
         figure = partial(self.scatter.asking, done, query.row) if self.scatter else None
         return Step(f"{title}: {name}", blocks, VIEW, figure)
-
-
-def present_queries(
-    start: State, answers: Sequence[Answer], data: Table, ctx: Context, *, goes_on: bool
-) -> Result:
-    """The first questions are asked again, for their scores."""
-    ctx, params = ctx.child(0, 0, "the queries"), start.params
-    here = np.isin([row_id for row_id, _ in answers], data.row_ids)
-    answers = [answer for answer, present in zip(answers, here, strict=True) if present]
-    queries, (state, query) = [], advance(start, (), ctx)
-    for answer in answers[:ROUNDS_NARRATED]:
-        queries += [query] if query else []
-        state, query = advance(state, [answer], ctx)
-    waiting = advance(state, answers[ROUNDS_NARRATED:], ctx)[1] if goes_on else None
-    ids, labels = np.array(answers, int).reshape(-1, 2).T
-    rounds, placed = as_rounds(start, answers), plane(data, ctx)
-    scatter = QueriesScatter(rounds, data, *placed) if placed else None
-    working = QueriesWorking(
-        data,
-        rounds,
-        data.locate(ids),
-        labels,
-        tuple(queries),
-        waiting,
-        params["strategy"],
-        params["learner"].method.title,
-        scatter,
-    )
-    given, answered = int((start.labels != MISSING).sum()), int((labels != MISSING).sum())
-    next_row = int(data.row_ids[waiting.row]) + 1 if waiting else None
-    return Result(
-        headline={"Labels": f"{given:,} given + {answered:,}"},
-        values={"labelled": given, "answered": answered, "next_row": next_row},
-        figures={VIEW: scatter} if scatter else {},
-        tables={VIEW: working.table()},
-        working=(working,),
-    )

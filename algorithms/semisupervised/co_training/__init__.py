@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
-from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
+from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.parameters import Choice, Columns, Integer, Params
+from algorithms.core.contract.result import Result
 from algorithms.core.data.hidden_labels import HIDE
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import listed
-from algorithms.semisupervised.co_training.algorithm import chosen_views, fit, present
-from algorithms.semisupervised.common.few_labels import EXERCISE_POOL, check_learner
-from algorithms.semisupervised.common.safeguard import FALL_BACK
+from algorithms.semisupervised.co_training.algorithm import chosen_views, fit
+from algorithms.semisupervised.co_training.figures import both_views, lessons_table
+from algorithms.semisupervised.co_training.model import CoTrained
+from algorithms.semisupervised.co_training.working import VIEW, LessonsWorking
+from algorithms.semisupervised.common.few_labels import (
+    EXERCISE_POOL,
+    check_learner,
+    learner_setting,
+)
+from algorithms.semisupervised.common.rounds import FALL_BACK, ROUNDS
+from algorithms.semisupervised.common.working import summary
 
 
 def check(data: Table, params: Params) -> None:
@@ -24,6 +34,17 @@ def check(data: Table, params: Params) -> None:
     check_learner(data, params)
 
 
+def present(model: CoTrained, data: Table, params: Params, ctx: Context) -> Result:
+    lessons, views, title = model.lessons, model.last.views, params["learner"].method.title
+    figure, pool = both_views(model, data, ctx.child(1, 1)), params["pool"] if lessons.shared else 0
+    return summary(lessons.rounds, data, "co-training") | Result(
+        figures={VIEW: figure} if figure else {},
+        tables={"rounds": lessons_table(lessons, data)},
+        notes=(f"View 1 is {listed(views[0])}. View 2 is {listed(views[1])}.",),
+        working=(LessonsWorking(lessons, data, views, title, pool, figure),),
+    )
+
+
 CO_TRAINING = Learner(
     id="co-training",
     title="Co-training",
@@ -31,13 +52,7 @@ CO_TRAINING = Learner(
     citation="A. Blum and T. Mitchell, Combining labeled and unlabeled data with co-training "
     "(1998); Han, Kamber and Pei, §9.7.2",
     parameters=(
-        LearnerChoice(
-            "learner",
-            "Learner",
-            "naive-bayes",
-            requires=(Ability.PROBABILITIES,),
-            help="The kind of both classifiers. Its probabilities say how sure each is.",
-        ),
+        learner_setting("naive-bayes", "The classifier of each view."),
         Columns("first", "View 1", auto="the first half", help="The features that f₁ sees."),
         Columns("second", "View 2", auto="the rest", help="The features that f₂ sees."),
         HIDE,
@@ -67,18 +82,10 @@ CO_TRAINING = Learner(
             "set, one of the rarest class and the others in proportion.",
         ),
         FALL_BACK,
-        Integer(
-            "rounds",
-            "Rounds",
-            30,
-            minimum=0,
-            maximum=10_000,
-            advanced=True,
-            help="Training stops after this many rounds, or when no tuple is left.",
-        ),
+        ROUNDS,
     ),
     abilities=(Ability.PROBABILITIES, Ability.UNLABELLED),
-    example=Example("wine", {"hide": 0.95}, {"labelled": 9, "hidden": 169}),
+    example=Example("wine", {"hide": 0.95}, {"label_accuracy": 152 / 169, "rounds": 11}),
     check=check,
     fit=fit,
     present=present,

@@ -4,35 +4,21 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
-
-from algorithms.core.data.arrays import Bools, Ints
-from algorithms.core.data.table import MISSING
+from algorithms.core.contract.context import Context
+from algorithms.core.data.table import Table
+from algorithms.core.show.coded_table import CodedTable
 from algorithms.core.show.figures import Panels, Picker, Switchable
 from algorithms.core.show.text import counted
 from algorithms.core.storage.stored import stored
-from algorithms.semisupervised.co_training.model import NAMES
-from algorithms.semisupervised.common.rounds import Rounds, RoundsScatter, round_picker
-
-
-@stored("co-training-lessons")
-class Lessons:
-    """`taught[v, i]` says that classifier v passed on the label that `rounds` has for row i."""
-
-    rounds: Rounds
-    taught: Bools
-    shared: bool
-
-    def seen_by(self, view: int) -> Rounds:
-        """The labels in one classifier's training set."""
-        rounds = self.rounds
-        has = (rounds.round_of == 0) | self.taught[1 - view] | (self.shared & self.taught[view])
-        labels, round_of = np.where(has, rounds.labels, MISSING), np.where(has, rounds.round_of, -1)
-        return replace(rounds, labels=labels, round_of=round_of)
-
-    def teachers(self, rows: Ints) -> Ints:
-        """Positions in TEACHERS."""
-        return self.taught[0, rows] + 2 * self.taught[1, rows] - 1
+from algorithms.semisupervised.co_training.model import (
+    NAMES,
+    TEACHERS,
+    CoTrained,
+    Lessons,
+    seen_through,
+)
+from algorithms.semisupervised.common.figures import RoundsScatter, round_picker, rounds_table
+from algorithms.semisupervised.common.rounds import plane
 
 
 @stored("taught-scatter")
@@ -58,3 +44,19 @@ class BothViews(Switchable):
             size = counted(side.rounds.size_after(picked[0]), "tuple")
             plots.append(replace(side.draw(picked), title=f"{name} trains on {size}"))
         return Panels(self.title, tuple(plots), self.sides[0].data.classes, 2)
+
+
+def both_views(model: CoTrained, data: Table, ctx: Context) -> BothViews | None:
+    sides = tuple(
+        TaughtScatter(model.lessons.seen_by(v), data, *placed)
+        for v, view in enumerate(model.last.views)
+        if (placed := plane(seen_through(data, view), ctx))
+    )
+    return BothViews(sides, model.lessons.rounds.count) if len(sides) == 2 else None
+
+
+def lessons_table(lessons: Lessons, data: Table) -> CodedTable:
+    table = rounds_table(lessons.rounds, data)
+    columns = {**table.columns, "from": lessons.teachers(lessons.rounds.added)}
+    labels = {**table.labels, "from": TEACHERS}
+    return replace(table, columns=columns, labels=labels, filtered=("from",))

@@ -1,4 +1,4 @@
-"""Two classifiers on disjoint features, whose probabilities are multiplied."""
+"""Two classifiers on disjoint features, whose probabilities are multiplied, and their lessons."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,14 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core.contract.model import Classifier
-from algorithms.core.data.arrays import Floats
-from algorithms.core.data.table import Table
+from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.formula import quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
+from algorithms.semisupervised.common.few_labels import Taught
+from algorithms.semisupervised.common.rounds import Rounds
 
 NAMES = ("f₁", "f₂")
+TEACHERS = (*NAMES, "both")
 
 
 def seen_through(data: Table, view: tuple[str, ...]) -> Table:
@@ -66,3 +69,35 @@ class TwoViews(Classifier):
                 yield replace(
                     step, title=f"{name}: {step.title}", view="", figure=None, highlight=()
                 )
+
+
+@stored("co-training-lessons")
+class Lessons:
+    """`taught[v, i]` says that classifier v passed on the label that `rounds` has for row i."""
+
+    rounds: Rounds
+    taught: Bools
+    shared: bool
+
+    def seen_by(self, view: int) -> Rounds:
+        """The labels in one classifier's training set."""
+        rounds = self.rounds
+        has = (rounds.round_of == 0) | self.taught[1 - view] | (self.shared & self.taught[view])
+        labels, round_of = np.where(has, rounds.labels, MISSING), np.where(has, rounds.round_of, -1)
+        return replace(rounds, labels=labels, round_of=round_of)
+
+    def teachers(self, rows: Ints) -> Ints:
+        """Positions in TEACHERS."""
+        return self.taught[0, rows] + 2 * self.taught[1, rows] - 1
+
+
+@stored("co-trained")
+class CoTrained(Taught):
+    """`first` saw only the given labels, and `last` also those passed on up to the round kept."""
+
+    first: TwoViews
+    last: TwoViews
+    lessons: Lessons
+
+    def rivals(self) -> dict[str, Classifier]:
+        return {"Labelled only": self.first}

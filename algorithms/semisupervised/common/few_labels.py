@@ -6,14 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.errors import Refusal
-from algorithms.core.contract.method import Configured, Learner
+from algorithms.core.contract.method import Ability, Configured, Learner, LearnerChoice
 from algorithms.core.contract.model import Classifier
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Floats, Ints
-from algorithms.core.data.hidden_labels import with_labels
+from algorithms.core.data.hidden_labels import HIDE, with_labels
 from algorithms.core.data.table import MISSING, Table
-from algorithms.core.show.text import listed, quoted
 from algorithms.core.show.working import Step
 
 # A pool up to this size is labelled one tuple at a time, as in the book.
@@ -21,12 +19,15 @@ EXERCISE_POOL = 30
 USUAL_ROUNDS = 10
 
 
+def learner_setting(default: str, role: str) -> LearnerChoice:
+    said = f"{role} Its probabilities say how sure it is."
+    return LearnerChoice(
+        "learner", "Learner", default, requires=(Ability.PROBABILITIES,), help=said
+    )
+
+
 def unlabelled(data: Table) -> Table:
     return with_labels(data, np.full(len(data), MISSING))
-
-
-def labelled(data: Table, labels: Ints) -> Table:
-    return with_labels(data, labels).take(labels != MISSING)
 
 
 class Taught(Classifier):
@@ -49,19 +50,22 @@ def check_learner(data: Table, params: Params) -> None:
     params["learner"].method.check(data, params["learner"].params)
 
 
-def hidden_note(data: Table, hidden: int, given: int) -> str:
-    """Labels cannot be hidden from a step that has already used them."""
-    if seen := data.fitted_to_class():
-        raise Refusal(
-            f"{listed(map(quoted, seen), 4)} came from a step that used every label, and this "
-            "experiment hides most of them. Run it on the dataset from before that step."
-        )
-    return f"For the experiment, {hidden:,} of {hidden + given:,} labels are hidden."
+def labels_rows_itself(base: Configured) -> bool:
+    return HIDE in base.method.parameters
+
+
+def training_rows(base: Configured, data: Table, labels: Ints) -> Table:
+    rows = with_labels(data, labels)
+    return rows if labels_rows_itself(base) else rows.take(labels != MISSING)
 
 
 def train(base: Configured, data: Table, labels: Ints, ctx: Context) -> Classifier:
+    """A base that is semi-supervised too hides no more labels, unless its own setting says so."""
     assert isinstance(base.method, Learner)
-    model = base.method.fit(labelled(data, labels), base.params, ctx)
+    params = base.params
+    if labels_rows_itself(base):
+        params = params | {"hide": params["hide"] or 0.0}
+    model = base.method.fit(training_rows(base, data, labels), params, ctx)
     assert isinstance(model, Classifier)
     return model
 
@@ -76,7 +80,13 @@ def usual_per_round(pool: int, teachers: int = 1) -> int:
     return 1 if pool <= EXERCISE_POOL else math.ceil(pool / USUAL_ROUNDS / teachers)
 
 
-def in_turns(guesses: Ints, given: Ints) -> Ints:
+def surest(probabilities: Floats, guesses: Ints, given: Ints, *, in_turns: bool) -> Ints:
+    """The tuples from the least doubt to the most; or each class's, with the classes in turns."""
+    order = np.argsort(doubt(probabilities, guesses), kind="stable")
+    return order[_in_turns(guesses[order], given)] if in_turns else order
+
+
+def _in_turns(guesses: Ints, given: Ints) -> Ints:
     """An order in which the classes take turns, in proportion to the labels that were given."""
     turn = np.empty(len(guesses))
     for c in np.unique(guesses):

@@ -1,32 +1,43 @@
-"""Who was labelled in each round of self-training: the record, its figure and its working."""
+"""Who was labelled in each round, which round is kept, and where the rows lie on a plane."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
-from algorithms.core.contract.parameters import Params
-from algorithms.core.contract.result import Result, Scalar
-from algorithms.core.data.arrays import Bools, Floats, Ints, by_rows
+from algorithms.core.contract.model import Classifier
+from algorithms.core.contract.parameters import Integer, Switch
+from algorithms.core.data.arrays import Floats, Ints, by_rows
 from algorithms.core.data.table import MISSING, Table
-from algorithms.core.show.coded_table import CodedTable
-from algorithms.core.show.figures import Axis, Picker, Plot, Points, Switchable, Symbol
-from algorithms.core.show.formula import quantity
-from algorithms.core.show.marks import point_size
-from algorithms.core.show.notation import written
-from algorithms.core.show.text import counted, listed, percent
-from algorithms.core.show.working import ROW, Block, Decision, Equation, Grid, Step, Working
 from algorithms.core.storage.stored import stored
-from algorithms.semisupervised.common.few_labels import hidden_note
+from algorithms.semisupervised.common.few_labels import EXERCISE_POOL, unlabelled
 from algorithms.shared.plane import fit_space
+from algorithms.validation.applying import classify
 
-VIEW = "rounds"
-ROUNDS_NARRATED = 40
+M = TypeVar("M", bound=Classifier)
+
+FALL_BACK = Switch(
+    "fall_back",
+    "Fall back",
+    True,
+    advanced=True,
+    help="Keep the latest round that gets as many of the given labels right as the start did. "
+    f"With this off, or up to {EXERCISE_POOL} unlabelled tuples, the last is kept, as in the book.",
+)
+ROUNDS = Integer(
+    "rounds",
+    "Rounds",
+    30,
+    minimum=0,
+    maximum=10_000,
+    advanced=True,
+    help="Training stops after this many rounds, if nothing stops it sooner.",
+)
 
 
 @stored("labelling-rounds")
@@ -42,6 +53,17 @@ class Rounds:
     balanced: bool
     right: tuple[int, ...] = ()
 
+    @classmethod
+    def starting(cls, labels: Ints, per_round: int, balanced: bool) -> Rounds:
+        round_of = np.where(labels == MISSING, -1, 0)
+        return cls(labels, round_of, np.full(len(labels), np.nan), per_round, balanced)
+
+    def add(
+        self, rows: Ints | int, labels: Ints | int, confidence: Floats | float, number: int
+    ) -> None:
+        """Label these rows in round `number`. Only while fitting."""
+        self.labels[rows], self.confidence[rows], self.round_of[rows] = labels, confidence, number
+
     @property
     def count(self) -> int:
         return int(self.round_of.max())
@@ -51,18 +73,6 @@ class Rounds:
         """The round whose classifier is the final one."""
         passed = (number for number, right in enumerate(self.right) if right >= self.right[0])
         return max(passed, default=self.count)
-
-    @property
-    def fallen_back(self) -> str:
-        """Why the last round is not the one kept, if it is not."""
-        if self.kept == self.count:
-            return ""
-        kept = f"That of round {self.kept} is the latest to do as well, so it is kept."
-        return (
-            f"The first classifier gets {self.right[0]:,} of the {self.size_after(0):,} given "
-            f"labels right, and the last only {self.right[-1]:,}. "
-            + (kept if self.kept else "No round does as well, so the first is kept.")
-        )
 
     @cached_property
     def added(self) -> Ints:
@@ -81,99 +91,30 @@ class Rounds:
     def size_after(self, number: int) -> int:
         return int(((self.round_of >= 0) & (self.round_of <= number)).sum())
 
-    def table(self, data: Table) -> CodedTable:
-        rows = self.added
-        hidden = {"hidden label": data.y[rows]} if (data.y[rows] != MISSING).any() else {}
-        return CodedTable(
-            "Rounds",
-            {
-                "round": self.round_of[rows],
-                "row": data.row_ids[rows] + 1,
-                "label": self.labels[rows],
-                "confidence": self.confidence[rows],
-                **hidden,
-            },
-            labels=dict.fromkeys(("label", *hidden), data.classes),
-        )
 
-    def opening(self, classes: tuple[str, ...]) -> str:
-        given = np.bincount(self.labels[self.round_of == 0], minlength=len(classes))
-        each = listed(f"{given[c]:,} of “{classes[c]}”" for c in np.flatnonzero(given))
-        return (
-            f"Xₗ is the {counted(given.sum(), 'labelled tuple')} ({each}), and Xᵤ the "
-            f"{len(self.labels) - given.sum():,} without a label."
-        )
+class Safeguard(Generic[M]):
+    """Wrong labels teach further ones, and the given labels show when that has happened. `right`
+    counts those that each round's model gets right, and `kept` is the latest to match the first."""
 
-    def grid(self, rows: Ints, data: Table) -> Grid:
-        hidden = bool((data.y[rows] != MISSING).any())
+    def __init__(self, first: M, data: Table, labels: Ints, on: bool, ctx: Context) -> None:
+        given = labels != MISSING
+        applies = on and np.count_nonzero(~given) > EXERCISE_POOL
+        self._rows, self._given = unlabelled(data.take(given)) if applies else None, labels[given]
+        self.right: tuple[int, ...] = ()
+        self.offer(first, ctx)
 
-        def line(i: int) -> tuple[object, ...]:
-            row = int(rows[i])
-            truth = ["" if data.y[row] == MISSING else data.classes[data.y[row]]] * hidden
-            return data.row_name(row), data.classes[self.labels[row]], self.confidence[row], *truth
-
-        columns = ("Tuple", "Predicted", "Probability", *["Hidden label"] * hidden)
-        return Grid.of(columns, len(rows), line)
-
-    def closing(self, hidden: Ints) -> Iterable[Block]:
-        right, checked = self.checked(hidden)
-        if self.count > ROUNDS_NARRATED:
-            yield f"{counted(self.count - ROUNDS_NARRATED, 'more round')} went the same way."
-        if checked:
-            share = quantity("right", right) / quantity("added", checked)
-            yield Equation(written("label accuracy"), share, right / checked)
-        if self.fallen_back:
-            columns = ("After round", "Given labels right")
-            yield Grid.of(columns, len(self.right), lambda i: (i, self.right[i]), [self.kept])
+    def offer(self, model: M, ctx: Context) -> None:
+        if self._rows is not None:
+            self.right += (int((classify(model, self._rows, ctx)[0] == self._given).sum()),)
+        if not self.right or self.right[-1] >= self.right[0]:
+            self.kept: M = model
 
 
-def round_picker(count: int, noun: str) -> Picker:
-    later = (f"after {noun} {number + 1}" for number in range(count))
-    return Picker("Labels", ("at the start", *later), count)
-
-
-@stored("rounds-scatter")
-class RoundsScatter(Switchable):
-    """The tuples on a plane, coloured as they get their labels."""
-
-    rounds: Rounds
-    data: Table
-    x: Floats
-    y: Floats
-    axes: tuple[str, ...]
-
-    title = "Rounds"
-    noun = "round"
-    how = "self-labelled"
-    # The size of the tuples without a label and with an added one, against the usual.
-    sizes = (1.0, 1.0)
-
-    def pickers(self) -> tuple[Picker, ...]:
-        return (round_picker(self.rounds.count, self.noun),)
-
-    def draw(self, picked: tuple[int, ...]) -> Plot:
-        data, labels, round_of = self.data, self.rounds.labels, self.rounds.round_of
-        added, size = (round_of > 0) & (round_of <= picked[0]), point_size(len(data))
-        wrong = added & (data.y != MISSING) & (data.y != labels)
-        colours = np.where(added | (round_of == 0), labels, MISSING)
-        kinds: dict[str, tuple[Bools, Symbol, float]] = {
-            "unlabelled": (colours == MISSING, "ring", self.sizes[0] * size),
-            self.how: (added & ~wrong, "circle", self.sizes[1] * size),
-            f"{self.how} wrongly": (wrong, "cross", 1.4 * size),
-            "label given": (round_of == 0, "diamond", 1.8 * size),
-        }
-        layers = tuple(
-            Points(
-                *(self.x[rows], self.y[rows], symbol, across),
-                colour="muted" if name == "unlabelled" else colours[rows],
-                name=name,
-                subject=ROW,
-                keys=data.row_ids[rows],
-            )
-            for name, (rows, symbol, across) in kinds.items()
-            if rows.any()
-        )
-        return Plot(self.title, Axis(self.axes[0]), Axis(self.axes[1]), layers, data.classes)
+def each_round(limit: int, expected: int, ctx: Context) -> Iterator[tuple[int, Context]]:
+    """Each round's number, from 1, with its place on the progress bar."""
+    for number in range(1, limit + 1):
+        done = number / max(min(expected, limit), number)
+        yield number, ctx.child(done, done, f"round {number}")
 
 
 def plane(data: Table, ctx: Context) -> tuple[Floats, Floats, tuple[str, ...]] | None:
@@ -183,102 +124,8 @@ def plane(data: Table, ctx: Context) -> tuple[Floats, Floats, tuple[str, ...]] |
         space, points = fit_space(data, "z-score", ctx)
     except Refusal:
         return None
-    axes = (*space.encoder.names, "row")[:2]
     if points.shape[1] > 2:
-        x, y, axes = (
-            *by_rows(lambda some: (some - space.middle) @ space.plane, points).T,
-            ("PC 1", "PC 2"),
-        )
-    else:
-        x, y = (*space.encoder.original_units(points).T, data.row_ids + 1.0)[:2]
-    return x, y, axes
-
-
-@stored("rounds-working")
-class RoundsWorking(Working):
-    """`data` still has the labels that were hidden."""
-
-    rounds: Rounds
-    data: Table
-    learner: str
-    min_confidence: float
-    limit: int
-    scatter: RoundsScatter | None
-
-    def _after(self, number: int) -> Callable[[], Plot] | None:
-        return partial(self.scatter.draw, (number,)) if self.scatter else None
-
-    def steps(self) -> Iterable[Step]:
-        rounds = self.rounds
-        start = [
-            rounds.opening(self.data.classes),
-            f"Each round, {self.learner} is trained on Xₗ and classifies Xᵤ. The surest "
-            f"{counted(rounds.per_round, 'tuple')}, if at least {percent(self.min_confidence)} "
-            "sure, then move to Xₗ with the predicted labels."
-            + " The classes take turns, in the proportions above."
-            * rounds.balanced,
-        ]
-        yield Step("The labelled and the unlabelled", start, VIEW, self._after(0))
-        yield from map(self._round, range(1, min(rounds.count, ROUNDS_NARRATED) + 1))
-        yield Step("Stop", [*self._stopping()], VIEW)
-
-    def _round(self, number: int) -> Step:
-        rounds, rows = self.rounds, self.rounds.added_in(number)
-        size = quantity("before", rounds.size_after(number - 1)) + quantity("added", len(rows))
-        blocks: list[Block] = [
-            Equation(written("|X_l|"), size, rounds.size_after(number)),
-            rounds.grid(rows, self.data),
-        ]
-        title = f"Round {number}: label {counted(len(rows), 'tuple')}"
-        return Step(title, blocks, VIEW, self._after(number))
-
-    def _stopping(self) -> Iterable[Block]:
-        rounds = self.rounds
-        yield from rounds.closing(self.data.y)
-        left = counted((rounds.round_of < 0).sum(), "tuple")
-        why = f"Of the {left} left, none is {percent(self.min_confidence)} sure"
-        if (rounds.round_of >= 0).all():
-            why = "Xᵤ is empty"
-        elif rounds.count == self.limit:
-            why = f"The limit of {counted(self.limit, 'round')} is reached, with {left} left"
-        final = rounds.fallen_back or "The classifier trained on Xₗ is the final one."
-        yield Decision(f"{why}. {final}")
-
-
-def present_rounds(rounds: Rounds, data: Table, params: Params, ctx: Context) -> Result:
-    title, placed = params["learner"].method.title, plane(data, ctx.child(1, 1))
-    scatter = RoundsScatter(rounds, data, *placed) if placed else None
-    working = RoundsWorking(
-        rounds, data, title, params["min_confidence"], params["rounds"], scatter
-    )
-    return replace(
-        summary(rounds, data, "self-training"),
-        figures={VIEW: scatter} if scatter else {},
-        tables={VIEW: rounds.table(data)},
-        working=(working,),
-    )
-
-
-def summary(rounds: Rounds, data: Table, method: str) -> Result:
-    given = int((rounds.round_of == 0).sum())
-    hidden, (right, checked) = int((data.y != MISSING).sum()) - given, rounds.checked(data.y)
-    values: dict[str, Scalar] = {
-        "labelled": given,
-        "hidden": hidden,
-        "self_labelled": len(rounds.added),
-        "rounds": rounds.count,
-        "round_kept": rounds.kept,
-        "label_accuracy": right / checked if checked else None,
-    }
-    notes = [f"“Labelled only” is the same learner without {method}, tested on the same rows."]
-    if rounds.fallen_back:
-        notes.insert(0, rounds.fallen_back)
-    if hidden:
-        notes.insert(0, hidden_note(data, hidden, given))
-    elif given == len(data):
-        notes.insert(0, "Every row has a label, so there is nothing to add. Hide some labels.")
-    return Result(
-        headline={"Labels": f"{given:,} given + {rounds.size_after(rounds.kept) - given:,}"},
-        values=values,
-        notes=tuple(notes),
-    )
+        x, y = by_rows(lambda some: (some - space.middle) @ space.plane, points).T
+        return x, y, ("PC 1", "PC 2")
+    x, y = (*space.encoder.original_units(points).T, data.row_ids + 1.0)[:2]
+    return x, y, (*space.encoder.names, "row")[:2]

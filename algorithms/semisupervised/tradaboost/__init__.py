@@ -8,43 +8,17 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
 from algorithms.core.contract.parameters import Input, Integer, Params
 from algorithms.core.contract.result import Result
-from algorithms.core.data.table import Attribute, Kind, Role, Table
-from algorithms.semisupervised.common.few_labels import check_learner, unlabelled
-from algorithms.semisupervised.tradaboost.algorithm import (
-    Boosting,
-    first_voter,
-    reweighted,
-    source_beta,
-    target_error,
-)
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import counted, percent
+from algorithms.semisupervised.common.few_labels import check_learner
+from algorithms.semisupervised.common.rounds import plane
+from algorithms.semisupervised.tradaboost.algorithm import fit
+from algorithms.semisupervised.tradaboost.figures import WeightsScatter, boosting_table, rounds_plot
 from algorithms.semisupervised.tradaboost.model import Transferred
 from algorithms.semisupervised.tradaboost.source_rows import check_source, pooled, prepare_source
-from algorithms.semisupervised.tradaboost.working import present_boosting
-from algorithms.validation.applying import classify
+from algorithms.semisupervised.tradaboost.weights import ERROR_RANGE, clamped
+from algorithms.semisupervised.tradaboost.working import ROUNDS, WEIGHTS, BoostingWorking
 from algorithms.validation.settings import Pairs
-
-
-def fit(data: Table, params: Params, ctx: Context) -> Transferred:
-    base, rounds, both = params["learner"], params["rounds"], pooled(data, params, ctx)
-    n, blank = len(both) - len(data), unlabelled(both)
-    column = Attribute(both.unused_name("weight"), Kind.NUMERIC, Role.WEIGHT)
-    beta, weights = source_beta(n, rounds), np.full(len(both), 1 / len(both))
-    # First, so that a fault in the target is reported by the target's own row numbers.
-    alone = base.method.fit(data, base.params, ctx.child(0, 0))
-    models, errors, mistakes = [], [], []
-    for t in range(rounds):
-        within = ctx.child(t / rounds, t / rounds, f"round {t + 1} of {rounds}")
-        # Learners read weights as counts, so they are handed over with a mean of 1.
-        weighted = both.with_columns([(column, weights * len(both))])
-        model = base.method.fit(weighted, base.params, within)
-        wrong = classify(model, blank, within)[0] != both.y
-        errors.append(target_error(weights, wrong, n))
-        weights = reweighted(weights, wrong, n, beta)
-        models.append(model)
-        mistakes.append(np.packbits(wrong))
-    boosting = Boosting(n, len(data), np.array(errors), np.array(mistakes))
-    voters = tuple(models[first_voter(rounds) - 1 :])
-    return Transferred(voters, boosting, alone, models[0], len(data.columns))
 
 
 def check(data: Table, params: Params) -> None:
@@ -53,7 +27,29 @@ def check(data: Table, params: Params) -> None:
 
 
 def present(model: Transferred, data: Table, params: Params, ctx: Context) -> Result:
-    return present_boosting(model.boosting, data, params, ctx)
+    boosting, both, source = model.boosting, pooled(data, params, ctx), params["source"]
+    shares, errors, placed = boosting.source_shares, boosting.errors, plane(both, ctx.child(1, 1))
+    scatter = WeightsScatter(boosting, data, both.y, *placed) if placed else None
+    row_ids = np.concatenate([source.row_ids, data.row_ids])
+    notes = [
+        *source.notes,
+        "“Target only” is the learner without the source, and “Pooled” the learner on both tables "
+        "with equal weights. All are tested on the same target rows.",
+    ]
+    if held := sum(clamped(error) != error for error in errors):
+        low, high = ERROR_RANGE
+        notes.append(
+            f"In {counted(held, 'round')} the error had to be held within {low} to {high}."
+        )
+    share = float(shares[-1])
+    return Result(
+        headline={"Source weight": percent(share)},
+        values={"beta": boosting.beta, "source_rows": boosting.n, "source_weight": share},
+        figures={**({WEIGHTS: scatter} if scatter else {}), ROUNDS: rounds_plot(shares, errors)},
+        tables={ROUNDS: boosting_table(shares, errors)},
+        notes=tuple(notes),
+        working=(BoostingWorking(boosting, row_ids, params["learner"].method.title, scatter),),
+    )
 
 
 TRADABOOST = Learner(
@@ -95,10 +91,11 @@ TRADABOOST = Learner(
     example=Example(
         "new_orchard",
         {"rounds": 10, "evaluation": "test"},
-        {"beta": 0.510281, "source_rows": 100},
+        {"beta": 0.510281, "source_weight": 0.725409, "accuracy": 0.91},
         {"source": "old_orchards", "test": "new_orchard_later"},
     ),
     check=check,
+    nests=False,  # a wrapper would not take the source through the recipe
     prepare_inputs=prepare_source,
     fit=fit,
     present=present,

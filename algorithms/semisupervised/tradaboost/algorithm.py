@@ -1,72 +1,41 @@
-"""TrAdaBoost's weights. The n source tuples come first, and then the m of the target."""
-
-import math
-from collections.abc import Iterator
+"""TrAdaBoost: train on the source and the target together, reweight, and train again."""
 
 import numpy as np
 
-from algorithms.core.data.arrays import Array, Bools, Floats
-from algorithms.core.storage.stored import stored
-
-# βₜ needs an error strictly between 0 and ½.
-ERROR_RANGE = (0.001, 0.499)
-
-
-def source_beta(n: int, rounds: int) -> float:
-    return 1 / (1 + math.sqrt(2 * math.log(max(n, 1)) / rounds))
-
-
-def target_error(weights: Floats, wrong: Bools, n: int) -> float:
-    return float(weights[n:] @ wrong[n:] / weights[n:].sum())
-
-
-def clamped(error: float) -> float:
-    return min(max(error, ERROR_RANGE[0]), ERROR_RANGE[1])
+from algorithms.core.contract.context import Context
+from algorithms.core.contract.parameters import Params
+from algorithms.core.data.table import Attribute, Kind, Role, Table
+from algorithms.semisupervised.common.few_labels import unlabelled
+from algorithms.semisupervised.tradaboost.model import Transferred
+from algorithms.semisupervised.tradaboost.source_rows import pooled
+from algorithms.semisupervised.tradaboost.weights import (
+    Boosting,
+    first_voter,
+    reweighted,
+    source_beta,
+    target_error,
+)
+from algorithms.validation.applying import classify
 
 
-def target_beta(error: float) -> float:
-    return clamped(error) / (1 - clamped(error))
-
-
-def factors(weights: Floats, wrong: Bools, n: int, beta: float) -> Floats:
-    """What each tuple's weight is multiplied by."""
-    if_wrong = np.full(len(weights), beta)
-    if_wrong[n:] = 1 / target_beta(target_error(weights, wrong, n))
-    return np.where(wrong, if_wrong, 1)
-
-
-def reweighted(weights: Floats, wrong: Bools, n: int, beta: float) -> Floats:
-    changed = weights * factors(weights, wrong, n, beta)
-    return changed / changed.sum()
-
-
-def first_voter(rounds: int) -> int:
-    return math.ceil(rounds / 2)
-
-
-@stored("boosting")
-class Boosting:
-    """`mistakes` has a line for each round, with a bit for each tuple."""
-
-    n: int
-    m: int
-    errors: Floats
-    mistakes: Array
-
-    @property
-    def beta(self) -> float:
-        return source_beta(self.n, len(self.errors))
-
-    @property
-    def says(self) -> Floats:
-        """ln(1/βₜ) for each round that votes."""
-        voting = self.errors[first_voter(len(self.errors)) - 1 :]
-        return -np.log([target_beta(error) for error in voting])
-
-    def replay(self) -> Iterator[tuple[Floats, Bools]]:
-        """Each round's weights, which sum to 1, and the tuples that it misclassified."""
-        weights = np.full(self.n + self.m, 1 / (self.n + self.m))
-        for bits in self.mistakes:
-            wrong = np.unpackbits(bits, count=len(weights)).astype(bool)
-            yield weights, wrong
-            weights = reweighted(weights, wrong, self.n, self.beta)
+def fit(data: Table, params: Params, ctx: Context) -> Transferred:
+    base, rounds, both = params["learner"], params["rounds"], pooled(data, params, ctx)
+    n, blank = len(both) - len(data), unlabelled(both)
+    column = Attribute(both.unused_name("weight"), Kind.NUMERIC, Role.WEIGHT)
+    beta, weights = source_beta(n, rounds), np.full(len(both), 1 / len(both))
+    # First, so that a fault in the target is reported by the target's own row numbers.
+    alone = base.method.fit(data, base.params, ctx.child(0, 0))
+    models, errors, mistakes = [], [], []
+    for t in range(rounds):
+        within = ctx.child(t / rounds, t / rounds, f"round {t + 1} of {rounds}")
+        # Learners read weights as counts, so they are handed over with a mean of 1.
+        weighted = both.with_columns([(column, weights * len(both))])
+        model = base.method.fit(weighted, base.params, within)
+        wrong = classify(model, blank, within)[0] != both.y
+        errors.append(target_error(weights, wrong, n))
+        weights = reweighted(weights, wrong, n, beta)
+        models.append(model)
+        mistakes.append(np.packbits(wrong))
+    boosting = Boosting(n, len(data), np.array(errors), np.array(mistakes))
+    voters = tuple(models[first_voter(rounds) - 1 :])
+    return Transferred(voters, boosting, alone, models[0], len(data.columns))

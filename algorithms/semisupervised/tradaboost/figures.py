@@ -1,4 +1,4 @@
-"""The source's tuples, sized by their weights."""
+"""The tuples sized by their weights, and how the weights and errors went over the rounds."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ import numpy as np
 
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Axis, Panels, Picker, Plot, Points, Switchable
+from algorithms.core.show.figures import Axis, Lines, Panels, Picker, Plot, Points, Switchable
 from algorithms.core.show.marks import point_size
+from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import percent
 from algorithms.core.show.working import ROW
 from algorithms.core.storage.stored import stored
-from algorithms.semisupervised.tradaboost.algorithm import Boosting
+from algorithms.semisupervised.tradaboost.weights import Boosting, target_beta
 
 
 @stored("weights-scatter")
@@ -41,14 +42,9 @@ class WeightsScatter(Switchable):
         )
 
         def side(name: str, rows: slice, ids: Ints | None) -> Plot:
-            points = Points(
-                self.x[rows],
-                self.y[rows],
-                size=sizes[rows],
-                colour=self.labels[rows],
-                subject="" if ids is None else ROW,
-                keys=ids,
-            )
+            at, subject = (self.x[rows], self.y[rows]), "" if ids is None else ROW
+            colour = self.labels[rows]
+            points = Points(*at, size=sizes[rows], colour=colour, subject=subject, keys=ids)
             share = percent(weights[rows].sum() / weights.sum())
             return Plot(f"{name}: {share} of the weight, shown as area", across, up, (points,))
 
@@ -59,3 +55,19 @@ class WeightsScatter(Switchable):
 def _span(values: Floats) -> tuple[float, float]:
     room = 0.06 * (np.ptp(values) or 1)
     return float(values.min() - room), float(values.max() + room)
+
+
+def rounds_plot(source_shares: Floats, errors: Floats) -> Plot:
+    t, error = np.arange(len(errors)) + 1.0, "weighted error on the target, εₜ"
+    layers = (
+        Lines(t, 100 * source_shares, width=2.5, name="source's share of the weight"),
+        Lines(t, 100 * errors, dashed=True, colour="warning", name=error),
+    )
+    return Plot("Rounds", Axis("Round"), Axis("Per cent", span=(0.0, 100.0)), layers)
+
+
+def boosting_table(source_shares: Floats, errors: Floats) -> ColumnTable:
+    t, betas = np.arange(len(errors)) + 1, np.array([target_beta(error) for error in errors])
+    return ColumnTable(
+        "Rounds", {"round": t, "source share": source_shares, "ε": errors, "β": betas}
+    )

@@ -13,7 +13,8 @@ from algorithms.core.show.formula import quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.working import Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
-from algorithms.semisupervised.tradaboost.algorithm import Boosting, first_voter
+from algorithms.semisupervised.tradaboost.weights import Boosting, first_voter
+from algorithms.shared.ties import settled
 from algorithms.validation.applying import NANOSECONDS_PER_CELL
 
 
@@ -42,7 +43,7 @@ class Transferred(Classifier):
 
     def predict(self, data: Table) -> Ints:
         """As in the paper, exactly half of the vote is enough for the second class."""
-        return len(data.classes) - 1 - self.probabilities(data)[:, ::-1].round(12).argmax(axis=1)
+        return len(data.classes) - 1 - settled(self.probabilities(data))[:, ::-1].argmax(axis=1)
 
     def explain(self, data: Table, position: int) -> Iterable[Step]:
         row, says = data.row(position), self.boosting.says

@@ -1,4 +1,4 @@
-"""How TrAdaBoost moved the weight from the source to the target: figures and working."""
+"""How TrAdaBoost moved the weight from the source to the target."""
 
 from __future__ import annotations
 
@@ -9,29 +9,22 @@ from itertools import islice
 
 import numpy as np
 
-from algorithms.core.contract.context import Context
-from algorithms.core.contract.parameters import Params
-from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Bools, Floats, Ints
-from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Axis, Lines, Panels, Plot
+from algorithms.core.show.figures import Panels
 from algorithms.core.show.formula import function, quantity, sqrt
 from algorithms.core.show.notation import written
-from algorithms.core.show.result_table import ColumnTable
-from algorithms.core.show.text import counted, number, percent
+from algorithms.core.show.text import counted, number
 from algorithms.core.show.working import GRID_ROWS, Block, Decision, Equation, Grid, Step, Working
 from algorithms.core.storage.stored import stored
-from algorithms.semisupervised.common.rounds import ROUNDS_NARRATED, plane
-from algorithms.semisupervised.tradaboost.algorithm import (
-    ERROR_RANGE,
+from algorithms.semisupervised.common.working import ROUNDS_NARRATED, rounds_left_out
+from algorithms.semisupervised.tradaboost.figures import WeightsScatter
+from algorithms.semisupervised.tradaboost.weights import (
     Boosting,
     clamped,
     factors,
     first_voter,
     target_beta,
 )
-from algorithms.semisupervised.tradaboost.figures import WeightsScatter
-from algorithms.semisupervised.tradaboost.source_rows import pooled
 
 WEIGHTS, ROUNDS = "weights", "rounds"
 
@@ -65,6 +58,7 @@ class BoostingWorking(Working):
         first, says = first_voter(rounds), boosting.says
         errors = boosting.errors[first - 1 :]
         end: list[Block] = [
+            *rounds_left_out(rounds),
             Decision(
                 f"Rounds {first} to {rounds} vote, each with the weight ln(1/βₜ). A tuple gets "
                 "the class with the greatest total."
@@ -75,8 +69,6 @@ class BoostingWorking(Working):
                 lambda i: (first + i, errors[i], target_beta(errors[i]), says[i]),
             ),
         ]
-        if rounds > ROUNDS_NARRATED:
-            end.insert(0, f"{counted(rounds - ROUNDS_NARRATED, 'more round')} went the same way.")
         yield Step("The later half vote", end, ROUNDS)
 
     def _round(self, t: int, weights: Floats, wrong: Bools) -> Iterable[Block]:
@@ -115,50 +107,3 @@ class BoostingWorking(Working):
 
         marked = () if wrong[rows].all() else np.flatnonzero(wrong).tolist()
         yield Grid.of(("Tuple", "Weight", "Factor", "Next weight"), len(rows), line, marked)
-
-
-def present_boosting(boosting: Boosting, data: Table, params: Params, ctx: Context) -> Result:
-    both, errors = pooled(data, params, ctx), boosting.errors
-    placed = plane(both, ctx.child(1, 1))
-    scatter = WeightsScatter(boosting, data, both.y, *placed) if placed else None
-    source = np.array([w[: boosting.n].sum() / w.sum() for w, _ in boosting.replay()])
-    t = np.arange(len(errors)) + 1
-    layers = (
-        Lines(t * 1.0, 100 * source, width=2.5, name="source's share of the weight"),
-        Lines(
-            t * 1.0,
-            100 * errors,
-            dashed=True,
-            colour="warning",
-            name="weighted error on the target, εₜ",
-        ),
-    )
-    curves = Plot("Rounds", Axis("Round"), Axis("Per cent", span=(0.0, 100.0)), layers)
-    betas = np.array([target_beta(error) for error in errors])
-    row_ids = np.concatenate([params["source"].row_ids, data.row_ids])
-    notes = [
-        *params["source"].notes,
-        "“Target only” is the learner without the source, and “Pooled” the learner on both tables "
-        "with equal weights. All are tested on the same target rows.",
-    ]
-    if held := sum(clamped(error) != error for error in errors):
-        low, high = ERROR_RANGE
-        notes.append(
-            f"In {counted(held, 'round')} the error had to be held within {low} to {high}."
-        )
-    return Result(
-        headline={"Source weight": percent(source[-1])},
-        values={
-            "beta": boosting.beta,
-            "source_rows": boosting.n,
-            "source_weight": float(source[-1]),
-        },
-        figures={**({WEIGHTS: scatter} if scatter else {}), ROUNDS: curves},
-        tables={
-            ROUNDS: ColumnTable(
-                "Rounds", {"round": t, "source share": source, "ε": errors, "β": betas}
-            )
-        },
-        notes=tuple(notes),
-        working=(BoostingWorking(boosting, row_ids, params["learner"].method.title, scatter),),
-    )

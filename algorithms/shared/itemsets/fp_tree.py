@@ -117,9 +117,8 @@ def build_tree(
             start = start * len(order) + paths.items.take(offsets[1:] - depth, mode="clip")
         stop_if_cancelled()
         paths = _taken(paths, np.argsort(start, stable=True))
-    return _build(
-        paths, order, np.arange(len(order)), Runner(STEPS_PER_ITEM * len(paths.items), ctx, repeats)
-    )
+    run = Runner(STEPS_PER_ITEM * len(paths.items), ctx, repeats)
+    return _build(paths, order, np.arange(len(order)), run)
 
 
 def _build(paths: Paths, order: Ints, places: Ints, run: Runner) -> FPTree:

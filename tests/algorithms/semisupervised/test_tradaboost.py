@@ -5,7 +5,7 @@ from sklearn.naive_bayes import GaussianNB
 import orebench
 from algorithms.core.contract.errors import Refusal
 from algorithms.semisupervised.tradaboost import TRADABOOST
-from algorithms.semisupervised.tradaboost.algorithm import factors, source_beta
+from algorithms.semisupervised.tradaboost.weights import factors, source_beta
 from orebench.assets import resource
 from orebench.samples import load_sample
 from tests.algorithms.reduce.make_samples import as_csv

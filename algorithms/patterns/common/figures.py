@@ -1,13 +1,28 @@
-"""The rules as a scatter of their measures, and as a graph of their items."""
+"""The rules as a scatter of their measures and a graph of their items; the candidates by level."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from algorithms.core.data.arrays import Ints
-from algorithms.core.show.figures import Axis, Colour, Graph, Picker, Plot, Points, Switchable
+from algorithms.core.show.figures import (
+    Axis,
+    Bars,
+    Colour,
+    Graph,
+    Labels,
+    Layer,
+    Picker,
+    Plot,
+    Points,
+    Switchable,
+)
+from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import number, percent
 from algorithms.core.storage.stored import stored
 from algorithms.patterns.common.rules import Rules
 from algorithms.patterns.common.tables import RULE
+from algorithms.shared.itemsets.level_wise import Round
 from algorithms.shared.itemsets.transactions import Transactions
 
 AXES = ("support", "confidence", "lift", "leverage", "kulczynski")
@@ -68,9 +83,8 @@ class RuleGraph(Switchable):
     title = "Rule graph"
 
     def pickers(self) -> tuple[Picker, ...]:
-        return Picker("Best", tuple(f"{size} rules" for size in GRAPH_SIZES)), Picker(
-            "By", RANKINGS
-        )
+        sizes = tuple(f"{size} rules" for size in GRAPH_SIZES)
+        return Picker("Best", sizes), Picker("By", RANKINGS)
 
     def draw(self, picked: tuple[int, ...]) -> Graph:
         ranking = RANKINGS[picked[1]]
@@ -97,3 +111,34 @@ class RuleGraph(Switchable):
             subject=GRAPH_NODE,
             keys=np.concatenate([items, best + len(self.data.items)]),
         )
+
+
+def level_table(rounds: Sequence[Round]) -> ColumnTable:
+    rows = [(k, r.joined, r.candidates, r.counted, r.frequent) for k, r in enumerate(rounds, 1)]
+    names = ("length", "joined", "candidates", "counted", "frequent")
+    return ColumnTable.of_rows("Levels", names, rows)
+
+
+def level_bars(rounds: Sequence[Round], noun: str) -> Plot:
+    series = {
+        "joined": [story.joined for story in rounds],
+        "left after pruning": [story.candidates for story in rounds],
+        "frequent": [story.frequent for story in rounds],
+    }
+    width, layers = 0.28, list[Layer]()
+    for i, (name, amounts) in enumerate(series.items()):
+        middle, tops = np.arange(len(rounds)) + (i - 1) * width, np.array(amounts, float)
+        texts = tuple(f"{amount:,}" for amount in amounts)
+        tips = tuple(f"length {k}: {text} {name}" for k, text in enumerate(texts, 1))
+        left, right = middle - width / 2, middle + width / 2
+        layers.append(Bars(left, right, np.zeros(len(rounds)), tops, colour=i, tips=tips))
+        if len(rounds) <= 7:
+            layers.append(Labels(middle, tops, tuple(map(_short, amounts)), colour="ink"))
+    lengths = Axis("length", tuple(str(k) for k in range(1, len(rounds) + 1)))
+    return Plot("Candidates by level", lengths, Axis(noun), tuple(layers), tuple(series))
+
+
+def _short(amount: int) -> str:
+    if amount < 10_000:
+        return str(amount)
+    return f"{amount / 1e3:.0f}k" if amount < 10**6 else f"{amount / 1e6:.1f}M"

@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, QTimer
 from gui.workers import Jobs
 
 TICK_MS = 500
-TICKS_PER_FULL_COLLECTION = 120
-# A collection stops the window and the jobs, so it waits for them until this many objects are new.
-MOST_NEW_OBJECTS = 5_000_000
+# How many new objects make a collection due. It stops the jobs too, so they are allowed far more.
+NEW_WHEN_IDLE, NEW_WHEN_BUSY = 1_000, 5_000_000
+FULL_EVERY = 10
 
 
 def share_interpreter(jobs: Jobs) -> None:
@@ -21,11 +21,11 @@ def share_interpreter(jobs: Jobs) -> None:
 
 
 class Collector(QObject):
-    """Collects the young generations at each tick, and all of them about once a minute."""
+    """Python's own scheme, on a timer: the young generations often, and all of them seldom."""
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
-        self._jobs, self._ticks = jobs, 0
+        self._jobs, self._collections = jobs, 0
         gc.disable()
         gc.freeze()  # the modules and the window stay for good, so no collection need visit them
         timer = QTimer(self, interval=TICK_MS)
@@ -33,6 +33,6 @@ class Collector(QObject):
         timer.start()
 
     def tick(self) -> None:
-        if self._jobs.idle or gc.get_count()[0] > MOST_NEW_OBJECTS:
-            self._ticks += 1
-            gc.collect(generation=1 if self._ticks % TICKS_PER_FULL_COLLECTION else 2)
+        if gc.get_count()[0] > (NEW_WHEN_IDLE if self._jobs.idle else NEW_WHEN_BUSY):
+            self._collections += 1
+            gc.collect(generation=1 if self._collections % FULL_EVERY else 2)

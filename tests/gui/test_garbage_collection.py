@@ -13,6 +13,8 @@ import pytest
 from gui import garbage_collection
 from gui.garbage_collection import Collector
 
+ENOUGH = 2 * garbage_collection.NEW_WHEN_IDLE
+
 
 class Knot:
     def __init__(self):
@@ -34,7 +36,7 @@ def garbage(count):
 def test_garbage_is_left_while_a_job_runs_and_collected_after(collector, jobs, qtbot):
     release = threading.Event()
     jobs.start(lambda ctx: release.wait(), lambda _: None)
-    knot = garbage(10)
+    knot = garbage(ENOUGH)
     collector.tick()
     assert knot()
     release.set()
@@ -44,7 +46,7 @@ def test_garbage_is_left_while_a_job_runs_and_collected_after(collector, jobs, q
 
 
 def test_a_long_job_cannot_fill_the_memory_with_garbage(collector, jobs, monkeypatch):
-    monkeypatch.setattr(garbage_collection, "MOST_NEW_OBJECTS", 100)
+    monkeypatch.setattr(garbage_collection, "NEW_WHEN_BUSY", 100)
     jobs.start(lambda ctx: None, lambda _: None)
     knot = garbage(200)
     collector.tick()
@@ -54,9 +56,10 @@ def test_a_long_job_cannot_fill_the_memory_with_garbage(collector, jobs, monkeyp
 def test_what_was_long_in_use_is_collected_too(collector):
     held = Knot()
     knot = weakref.ref(held)
-    collector.tick()
+    gc.collect()  # which moves it to the oldest generation
     del held
-    for _ in range(garbage_collection.TICKS_PER_FULL_COLLECTION):
+    for _ in range(garbage_collection.FULL_EVERY):
+        garbage(ENOUGH)
         collector.tick()
     assert not knot()
 

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.common import rule_mining as mining
+from algorithms.classify.common.figures import rule_table
 from algorithms.classify.common.items import BINS
 from algorithms.classify.common.rule_mining import Candidates
 from algorithms.classify.common.rule_mining_working import Mined
@@ -20,7 +21,6 @@ from algorithms.classify.common.rules import (
     RuleWorking,
     class_spread,
     rule_blocks,
-    rule_table,
     the_rest,
 )
 from algorithms.classify.decision_tree.pruning import pessimistic_rate

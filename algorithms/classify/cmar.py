@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.common import rule_mining as mining
+from algorithms.classify.common.figures import rule_table
 from algorithms.classify.common.items import BINS
 from algorithms.classify.common.rule_mining import Candidates
 from algorithms.classify.common.rule_mining_working import Mined
@@ -18,7 +19,6 @@ from algorithms.classify.common.rules import (
     Rules,
     RuleWorking,
     rule_blocks,
-    rule_table,
 )
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner

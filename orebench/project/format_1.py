@@ -3,7 +3,7 @@ upgraded themselves, and gives today's object."""
 
 from typing import Any
 
-from algorithms.classify.common.rules import rule_table
+from algorithms.classify.common.figures import rule_table
 from algorithms.classify.decision_tree.figures import leaf_rules
 from algorithms.classify.fuzzy_rules.figures import weighed_rules
 from algorithms.classify.genetic_rules.algorithm import Ending, Evolution

@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 
 from algorithms.classify.common.best_rules import BestRules
+from algorithms.classify.common.figures import gain_bars, rule_table
 from algorithms.classify.common.rule_growing import LiteralChoice, RuleGrown, foil_gain
-from algorithms.classify.common.rules import RULE, TABLE, RuleWorking, rule_blocks, rule_table
+from algorithms.classify.common.rules import RULE, TABLE, RuleWorking, rule_blocks
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import MISSING, Table
-from algorithms.core.show.figures import Axis, Bars, Figure, Plot
+from algorithms.core.show.figures import Figure
 from algorithms.core.show.formula import log2, quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
@@ -113,7 +114,7 @@ class GrowthWorking(RuleWorking):
         rows = [(names[i], *event.after[i], gains[i]) for i in range(len(names))]
         columns = ("Literal", "pos′", "neg′", "FOIL gain")
         blocks.append(Grid(columns, rows, range(event.taken), event.left_out))
-        return Step(title, blocks, VIEW, partial(_gain_bars, event, names[:BARS], gains[:BARS]))
+        return Step(title, blocks, VIEW, partial(gain_bars, event, names[:BARS], gains[:BARS]))
 
     def _finished(self, event: RuleGrown, r: int, again: bool) -> Step:
         name = self.rules.consequent(r)
@@ -130,10 +131,3 @@ class GrowthWorking(RuleWorking):
         opening = f"The finished rule covers {counted(negatives, 'negative tuple')}."
         title, lit = f"R{r + 1}: {self.rules.text(r)}", [Subject(RULE, r)]
         return Step(title, [opening, first, Decision(ending)], VIEW, highlight=lit)
-
-
-def _gain_bars(event: LiteralChoice, names: list[str], gains: Floats) -> Plot:
-    y = np.arange(len(names), dtype=float)[::-1]
-    colours = np.where(np.arange(len(names)) < event.taken, event.consequent, MISSING)
-    bars = Bars(np.minimum(gains, 0), np.maximum(gains, 0), y - 0.35, y + 0.35, colour=colours)
-    return Plot("The best literals", Axis("FOIL gain"), Axis("", tuple(names[::-1])), (bars,))

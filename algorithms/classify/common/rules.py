@@ -1,11 +1,9 @@
-"""Rules "items → class": their counts, their table, and what their classifiers share."""
+"""Rules "items → class": their counts, and what their classifiers and workings share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -13,11 +11,10 @@ from algorithms.classify.common.items import Items, Tuples
 from algorithms.classify.common.voting import vote_shares
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.model import Classifier
-from algorithms.core.data.arrays import Array, Bools, Floats, Ints
+from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
-from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import (
     Block,
@@ -163,44 +160,6 @@ class Rules(RuleSet):
     def unmatched(self) -> str:
         commonest = self.classes[self.class_counts.argmax()]
         return f"No rule matches X, so predict the commonest class, “{commonest}”."
-
-
-@stored("if-then-table")
-class RuleTable(ColumnTable):
-    """The `columns` of numbers, after those that are `worded` from the rules only when they are
-    looked at. Row i is rule `key(i)`."""
-
-    rules: RuleSet = field(kw_only=True)
-    worded: tuple[str, ...] = ("rule", "if", "then")
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return (*self.worded, *self.columns)
-
-    def cells(self, name: str, rows: Ints) -> list[Any]:
-        if name in self.columns:
-            return super().cells(name, rows)
-        words = {
-            "rule": self.rules.label,
-            "if": self.rules.condition,
-            "then": self.rules.consequent,
-        }
-        return [words[name](self.key(row)) for row in rows.tolist()]
-
-    def sort_keys(self, name: str) -> Array:
-        return super().sort_keys(name) if name in self.columns else self._text_ranks(name)
-
-
-def whole_if_all_are(counts: Floats) -> Array:
-    return counts if (counts % 1).any() else counts.astype(np.int64)
-
-
-def rule_table(rules: Rules, measures: dict[str, Floats]) -> RuleTable:
-    """`measures` are a method's own columns, with a number for each rule."""
-    shares = {"support": rules.correct / rules.total, "confidence": rules.confidence}
-    own = {name: whole_if_all_are(column) for name, column in measures.items()}
-    columns = {"matches": whole_if_all_are(rules.matched), **shares, **own}
-    return RuleTable("Rules", dict(columns), RULE, shares=tuple(shares), rules=rules)
 
 
 class RuleClassifier(Classifier):

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.classify.common.rules import RuleSet, RuleTable, whole_if_all_are
+from algorithms.classify.common.figures import RuleTable, whole_if_all_are
+from algorithms.classify.common.rules import RuleSet
 from algorithms.classify.decision_tree.attribute_selection import LEAF
 from algorithms.classify.decision_tree.nodes import Nodes
 from algorithms.core.data.table import Attribute

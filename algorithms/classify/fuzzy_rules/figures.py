@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.classify.common.rules import RULE, Rules, whole_if_all_are
+from algorithms.classify.common.figures import whole_if_all_are
+from algorithms.classify.common.rules import RULE, Rules
 from algorithms.classify.fuzzy_rules.model import FuzzyRules
 from algorithms.classify.fuzzy_rules.prediction_working import Inference
 from algorithms.classify.fuzzy_rules.sets import FuzzySets

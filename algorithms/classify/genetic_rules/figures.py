@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.classify.common.rules import RULE, RuleTable, whole_if_all_are
+from algorithms.classify.common.figures import RuleTable, whole_if_all_are
+from algorithms.classify.common.rules import RULE
 from algorithms.classify.genetic_rules.algorithm import Evolution
 from algorithms.classify.genetic_rules.model import BredRules
 from algorithms.core.data.arrays import Ints

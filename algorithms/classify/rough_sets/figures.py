@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.classify.common.figures import rule_table
 from algorithms.classify.common.items import Items, blocks_of
-from algorithms.classify.common.rules import TABLE, class_spread, rule_table
+from algorithms.classify.common.rules import TABLE, class_spread
 from algorithms.classify.rough_sets.model import RoughClassifier
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.table import Table

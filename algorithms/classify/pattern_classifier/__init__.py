@@ -14,18 +14,17 @@ from algorithms.classify.pattern_classifier.figures import (
     pattern_table,
     relevance_plot,
 )
-from algorithms.classify.pattern_classifier.model import PatternClassifier, PatternColumns
+from algorithms.classify.pattern_classifier.model import PatternClassifier, with_patterns
 from algorithms.classify.pattern_classifier.working import SelectionWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Ability, Example, Learner, LearnerChoice
-from algorithms.core.contract.model import Model, Predictor
 from algorithms.core.contract.parameters import Integer, Params, Support
 from algorithms.core.contract.result import Result
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.figures import Switchable
 from algorithms.validation.case import ShowsCase
-from algorithms.validation.fitting import training_rows, without_rows
+from algorithms.validation.fitting import training_rows
 
 
 class ClassSupport(Support):
@@ -45,42 +44,25 @@ def check(data: Table, params: Params) -> None:
             raise
 
 
-def prepare_inputs(params: Params, predictor: Predictor, ctx: Context) -> Params:
-    base = params["learner"]
-    prepared = base.method.prepare_inputs(base.params, predictor, ctx)
-    return {**params, "learner": replace(base, params=dict(prepared))}
-
-
-def _handed_over(
-    columns: PatternColumns, data: Table, params: Params, ctx: Context
-) -> tuple[Table, Params]:
-    """The learner's rows and settings. A second table among those gets the new columns too."""
-    features = training_rows(params["learner"].method, columns.apply(data))
-    recipe = Predictor(without_rows(data), (columns,), without_rows(features), Model())
-    return features, prepare_inputs(params, recipe, ctx.quiet())["learner"].params
-
-
 def fit(data: Table, params: Params, ctx: Context) -> PatternClassifier:
     database = Database(Tuples.of(data.only(data.y != MISSING), params["bins"], ctx))
     limits = params["min_support"], params["coverage"], params["max_patterns"]
-    selection, learner = select(database, *limits, ctx.child(0.05, 0.7)), params["learner"].method
+    selection, base = select(database, *limits, ctx.child(0.05, 0.7)), params["learner"]
     names = tuple(data.unused_name(f"P{i + 1}") for i in range(len(selection.patterns)))
-    handed = _handed_over(PatternColumns(selection.patterns, names), data, params, ctx)
-    learner.check(*handed)
+    features = training_rows(base.method, with_patterns(data, selection.patterns, names))
+    base.method.check(features, base.params)
     # The learner shares this context's recorder, from which it may later be presented.
-    return PatternClassifier(selection, names, learner.fit(*handed, ctx))
+    return PatternClassifier(selection, names, base.method.fit(features, base.params, ctx))
 
 
 def present(model: PatternClassifier, data: Table, params: Params, ctx: Context) -> Result:
-    learner, chosen = params["learner"].method, model.selection
-    handed = _handed_over(PatternColumns(chosen.patterns, model.names), data, params, ctx)
-    learned = learner.present(model.learned, *handed, ctx)
+    base, chosen, labelled = params["learner"], model.selection, data.only(data.y != MISSING)
+    features = training_rows(base.method, model.features(data))
+    learned = base.method.present(model.learned, features, base.params, ctx)
     inside = sum(isinstance(chapter, SelectionWorking) for chapter in learned.working)
-    suffix, limits = (
-        f" {inside + 1}" if inside else "",
-        (params["coverage"], params["max_patterns"]),
-    )
-    working = SelectionWorking(chosen, data.only(data.y != MISSING), *limits, learner.title, suffix)
+    suffix = f" {inside + 1}" if inside else ""
+    limits = params["coverage"], params["max_patterns"]
+    working = SelectionWorking(chosen, labelled, *limits, base.method.title, suffix)
     figures = {
         name: OnPatterns(figure.title, figure, model)
         if isinstance(figure, Switchable) and isinstance(figure, ShowsCase)
@@ -147,7 +129,6 @@ PATTERN_CLASSIFIER = Learner(
         {"first_relevance": 0.402827},
     ),
     check=check,
-    prepare_inputs=prepare_inputs,
     fit=fit,
     present=present,
 )

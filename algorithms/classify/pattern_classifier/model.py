@@ -3,37 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.classify.common.rules import Rules
 from algorithms.classify.pattern_classifier.algorithm import Selection
-from algorithms.core.contract.context import UNWATCHED, Context
-from algorithms.core.contract.model import Classifier, Fitted, made_from
+from algorithms.core.contract.model import Classifier
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Attribute, Kind, Table
 from algorithms.core.show.working import Grid, Step
 from algorithms.core.storage.stored import stored
 
 
-@dataclass(frozen=True)
-class PatternColumns(Fitted):
-    """Makes the table that the learner sees: intervals for the numbers that were cut, and a column
-    for each pattern. They are marked as chosen by the class, so that no learner hides it later."""
-
-    patterns: Rules
-    names: tuple[str, ...]
-
-    def apply(self, data: Table, ctx: Context = UNWATCHED) -> Table:
-        items = self.patterns.items
-        made = [(a, items.values(data, a.name)) for a in items.attributes if a.name in items.cuts]
-        for name, rows in zip(self.names, self.patterns.matches(data), strict=True):
-            made.append((Attribute(name, Kind.BINARY, values=("0", "1")), rows.astype(np.int32)))
-        return data.with_columns((replace(a, saw_class=True), column) for a, column in made)
-
-    def reads(self, needed: set[str]) -> set[str]:
-        return made_from(needed, self.names, (a.name for a in self.patterns.items.attributes))
+def with_patterns(data: Table, patterns: Rules, names: tuple[str, ...]) -> Table:
+    """The table that the learner sees: intervals for the numbers that were cut, and a column for
+    each pattern. They are marked as fitted to the class, so that no learner hides labels later."""
+    items = patterns.items
+    columns = [(a, items.values(data, a.name)) for a in items.attributes if a.name in items.cuts]
+    for name, rows in zip(names, patterns.matches(data), strict=True):
+        columns.append((Attribute(name, Kind.BINARY, values=("0", "1")), rows.astype(np.int32)))
+    return data.with_columns((replace(a, saw_class=True), column) for a, column in columns)
 
 
 @stored("pattern-classifier")
@@ -47,7 +37,7 @@ class PatternClassifier(Classifier):
         return self.selection.patterns.work_per_row + self.learned.work_per_row
 
     def features(self, data: Table) -> Table:
-        return PatternColumns(self.selection.patterns, self.names).apply(data)
+        return with_patterns(data, self.selection.patterns, self.names)
 
     def probabilities(self, data: Table) -> Floats:
         return self.learned.probabilities(self.features(data))

@@ -54,16 +54,6 @@ def test_labels_that_chose_the_patterns_cannot_be_hidden_afterwards():
         orebench.run("pattern-classifier", load_sample("iris"), **hiding)
 
 
-@pytest.mark.parametrize("normalised", [False, True])
-def test_a_second_table_gets_the_patterns_too(normalised):
-    data, source = load_sample("new_orchard"), load_sample("old_orchards")
-    data = orebench.run("normalize", data).dataset if normalised else data
-    inner = {"learner": "tradaboost", "learner.source": source, "learner.rounds": 2}
-    outcome = orebench.run("pattern-classifier", data, bins=2, folds=2, **inner)
-    assert outcome.values["patterns"] > 0
-    assert outcome.values["source_rows"] == len(source)
-
-
 def test_it_can_be_boosted():
     data, source = load_sample("new_orchard"), load_sample("old_orchards")
     inner = {"learner": "pattern-classifier", "learner.learner": "naive-bayes"}

@@ -1,7 +1,5 @@
 """Self-training (Han, Kamber and Pei, §9.7.2): a classifier labels the tuples it is surest of."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace

@@ -7,8 +7,6 @@ A measure is fitted to one table, turns rows into points, and compares points:
     measure.distances(points[:1], points)
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Quartiles by four rules, the five-number summary, and the fences that define outliers."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, fields
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """Apriori, and four ways to make it scan or count less (Han, Kamber and Pei, §6.2.3)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The itemset lattice, coloured by what Apriori did with each itemset."""
 
-from __future__ import annotations
-
 from enum import Enum
 from functools import cached_property
 from itertools import combinations

@@ -1,7 +1,5 @@
 """What is asked of an itemset miner, and what it found."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

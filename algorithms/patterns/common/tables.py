@@ -1,8 +1,6 @@
 """The itemsets and the rules as tables, which sort and filter on the arrays and write only the
 rows that are looked at."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,8 +1,6 @@
 """GSP's level-wise search (Srikant and Agrawal, 1996). Patterns are rows of tokens: twice an
 item, plus 1 if the item opens a new element."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from functools import cached_property, partial

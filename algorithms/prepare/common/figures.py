@@ -1,7 +1,5 @@
 """The parts that the steps' figures share."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """Schema integration: which columns and labels of two tables mean the same."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

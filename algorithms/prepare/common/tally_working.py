@@ -1,7 +1,5 @@
 """The sum, mean and median of a tally, written out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

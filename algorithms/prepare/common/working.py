@@ -1,7 +1,5 @@
 """What every step that rewrites columns shows: a figure and a working for each attribute."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Matching the rows of two tables by a key, and what that shows about their other columns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -3,8 +3,6 @@
 The values are computed when they are looked at, so no matrix of all pairs is ever kept.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Active learning (Han, Kamber and Pei, §9.7.3): the learner chooses which labels to ask for."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from algorithms.core.contract.context import Context

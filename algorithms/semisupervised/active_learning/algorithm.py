@@ -3,8 +3,6 @@
 Nothing here waits for the oracle: `advance` takes the answers so far and gives the next question.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """A person's answers as a setting: "12=setosa, 40=?" is row 12's class, and a pass on row 40."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

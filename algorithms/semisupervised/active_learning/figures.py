@@ -1,7 +1,5 @@
 """Where the questions fell, what was answered, and the learning curve."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Accuracy against the number of queries, chosen and random, on rows that are never asked about."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Why each question of active learning was asked."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Co-training (Han, Kamber and Pei, §9.7.2): two classifiers, on two views, teach each other."""
 
-from __future__ import annotations
-
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Ability, Example, Learner

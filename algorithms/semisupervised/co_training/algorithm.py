@@ -1,7 +1,5 @@
 """Co-training: in each round each classifier labels the tuples it is surest of, for the other."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

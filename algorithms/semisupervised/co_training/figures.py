@@ -1,7 +1,5 @@
 """The tuples in both views, marked by who taught them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from algorithms.core.contract.context import Context

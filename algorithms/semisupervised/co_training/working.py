@@ -1,7 +1,5 @@
 """Who taught whom in each round of co-training."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
 

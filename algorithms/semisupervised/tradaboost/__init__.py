@@ -1,7 +1,5 @@
 """TrAdaBoost (Dai, Yang, Xue and Yu 2007): boosting that borrows tuples from a related task."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from algorithms.core.contract.context import Context

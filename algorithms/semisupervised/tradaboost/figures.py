@@ -1,7 +1,5 @@
 """The tuples sized by their weights, and how the weights and errors went over the rounds."""
 
-from __future__ import annotations
-
 from itertools import islice
 
 import numpy as np

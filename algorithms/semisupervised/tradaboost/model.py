@@ -1,7 +1,5 @@
 """The vote of TrAdaBoost's later rounds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """How TrAdaBoost moved the weight from the source to the target."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from functools import partial

@@ -1,8 +1,6 @@
 """Level-wise search, a whole array at a time: Apriori's (Han, Kamber and Pei, Figure 6.4), and
 the parts of it that GSP shares."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property

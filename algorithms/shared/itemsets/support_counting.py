@@ -1,7 +1,5 @@
 """Counting the support of many itemsets at once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

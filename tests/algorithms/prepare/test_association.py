@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ from scipy import stats
 
 import orebench
 from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.result import as_picked
 from algorithms.core.show.working import Subject
 from orebench.files import load_text
 from orebench.samples import load_sample
@@ -102,3 +105,12 @@ def test_the_covariance_is_checked_by_the_shortcut_unless_that_loses_its_digits(
     assert "− 4 × 10.8 = 7" in check
     far = np.array([2, 4, 9]) + 1e12
     assert not checks(table({"x": far, "y": far[::-1]}))
+
+
+def test_the_headline_follows_the_pair_and_then_the_divisor():
+    x, y, z = [1, 2, 3, 4], [2, 4, 6, 8], [4, 1, 2, 1]
+    result = orebench.run("correlation", table({"x": x, "y": y, "z": z})).result
+    assert result.headline == {"Strongest": "x and y", "r": "1", "Covariance": "2.5"}
+    renamed = replace(result, headline={"Kovarianz": "2.5"})
+    retold = as_picked(renamed, {"scatter": (0, 2), "covariance": (1,)})
+    assert retold.headline == {"Pair": "x and z", "r": "−0.730", "Covariance (n − 1)": "−1.333"}

@@ -73,11 +73,9 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     stop_if_cancelled()
     observed, significance = table.observed, params["significance"]
     yates = params["yates"] and observed.shape == (2, 2)
-    statistic, freedom = float(chi_square(observed, yates)), int(degrees_of_freedom(observed))
-    p, critical = (
-        float(p_value(np.array(statistic), freedom)),
-        critical_value(freedom, significance),
-    )
+    statistic, freedom = float(chi_square(observed, yates)), degrees_of_freedom(observed)
+    p = float(p_value(np.array(statistic), freedom))
+    critical = critical_value(int(freedom), significance)
     test = ChiSquareTest(data, table, yates, significance, statistic, p, critical)
     expected, shares = expected_counts(observed), contributions(observed, yates)
     verdict = "correlated" if test.related else "may be independent"

@@ -38,7 +38,7 @@ def _ours(method: str, data: Any, counted: str = "itemsets", **settings: Any) ->
 
 def _compile_from_now_on() -> None:
     """As after any large job. Until then a small one runs as plain Python, to start at once."""
-    compiling.PLAIN_SIZE = -1
+    compiling.PLAIN_STEPS = 0
 
 
 def _compared(

@@ -148,7 +148,7 @@ def predict(source: Outcome | Project, data: Any, /, labels: Any = None, **optio
     """
     model = source.latest_model if isinstance(source, Project) else source.result.model
     if model is None:
-        raise Refusal("This run made no model. Run a classifier to predict with.")
+        raise Refusal("This run made no model. Run a classifier or a clustering first.")
     rows = data if isinstance(data, Dataset) else load_like(data, model.raw, **options)
     return perform(PREDICT, rows, {"model": model, "labels": labels}, Context())
 

@@ -106,7 +106,10 @@ class MetricCheck(Working):
         else:
             verdict = "All three hold, here and on any complete data: this is a metric."
         return Step(
-            "Is it a metric?", [said, Grid(("Rule", "Here"), rows), Decision(verdict)], VIEW
+            "Is it a metric?",
+            [said, Grid(("Rule", "Here"), rows), Decision(verdict)],
+            VIEW,
+            id="metric",
         )
 
     def _triangle(self) -> Step:

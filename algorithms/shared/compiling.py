@@ -1,7 +1,7 @@
 """Running a kernel as plain Python for a small job, and compiled by numba for a large one.
 
-A job's size is counted in steps, each a pass of a kernel's innermost loop, so the same job always
-takes the same route. Both routes give the same answer.
+A job's size is counted in steps, each a pass of a kernel's innermost loop, and never by a clock.
+Both routes give the same answer.
 """
 
 import inspect
@@ -41,7 +41,7 @@ class Runner:
 
     A job is compiled from the start if it expects more than PLAIN_STEPS, and otherwise once it has
     taken so many. One that is done many times over, as in folds, has only its share of them,
-    unless it is the size of an exercise.
+    unless it is the size of an exercise. Code that an earlier job compiled serves any size.
     """
 
     def __init__(self, expected_steps: int, ctx: Context, repeats: int = 1) -> None:
@@ -57,7 +57,8 @@ class Runner:
         self._plain_steps_left -= steps_taken
 
     def __call__(self, kernel: Kernel, *arguments: Any) -> Any:
-        if self._plain_steps_left > 0:
+        is_loaded = kernel in _compiled and _compiled[kernel].done()
+        if self._plain_steps_left > 0 and not is_loaded:
             return kernel(*map(_plain, arguments))
         if kernel not in _compiled:
             _compiled[kernel] = _compiler.submit(_compile, kernel, arguments)

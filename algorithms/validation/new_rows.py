@@ -14,7 +14,16 @@ from algorithms.core.contract.result import Caution
 from algorithms.core.data.arrays import Array, Bools, Floats, Ints
 from algorithms.core.data.recipe import root
 from algorithms.core.data.schema_edits import labelled
-from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table, unknown_column
+from algorithms.core.data.table import (
+    MISSING,
+    Attribute,
+    Kind,
+    Role,
+    Table,
+    Target,
+    is_known,
+    unknown_column,
+)
 from algorithms.core.data.units import power_to_match, shifted, stored_power, typical_sizes
 from algorithms.core.show.text import counted, listed
 from algorithms.validation.applying import class_name, prepared_rows, raw_features
@@ -49,7 +58,7 @@ class NewRows:
     raw: Table
     prepared: Table
     classes: tuple[str, ...]
-    actual: Ints
+    actual: Array
     weights: Floats
     affected: dict[str, int]
     notes: tuple[str, ...]
@@ -124,8 +133,8 @@ def line_up(
                 "as errors. If it has another name for them, give the setting “labels”."
             ),
         )
-    affected = {"rows_with_unseen": unseen_rows, "rows_with_absent": len(given) * bool(lacking)}
-    if predictor.trained_on and (actual != MISSING).any():
+    affected = {"rows_with_unseen": unseen_rows, "rows_with_absent": len(given) if lacking else 0}
+    if predictor.trained_on and is_known(actual).any():
         affected["rows_in_training"] = seen = predictor.trained_on.count_among(raw)
         if seen:
             note = f"{seen:,} of these {counted(len(raw), 'row')} are also training rows"
@@ -349,13 +358,16 @@ def _actual(
     text: str | None,
     may_ignore: bool,
     ctx: Context,
-) -> tuple[tuple[str, ...], Ints]:
+) -> tuple[tuple[str, ...], Array]:
     name, classes = class_name(predictor), predictor.prepared.classes
     actual: Ints = np.full(len(given), MISSING, np.int32)
     if isinstance(predictor.model, ClusterModel):
         return classes, actual
+    if predictor.prepared.target_kind is Target.NUMBER:
+        return (), _made_by_recipe(predictor, raw, ctx)
     if not text and (name not in raw or raw.attribute(name).kind is Kind.NUMERIC):
-        actual = _made_by_recipe(predictor, raw, ctx)
+        made = _made_by_recipe(predictor, raw, ctx)
+        actual = np.where(name in raw and raw.missing(name), MISSING, made).astype(np.int32)
     if name not in sources:
         return classes, actual
     labels, codes = labelled(given, sources[name])
@@ -380,9 +392,9 @@ def _actual(
     return (*classes, *strange), np.where(actual == MISSING, recoded[codes], actual)
 
 
-def _made_by_recipe(predictor: Predictor, raw: Table, ctx: Context) -> Ints:
-    """The classes of a numeric column that the recipe bins, or of a column that it makes."""
+def _made_by_recipe(predictor: Predictor, raw: Table, ctx: Context) -> Array:
+    """The target as the recipe leaves it: binned, rescaled, or a column that it makes."""
     name, table = class_name(predictor), raw
     for step in predictor.steps:
         table = step.apply(table, ctx.quiet())
-    return np.where(name in raw and raw.missing(name), MISSING, table.column(name)).astype(np.int32)
+    return table.column(name)

@@ -9,7 +9,6 @@ import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
-from algorithms.core.contract.method import Behaviour
 from algorithms.core.data import schema_edits
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.dataset import Dataset
@@ -73,7 +72,7 @@ def _in_its_place(
     if old.all() and len(sources) == len(fields):
         return with_hand_edits(base, data, keys, sources, ctx)
     if learned := [
-        s for s in recipe(base) if s.behaviour not in (Behaviour.ROW_WISE, Behaviour.QUESTION)
+        s for s in recipe(base) if s.behaviour.learns
     ]:
         raise Refusal(
             f"Rows and columns cannot be added after “{learned[0].transformer.title}”, which "

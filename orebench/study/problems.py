@@ -44,7 +44,7 @@ STORIES: tuple[dict[str, tuple[str, ...]], ...] = (
 @dataclass(frozen=True)
 class Problem:
     """`rows` are read as a file would be, with `options`. The working is practised up to the
-    first step whose title starts with `until`."""
+    first step whose id is `until`."""
 
     statement: str
     rows: Sequence[Sequence[object]]
@@ -54,7 +54,7 @@ class Problem:
     until: str | None = None
 
     def covers(self, step: Step) -> bool:
-        return self.until is None or not step.title.startswith(self.until)
+        return step.id != self.until
 
 
 def summary(rng: Random) -> Problem:
@@ -110,7 +110,7 @@ def distance(rng: Random) -> Problem:
             "kind": dict.fromkeys(names, "asymmetric-binary" if binary else "numeric"),
             "role": {"id": "id", **dict.fromkeys(names, "feature")},
         },
-        None if measure == "cosine" else "Is it a metric?",
+        None if measure == "cosine" else "metric",
     )
 
 
@@ -164,7 +164,7 @@ def apriori(rng: Random) -> Problem:
         suits,
         {"min_support": least, "min_confidence": confidence / 100},
         {"as": "baskets", "header": False},
-        "Rule ",
+        "rule",
     )
 
 
@@ -225,7 +225,7 @@ def decision_tree(rng: Random) -> Problem:
         suits,
         {"criterion": "gain", "prune": False, "min_leaf": 1, "evaluation": "training"},
         _labelled(story),
-        "Accuracy",
+        "accuracy",
     )
 
 
@@ -254,7 +254,7 @@ def naive_bayes(rng: Random) -> Problem:
             "case": ", ".join(f"{name}={value}" for name, value in case.items()),
         },
         _labelled(story),
-        "Accuracy",
+        "accuracy",
     )
 
 
@@ -276,7 +276,7 @@ def backpropagation(rng: Random) -> Problem:
             "evaluation": "training",
         },
         {"target": "target", "kind": {"x1": "numeric", "x2": "numeric", "target": "nominal"}},
-        "Update 1: the same tuple again",
+        "tried-again",
     )
 
 
@@ -294,7 +294,7 @@ def scores(rng: Random) -> Problem:
         lambda result: tp + fn != fp + tn and len(pairs) <= 14,
         {"actual": "actual", "predicted": "predicted", "positive": "yes", "beta": 2},
         {"target": "actual"},
-        "How sure",
+        "interval",
     )
 
 
@@ -324,7 +324,7 @@ def k_means(rng: Random) -> Problem:
             "role": {"id": "id", "x": "feature", "y": "feature"},
             "target": "",
         },
-        "The silhouette",
+        "silhouette",
     )
 
 

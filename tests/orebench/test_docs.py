@@ -12,15 +12,15 @@ import pytest
 
 import orebench
 from algorithms.catalogue import METHODS, find
-from algorithms.core.contract.context import Context
 from algorithms.core.storage.stored import STORED_TYPES
 from algorithms.settings import parameters_of
 from docs.course_map import course_map
 from gui import launcher
-from orebench.api import perform
 from orebench.assets import resource
 from orebench.cli import COMMANDS
 from orebench.samples import load_example
+from tests.algorithms import shelf
+from tests.algorithms.contract import checks_of
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,17 +28,10 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 # A file that the manual supposes its reader to have.
 SURVEY = "hours;grade;passed\n1,5;low;no\n-999;high;yes\n4,25;middle;yes\n2;low;no\n"
 # What a method's module would import, which the manual leaves out.
+MODULES = "show.figures show.formula show.text show.working contract.method contract.errors "
+MODULES += "contract.parameters contract.result data.table"
 IMPORTS = "from collections.abc import Iterator\nimport numpy as np\n" + "".join(
-    f"from algorithms.core.{module} import *\n"
-    for module in [
-        "show.formula",
-        "contract.method",
-        "contract.parameters",
-        "contract.result",
-        "data.table",
-        "show.text",
-        "show.working",
-    ]
+    f"from algorithms.core.{module} import *\n" for module in MODULES.split()
 )
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -106,7 +99,7 @@ def test_the_commands_in_the_text_exist(page):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if "```python" in text_of(page)], ids=lambda page: page.name
 )
-def test_the_code(page, among_the_samples, qapp, request):
+def test_the_code(page, among_the_samples, qapp, request, monkeypatch):
     request.addfinalizer(lambda: STORED_TYPES.pop("midrange-working", None))
     code = "\n".join(block for kind, block in BLOCK.findall(text_of(page)) if kind == "python")
     declares_a_method = "= Analysis(" in code
@@ -114,8 +107,10 @@ def test_the_code(page, among_the_samples, qapp, request):
     names = runpy.run_path("page.py", {"orebench": orebench})
     if declares_a_method:
         method = names["MIDRANGE"]
-        outcome = perform(method, *load_example(method), Context())
-        assert outcome.values == method.example.expected and "70" in outcome.working_text
+        refusals = {**shelf.NO_NUMBERS, "an all-missing column": "has no values"}
+        monkeypatch.setitem(shelf.BY_ONE_METHOD, method.id, refusals)
+        for check in checks_of(method):
+            check(method)
 
 
 def anchors(page):

@@ -57,7 +57,18 @@ class Problem:
     @cached_property
     def largest(self) -> float:
         """The kernel's largest value."""
-        return _largest_value(self.kernel, self.points, self.origin)
+        if self.kernel.kind in ("rbf", "sigmoid"):
+            return 1.0
+
+        def squared_distances(some: Floats) -> Floats:
+            gaps = some - self.origin
+            return np.einsum("ij,ij->i", gaps, gaps)
+
+        furthest = self.points[[by_rows(squared_distances, self.points).argmax()]] - self.origin
+        largest = float(self.kernel.matrix(furthest, furthest)[0, 0])
+        if largest > LARGEST_KERNEL:
+            raise Refusal("The kernel's values are too large to compute with. Scale by z-score.")
+        return largest or 1.0
 
     @cached_property
     def bounds(self) -> Floats:
@@ -104,7 +115,9 @@ def _optimised(problem: Problem, pair: tuple[int, int], steps: int, ctx: Context
     rows, bounds = np.flatnonzero(problem.rows_of(pair)), problem.bounds
     points, y = take_rows(problem.points, rows), np.where(problem.y[rows] == pair[1], 1.0, -1.0)
     points -= problem.origin
-    found = decompose(problem.kernel, points, y, bounds[rows], problem.tolerance, steps, ctx)
+    found = decompose(
+        problem.kernel, points, y, bounds[rows], problem.tolerance, steps, ctx, len(problem.pairs)
+    )
     if found is None:
         return None
     signed, b = found
@@ -112,22 +125,22 @@ def _optimised(problem: Problem, pair: tuple[int, int], steps: int, ctx: Context
         b -= float(signed @ points @ problem.origin)
     machine = Machine(*pair, rows[signed != 0], signed[signed != 0], b)
     if len(problem.y) <= EXERCISE_ROWS:
-        machine = _polished(machine, problem, bounds)
+        machine = _polished(machine, problem)
     unbounded = problem.c is None and machine.alphas.max() >= bounds.max() / 2
     doubtful = machine.alphas.max() * problem.largest > DOUBTFUL
-    return (
-        None if unbounded or (doubtful and not _is_optimal(machine, problem, bounds)) else machine
-    )
+    if unbounded or (doubtful and not _is_optimal(machine, problem)):
+        return None
+    return machine
 
 
-def _is_optimal(machine: Machine, problem: Problem, bounds: Floats) -> bool:
+def _is_optimal(machine: Machine, problem: Problem) -> bool:
     """y d(X) is at least 1 unless α is at its bound, and at most 1 unless α is 0."""
     pair = np.flatnonzero(problem.rows_of((machine.negative, machine.positive)))
     rows, alphas = spread_out(pair, ROWS_CHECKED), np.zeros(len(problem.y))
     alphas[machine.vectors] = machine.alphas
     d = machine.decide(problem.kernel.matrix(problem.points[rows], problem.points[machine.vectors]))
     sides = np.where(problem.y[rows] == machine.positive, d, -d)
-    inside = (sides < 0.9) & (alphas[rows] < bounds[rows] * (1 - 1e-6))
+    inside = (sides < 0.9) & (alphas[rows] < problem.bounds[rows] * (1 - 1e-6))
     return not (inside | ((sides > 1.1) & (alphas[rows] > 0))).any()
 
 
@@ -143,21 +156,6 @@ def _unsolved(problem: Problem, classes: str) -> Refusal:
     else:
         why = f"This kernel cannot separate {classes}, or only by a margin too thin to compute"
     return Refusal(f"{why}. {SOFTEN}.")
-
-
-def _largest_value(kernel: Kernel, points: Floats, origin: Floats) -> float:
-    if kernel.kind in ("rbf", "sigmoid"):
-        return 1.0
-
-    def squared_distances(some: Floats) -> Floats:
-        gaps = some - origin
-        return np.einsum("ij,ij->i", gaps, gaps)
-
-    furthest = points[[by_rows(squared_distances, points).argmax()]] - origin
-    largest = float(kernel.matrix(furthest, furthest)[0, 0])
-    if largest > LARGEST_KERNEL:
-        raise Refusal("The kernel's values are too large to compute with. Scale by z-score.")
-    return largest or 1.0
 
 
 def _check_linearly_separable(problem: Problem, pair: tuple[int, int]) -> None:
@@ -181,13 +179,13 @@ def separable(points: Floats, y: Floats) -> bool:
     return bool(found.status != 2)
 
 
-def _polished(machine: Machine, problem: Problem, bounds: Floats) -> Machine:
+def _polished(machine: Machine, problem: Problem) -> Machine:
     """The optimiser stops near the answer. The exact one solves Σ y α = 0 together with
     d(Xᵢ) = yᵢ for each support vector whose α is below its bound."""
     largest = machine.alphas.max()
     kept = machine.alphas > 1e-6 * largest
     rows, signed = machine.vectors[kept], machine.signed[kept].copy()
-    y, free = np.sign(signed), np.abs(signed) < bounds[rows]
+    y, free = np.sign(signed), np.abs(signed) < problem.bounds[rows]
     if not free.any():
         return machine
     kernels = problem.kernel.matrix(problem.points[rows[free]], problem.points[rows])
@@ -198,7 +196,7 @@ def _polished(machine: Machine, problem: Problem, bounds: Floats) -> Machine:
     signed[free] += change[:-1]
     alphas = y * signed
     solved = np.abs(system @ change - misses).max() < 1e-9
-    within = ((alphas > -1e-9 * largest) & (alphas <= bounds[rows] * (1 + 1e-9))).all()
+    within = ((alphas > -1e-9 * largest) & (alphas <= problem.bounds[rows] * (1 + 1e-9))).all()
     if not (solved and within and np.abs(change[:-1]).max() < 1e-2 * largest):
         return machine
     kept = alphas > 1e-9 * largest

@@ -67,7 +67,7 @@ def decompose(
     tolerance: float,
     steps: int,
     ctx: Context,
-    machines: int = 3,
+    machines: int,
 ) -> tuple[Floats, float] | None:
     """y α and b, for classes `y` of ±1. None, if so many steps are too few. The model has so many
     `machines`, each of which makes such a search."""

@@ -22,7 +22,8 @@ def stored(tag: str) -> Callable[[type[T]], type[T]]:
         if tag in STORED_TYPES:
             raise ValueError(f"The tag {tag!r} is taken by {STORED_TYPES[tag].__name__}.")
         if not issubclass(cls, Enum):
-            dataclass(frozen=True, eq=False)(cls)  # identity, not equality: the fields are arrays
+            cls.__doc__ = cls.__doc__ or tag  # else one is written from the signature, slowly
+            dataclass(frozen=True, eq=False, repr=False)(cls)  # arrays have no plain equality
         STORED_TYPES[tag] = cls
         return cls
 

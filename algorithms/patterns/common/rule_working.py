@@ -179,7 +179,7 @@ class RuleWorking(Working):
             Decision(f"It reaches {self._minimum}, so the rule is strong. {_reading(lift.value)}"),
             f"Both sides lie in {holders}.",
         ]
-        yield Step(f"Rule {text}", main, highlight=(Subject(RULE, rule),))
+        yield Step(f"Rule {text}", main, highlight=(Subject(RULE, rule),), id="rule")
 
         p_both, p_a = (both / n).called("P(A ∪ B)"), (left / n).called("P(A)")
         reverse = (both / right).called("P(A|B)")

@@ -13,6 +13,7 @@ def every_way(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "plain":
             patch.setattr(compiling, "PLAIN_STEPS", 10**15)
+            patch.setattr(compiling, "_compiled", {})
         else:
             patch.setattr(compiling, "PLAIN_STEPS", 0)
             patch.setattr(compiling, "COMPILED_STEPS_AT_ONCE", 50)

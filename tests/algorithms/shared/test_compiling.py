@@ -68,6 +68,7 @@ def test_the_bundles_checks_reach_compiled_code(method, routes):
 
 
 def test_both_routes_give_the_same_machines(monkeypatch):
+    monkeypatch.setattr(compiling, "_compiled", {})
     iris = orebench.load_sample("iris")
     plain = orebench.run("svm", iris, evaluation="training").result.model
     monkeypatch.setattr(compiling, "PLAIN_STEPS", 0)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -93,10 +94,9 @@ def run(network: Network, params: Params, ctx: Context) -> Result:
     headline: dict[str, str] = {}
     values: dict[str, Scalar] = {}
     if query != MISSING:
-        event = assignment(network, {query: state}) + (" | evidence" if evidence else "")
-        headline[f"P({event})"] = number(beliefs[query][state])
-        values["query"] = assignment(network, {query: state})
-        values["probability"] = float(beliefs[query][state])
+        event, probability = assignment(network, {query: state}), float(beliefs[query][state])
+        headline[f"P({event} | evidence)" if evidence else f"P({event})"] = number(probability)
+        values = {"query": event, "probability": probability}
     if evidence:
         headline["P(evidence)"] = number(math.exp(log_evidence))
     values["evidence_probability"] = math.exp(log_evidence)
@@ -131,16 +131,12 @@ def _in_brief(network: Network, variable: int, belief: Floats, evidence: Evidenc
 
 def _numbers(network: Network, beliefs: list[Floats]) -> ColumnTable:
     owners = np.repeat(np.arange(len(network)), [len(belief) for belief in beliefs])
-    return ColumnTable(
-        "Numbers",
-        {
-            "variable": tuple(network.names[owner] for owner in owners),
-            "state": tuple(state for each in network.variables for state in each.states),
-            "probability": np.concatenate(beliefs),
-        },
-        views.VARIABLE,
-        owners,
-    )
+    columns: dict[str, Any] = {
+        "variable": tuple(network.names[owner] for owner in owners),
+        "state": tuple(state for each in network.variables for state in each.states),
+        "probability": np.concatenate(beliefs),
+    }
+    return ColumnTable("Numbers", columns, views.VARIABLE, owners)
 
 
 BELIEF_QUERY = Analysis(

@@ -86,11 +86,6 @@ class CoveringList(DecisionList):
             counts=np.vstack([walk.counts[:cut], self.left[cut]]),
         )
 
-    @property
-    def decided(self) -> Floats:
-        """The training tuples of each class that each rule of the list is the first to match."""
-        return np.vstack([self.taken[: self.cut], self.left[self.cut]])
-
     def probabilities(self, data: Table) -> Floats:
         counts = self.rules.counts
         smoothed = np.where(counts.any(axis=1, keepdims=True), counts + 1, 0)
@@ -103,11 +98,9 @@ class ListWorking(RuleWorking):
     data: Table
 
     def rule_rows(self, r: int) -> Bools | Ints:
-        return (
-            self.model.first_matches(self.data) == r
-            if r == self.model.cut
-            else super().rule_rows(r)
-        )
+        if r == self.model.cut:
+            return self.model.first_matches(self.data) == r
+        return super().rule_rows(r)
 
     def figure(self) -> Plot:
         model, cut = self.model, self.model.cut
@@ -204,11 +197,12 @@ def _worse_than_a_parent(found: Candidates) -> Bools:
 def present(model: CoveringList, data: Table, params: Params, ctx: Context) -> Result:
     working, rules = ListWorking(model, data), model.rules
     errors = float(model.errors[model.cut])
+    first_to_match = np.vstack([model.taken[: model.cut], model.left[model.cut]])
     return Result(
         headline={"Rules": f"{model.cut:,} of {len(model.mined):,}"},
         values={"rules": model.cut, "rules_mined": len(model.mined), "training_errors": errors},
         figures={VIEW: working.figure()},
-        tables={TABLE: rule_table(rules, {"decides": model.decided.sum(axis=1)})},
+        tables={TABLE: rule_table(rules, {"decides": first_to_match.sum(axis=1)})},
         notes=(*model.mined.notes(), *rules.items.notes(data)),
         working=(working,),
         front=TABLE,

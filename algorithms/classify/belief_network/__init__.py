@@ -105,9 +105,8 @@ def present(model: BeliefNetwork, data: Table, params: Params, ctx: Context) -> 
     numbers["probability"] = Entries(network).weights
     notes = [*_training_notes(model, tuples, params), *_column_notes(model, data, hidden)]
     if params["network"] is not None and _made_from(data) in params["network"].notes:
-        notes.insert(
-            0, Caution("The given network came from these same rows, which flatters its accuracy.")
-        )
+        flattered = "The given network came from these same rows, which flatters its accuracy."
+        notes.insert(0, Caution(flattered))
     return Result(
         headline=headline,
         values=values,

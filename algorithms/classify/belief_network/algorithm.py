@@ -3,8 +3,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from algorithms.classify.belief_network.elimination import Elimination, Plan, batches
@@ -89,28 +87,23 @@ class Ascent:
     settled: bool
 
 
-@dataclass(frozen=True)
-class Schedule:
-    """Without a `rate`, each row of each table gets its own. Without `steps`, until settled."""
-
-    rule: str
-    rate: float | None
-    steps: int | None
-
-
 def ascend(
-    sample: Sample, start: Floats, schedule: Schedule, ctx: Context
+    sample: Sample, weights: Floats, rule: str, rate: float | None, steps: int | None, ctx: Context
 ) -> tuple[Floats, Ascent]:
-    entries, rate, rule = sample.entries, schedule.rate, schedule.rule
+    """Without a `rate`, each row of each table gets its own. Without `steps`, until settled."""
+    entries = sample.entries
     most, tolerance = WITH_GAPS if sample.has_gaps else WITHOUT_GAPS
-    most, weights = schedule.steps or most, _above_floor(entries, start)
+    most = steps or most
+    if weights.min() < FLOOR:
+        weights = stepped(entries, weights, 0 * weights, PROJECTED)
     likelihood, expected = sample.expect(weights)
     history, first, settled = [likelihood], None, False
-    while len(history) <= most and (schedule.steps or not settled):
+    while len(history) <= most and (steps or not settled):
         ctx.progress((len(history) - 1) / most, f"gradient step {len(history)}")
-        rates = (
-            _own_rates(entries, weights, expected) if rate is None else np.full(len(start), rate)
-        )
+        if rate is None:
+            rates = _own_rates(entries, weights, expected)
+        else:
+            rates = np.full(len(weights), rate)
         for halvings in range(MOST_HALVINGS + 1):
             moved = stepped(entries, weights, rates * expected / weights, rule)
             likelihood, next_expected = sample.expect(moved)
@@ -148,10 +141,6 @@ def _projected(rows: Floats) -> Floats:
     amount = ((largest + (length - free) * floor - 1) / free).max(axis=1, keepdims=True)
     projected = np.maximum(rows - amount, floor)
     return projected / projected.sum(axis=1, keepdims=True)
-
-
-def _above_floor(entries: Entries, weights: Floats) -> Floats:
-    return weights if weights.min() >= FLOOR else stepped(entries, weights, 0 * weights, PROJECTED)
 
 
 def _own_rates(entries: Entries, weights: Floats, expected: Floats) -> Floats:
@@ -210,14 +199,15 @@ def random_starts(network: Network, hidden: list[int], params: Params) -> int:
 def best_ascent(
     sample: Sample, hidden: list[int], params: Params, ctx: Context
 ) -> tuple[Floats, Ascent]:
-    by_hand = params["steps"] or params["step"] == DIVIDED
+    entries, rule, steps = sample.entries, params["step"], params["steps"]
+    by_hand = steps or rule == DIVIDED
     rate = params["rate"] or (USUAL_RATE if by_hand else None)
-    schedule, entries = Schedule(params["step"], rate, params["steps"]), sample.entries
     drawn = random_starts(entries.network, hidden, params)
     tries, rng = max(drawn, 1), ctx.rng()
 
     def attempt(place: int) -> tuple[Floats, Ascent]:
         start = random_start(entries, rng) if drawn else entries.weights
-        return ascend(sample, start, schedule, ctx.child(place / tries, (place + 1) / tries))
+        part = ctx.child(place / tries, (place + 1) / tries)
+        return ascend(sample, start, rule, rate, steps, part)
 
     return max(map(attempt, range(tries)), key=lambda tried: tried[1].log_likelihoods[-1])

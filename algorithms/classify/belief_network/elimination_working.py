@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -23,6 +23,11 @@ MOST_BUCKETS, CELLS_WORKED, STATES_WORKED, FACTORS_NAMED = 40, 4, 12, 12
 SMALLEST_LOG = -600
 
 
+def step_on_graph(title: str, blocks: Sequence[Block], lit: Iterable[int]) -> Step:
+    """A step that shows the network with these variables lit."""
+    return Step(title, blocks, GRAPH, highlight=[Subject(VARIABLE, each) for each in lit])
+
+
 class Narration:
     def __init__(self, network: Network, query: int, evidence: Evidence) -> None:
         self.network, self.query, self.evidence = network, query, evidence
@@ -37,12 +42,9 @@ class Narration:
             yield self._sum_out(place, bucket, len(summed) - MOST_BUCKETS)
         if self.query == MISSING:
             product = self._joint("P(e)", {}, self.log_evidence)
-            yield self._step("Multiply the entries", [product], self.evidence)
+            yield step_on_graph("Multiply the entries", [product], self.evidence)
         else:
             yield from self._answer()
-
-    def _step(self, title: str, blocks: Sequence[Block], lit: Sequence[int] | Evidence) -> Step:
-        return Step(title, blocks, GRAPH, highlight=[Subject(VARIABLE, each) for each in lit])
 
     def _name(self, factor: int, states: Evidence) -> str:
         """Such as "P(Cancer | Smoker = yes)" or "f₂(Cancer)", with the states that are settled."""
@@ -91,7 +93,7 @@ class Narration:
             )
         order = [names[each.variable] for each in self.plan.buckets if each.variable != self.query]
         plan = f"Sum out {listed(order, 12)}." if order else "Nothing needs to be summed out."
-        return self._step("The factors", [*blocks, Decision(plan)], self.evidence)
+        return step_on_graph("The factors", [*blocks, Decision(plan)], self.evidence)
 
     def _sum_out(self, place: int, bucket: Bucket, left_out: int) -> Step:
         made, name = len(self.plan.tables) + place, self.network.names[bucket.variable]
@@ -123,7 +125,7 @@ class Narration:
             blocks += [equation(0), Grid.of(columns, values.size, line)]
         if place == MOST_BUCKETS - 1 and left_out > 0:
             blocks.append(f"The other {counted(left_out, 'variable')} go in the same way.")
-        return self._step(f"Sum out {name}", blocks, [bucket.variable])
+        return step_on_graph(f"Sum out {name}", blocks, [bucket.variable])
 
     def _left(self) -> list[int]:
         """The factors that remain when only the query is unknown."""
@@ -159,10 +161,10 @@ class Narration:
         if self.log_evidence == -np.inf:
             verdict = Decision("Every product is 0: the tables make this evidence impossible.")
         if self.log_evidence == -np.inf or not self.evidence:
-            yield self._step("Multiply what is left", [*products, verdict], [query])
+            yield step_on_graph("Multiply what is left", [*products, verdict], [query])
             return
-        yield self._step("Multiply what is left", products, [query])
-        yield self._step("Normalise", [*self._shares(events, logs), verdict], [query])
+        yield step_on_graph("Multiply what is left", products, [query])
+        yield step_on_graph("Normalise", [*self._shares(events, logs), verdict], [query])
 
     def _shares(self, events: dict[int, str], logs: list[float]) -> Iterator[Equation]:
         posterior, chance = self.done.last_posterior[0], math.exp(self.log_evidence)

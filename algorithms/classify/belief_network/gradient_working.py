@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.classify.belief_network import figures as views
 from algorithms.classify.belief_network.algorithm import DIVIDED, FLOOR, PROJECTED, Ascent, stepped
 from algorithms.classify.belief_network.elimination import Elimination, batches
-from algorithms.classify.belief_network.elimination_working import Narration
+from algorithms.classify.belief_network.elimination_working import Narration, step_on_graph
 from algorithms.classify.belief_network.entries import Entries, assignment, given
 from algorithms.classify.belief_network.inference import evidence_in
 from algorithms.classify.belief_network.model import BeliefNetwork
@@ -21,7 +21,7 @@ from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.formula import Formula, constant, quantity, series, total
 from algorithms.core.show.notation import MACRON, written
 from algorithms.core.show.text import counted, listed, number
-from algorithms.core.show.working import GRID_ROWS, Block, Decision, Equation, Grid, Step, Subject
+from algorithms.core.show.working import GRID_ROWS, Block, Decision, Equation, Grid, Step
 from algorithms.shared.entropy import ln
 
 STATES_WORKED, HIDDEN_SHOWN = 4, 3
@@ -87,12 +87,8 @@ class GradientNarration:
             title = f"Infer {self.network.names[lacking[0]]} in {self.data.row_name(row)}"
             yield replace(step, title=f"{title}: {step.title[0].lower()}{step.title[1:]}")
         asked = [f"P({assignment(self.network, {v: 0})} | X)" for v in lacking]
-        yield Step(
-            "Likewise for every tuple",
-            [Grid.of(["Tuple X", "Shows", *asked], len(tuples), line)],
-            views.GRAPH,
-            highlight=[Subject(views.VARIABLE, variable) for variable in lacking],
-        )
+        grid = Grid.of(["Tuple X", "Shows", *asked], len(tuples), line)
+        yield step_on_graph("Likewise for every tuple", [grid], lacking)
 
     def row_steps(self, variable: int, row: int) -> list[Step]:
         places = self.entries.rows_of(variable)[row]
@@ -106,15 +102,10 @@ class GradientNarration:
         if len(places) > len(worked):
             gradients.append(f"{counted(len(places) - len(worked), 'more state')} in the same way.")
         moves = self._divided if self.ascent.rule == DIVIDED else self._projected
-        lit = [Subject(views.VARIABLE, variable)]
+        moved = [*moves(places.tolist(), worked), self._outcome(worked)]
         return [
-            Step(f"Gradient: {title}", gradients, views.GRAPH, highlight=lit),
-            Step(
-                f"Step and renormalise: {title}",
-                [*moves(places.tolist(), worked), self._outcome(worked)],
-                views.GRAPH,
-                highlight=lit,
-            ),
+            step_on_graph(f"Gradient: {title}", gradients, [variable]),
+            step_on_graph(f"Step and renormalise: {title}", moved, [variable]),
         ]
 
     def _gradient(self, entry: int, state: str, first: int) -> Equation:

@@ -20,23 +20,22 @@ MOST_TRIED = 40
 
 def read_evidence(network: Network, text: str | None, setting: str = "evidence") -> Evidence:
     """From "A=x, B=y"."""
-    if not (text or "").strip():
+    if not text or not text.strip():
         return {}
     evidence: Evidence = {}
-    for name, typed in (pairs(text or "", network.names) or {"": ""}).items():
+    for name, typed in (pairs(text, network.names) or {"": ""}).items():
         if name not in network.names:
             raise _not_pairs(network, setting)
         variable = network.names.index(name)
         states = network.variables[variable].states
         evidence[variable] = positions([typed], states)[0]
-        if evidence[variable] == MISSING and "=" in typed:
-            raise _not_pairs(network, setting)
         if evidence[variable] == MISSING:
-            raise SettingError(
-                setting, f"{name} must be {listed(states, 12, 'or')}, not “{typed}”."
-            )
+            if "=" in typed:
+                raise _not_pairs(network, setting)
+            allowed = listed(states, 12, "or")
+            raise SettingError(setting, f"{name} must be {allowed}, not “{typed}”.")
     meant = "".join(network.names[v] + network.variables[v].states[s] for v, s in evidence.items())
-    if (text or "").count("=") > len(evidence) + meant.count("="):
+    if text.count("=") > len(evidence) + meant.count("="):
         raise SettingError(setting, f"{setting} names a variable twice. Give each one state.")
     return evidence
 

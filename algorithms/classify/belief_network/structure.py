@@ -111,9 +111,8 @@ def _arcs(
 
 def _candidates(tuples: Ints, weights: Floats, sizes: Ints) -> Ints:
     def telling(attribute: int) -> float:
-        counts = cross_table(
-            tuples[:, attribute], tuples[:, 0], (sizes[attribute], sizes[0]), weights
-        )
+        shape = sizes[attribute], sizes[0]
+        counts = cross_table(tuples[:, attribute], tuples[:, 0], shape, weights)
         return float(settled(gain(counts)))
 
     small = (1 + np.flatnonzero(sizes[1:] <= MOST_STATES)).tolist()

@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.classify.belief_network import figures as views
 from algorithms.classify.belief_network.algorithm import Ascent
+from algorithms.classify.belief_network.elimination_working import step_on_graph
 from algorithms.classify.belief_network.entries import Entries, parent_states
 from algorithms.classify.belief_network.gradient_working import GradientNarration
 from algorithms.classify.belief_network.model import BeliefNetwork, Counted
@@ -144,12 +145,8 @@ class TrainingWorking(Working):
 
     def _finished(self, variable: int, before: Sequence[Block] = ()) -> Step:
         network = self.model.network
-        return Step(
-            f"The table of {network.names[variable]}",
-            [*before, views.table_grid(network, variable)],
-            views.GRAPH,
-            highlight=[Subject(views.VARIABLE, variable)],
-        )
+        blocks = [*before, views.table_grid(network, variable)]
+        return step_on_graph(f"The table of {network.names[variable]}", blocks, [variable])
 
     def _fraction(self, training: Counted, entry: int) -> Block:
         variable, row, _ = self._entries.locate(entry)

@@ -85,9 +85,8 @@ class CaseBase(Classifier):
         local = np.array([self._local(name, query, found)[0] for name in self.importance])
         solution = int(reuse(self.cases, say[None]).argmax())
         measures = self.importance, self.ranges, local, similarities[order]
-        return Retrieval(
-            query, found, *measures, votes(self.cases, say[None])[0], bool(direct), solution
-        )
+        tally = votes(self.cases, say[None])[0]
+        return Retrieval(query, found, *measures, tally, bool(direct), solution)
 
     def explain(self, data: Table, position: int) -> Iterator[Step]:
         return self.retrieval(data.row(position)).steps()

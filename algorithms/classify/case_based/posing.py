@@ -38,9 +38,8 @@ def posed(data: Table, answers: Mapping[str, str]) -> Table:
         except ValueError:
             raise Refusal(f"{attribute.name} must be a number, not “{typed}”.") from None
 
-    return Table(
-        data.attributes, tuple(map(cell, data.attributes)), data.row_ids.max(keepdims=True) + 1
-    )
+    new_id = data.row_ids.max(keepdims=True) + 1
+    return Table(data.attributes, tuple(map(cell, data.attributes)), new_id)
 
 
 def answers_of(row: Table) -> dict[str, str]:

@@ -13,6 +13,7 @@ from algorithms.core.data.table import Table
 from algorithms.core.show.formula import Formula, function, quantity, series, total
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import number, shown
+from algorithms.core.show.vectors import dot
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 
 CASES_WORKED, NUMBERS_WORKED = 5, 2
@@ -82,11 +83,7 @@ class Retrieval:
             values = (value_text(self.query, names[f], 0), value_text(self.cases, names[f], i))
             return names[f], *values, number(local[f]) if f in both else "left out", weights[f]
 
-        above = series(
-            lambda j: quantity("w_f", weights[both[j]]) * quantity("sim_f", local[both[j]]),
-            (weights * local)[both],
-            "f",
-        )
+        above = dot("w_f", weights[both], "sim_f", local[both], "f")
         below = total([quantity("w_f", weight) for weight in weights[both]], "f")
         columns = ("Attribute f", "X", self.cases.row_name(i), "sim", "w")
         numbers = [f for f in both if self.ranges.get(names[f])][:NUMBERS_WORKED]

@@ -62,9 +62,8 @@ class GrowthWorking(RuleWorking):
                 worked.add(r)
         blocks: list[Block] = [*self.model.notes(), f"The default is {self.model.default()}."]
         if len(worked) < len(rules):
-            blocks.append(
-                Hinted("Only the first rules were worked here.", "Click any other in the table.")
-            )
+            hint = "Click any other in the table."
+            blocks.append(Hinted("Only the first rules were worked here.", hint))
         listing = rules.listing(np.arange(len(rules)), {"Laplace accuracy": self.model.accuracy})
         yield Step("The classifier", [*blocks, listing], TABLE)
 

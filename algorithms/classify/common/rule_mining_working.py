@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 import numpy as np
 
@@ -64,9 +65,7 @@ class Mined:
 
     def steps(self) -> Iterator[Step]:
         yield from self.leading.items.steps()
-        rows = [
-            (k + 1, int(n), int(self.confident[k])) for k, n in enumerate(self.frequent.tolist())
-        ]
+        rows = list(zip(count(1), self.frequent.tolist(), self.confident.tolist()))
         opening = (
             f"A rule needs a support count of {number(self.min_count)} of the "
             f"{counted(self.leading.total, 'tuple')} and a confidence of "

@@ -1,5 +1,7 @@
 """Decision-tree induction by information gain (ID3), gain ratio (C4.5) or the Gini index (CART)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from algorithms.classify.decision_tree.algorithm import grow
@@ -8,13 +10,11 @@ from algorithms.classify.decision_tree.figures import VIEW, leaf_rules
 from algorithms.classify.decision_tree.model import DecisionTree
 from algorithms.classify.decision_tree.partitions import Tuples
 from algorithms.classify.decision_tree.pruning import prune
-from algorithms.classify.decision_tree.split_working import Choice as NodeChoice
 from algorithms.classify.decision_tree.working import TreeWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.parameters import Choice, Integer, Params, Share, Switch
 from algorithms.core.contract.result import Result, Scalar
-from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import NUMERIC, Table
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted
@@ -46,7 +46,9 @@ def _settings(params: Params, size: float) -> Settings:
 
 def present(tree: DecisionTree, data: Table, params: Params, ctx: Context) -> Result:
     working, nodes = TreeWorking(tree, data), tree.nodes
-    measures = _root_measures(working.choice(0))
+    root = working.choice(0)
+    possible = root.candidates.possible[:, 0]
+    measures = {name: np.where(possible, each, np.nan) for name, each in root.measures().items()}
     leaves = int(np.count_nonzero(nodes.tested == LEAF))
     values: dict[str, Scalar] = {
         "nodes": len(nodes),
@@ -67,31 +69,24 @@ def present(tree: DecisionTree, data: Table, params: Params, ctx: Context) -> Re
             VIEW: ColumnTable("Splits at the root", {"attribute": names, **measures}),
             "rules": leaf_rules(tree, nodes),
         },
-        notes=_notes(tree, data),
+        notes=tuple(_notes(tree, data)),
         working=(working,),
         front=VIEW,
     )
 
 
-def _root_measures(root: NodeChoice) -> dict[str, Floats]:
-    possible = root.candidates.possible[:, 0]
-    return {name: np.where(possible, column, np.nan) for name, column in root.measures().items()}
-
-
-def _notes(tree: DecisionTree, data: Table) -> tuple[str, ...]:
-    notes = []
+def _notes(tree: DecisionTree, data: Table) -> Iterator[str]:
     if len(tree.nodes) == 1 and tree.pruning and tree.pruning.nodes_grown > 1:
-        notes.append("No split survived pruning. Switch pruning off to see the tree as it grew.")
+        yield "No split survived pruning. Switch pruning off to see the tree as it grew."
     ways = "in two" if tree.settings.criterion == "gini" else "by value"
-    notes.append(
+    yield (
         f"Nominal attributes split {ways} and numbers at midpoints; two branches of a split hold "
         f"at least {counted(tree.settings.min_leaf, 'tuple')}; a tie goes to the earliest column."
     )
     if tree.settings.threshold_cost and data.features(NUMERIC):
-        notes.append("A number is cut only if it gains at least log₂(its thresholds)/|D|.")
+        yield "A number is cut only if it gains at least log₂(its thresholds)/|D|."
     if any(data.missing(attribute.name).any() for attribute in tree.attributes):
-        notes.append("A tuple whose tested value is missing is shared out between the branches.")
-    return tuple(notes)
+        yield "A tuple whose tested value is missing is shared out between the branches."
 
 
 DECISION_TREE = Learner(

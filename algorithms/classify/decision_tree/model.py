@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -103,12 +103,9 @@ class DecisionTree(Classifier, RuleSet):
         weights = np.concatenate([level.weights for level in levels])
         is_leaf = self.nodes.tested[visited] == LEAF
         tests, leaves = visited[~is_leaf], visited[is_leaf]
-        blocks: list[Block] = []
-        if len(tests):
-            columns = ("Test", "Its value", "Branch taken")
-            blocks.append(
-                Grid.of(columns, len(tests), lambda i: self._test(row, tests[i], visited))
-            )
+        columns = ("Test", "Its value", "Branch taken")
+        grid = Grid.of(columns, len(tests), lambda i: self._test(row, tests[i], visited))
+        blocks: list[Block] = [grid] if len(tests) else []
         blocks += self._vote(row, leaves, weights[is_leaf])
         yield Step("Follow the tuple from the root to a leaf", blocks)
 
@@ -142,18 +139,15 @@ class DecisionTree(Classifier, RuleSet):
             yield "No training tuple took this branch, so the node above it answers."
         else:
             yield f"The leaf holds {counted(nodes.sizes[leaves[0]], 'training tuple')}."
+
+        def share(c: int, j: int) -> Formula:
+            held = constant(nodes.counts[sources[j], c]) / nodes.sizes[sources[j]]
+            return held if len(leaves) == 1 else quantity("w_j", weights[j]) * held.called("p_j")
+
         likeliest = np.argsort(-probabilities, kind="stable")[:CLASSES_EXPLAINED]
         for c in likeliest[probabilities[likeliest] > 0].tolist():
-
-            def share(j: int, c: int = c) -> Formula:
-                source = sources[j]
-                held = constant(nodes.counts[source, c]) / nodes.sizes[source]
-                return (
-                    held if len(leaves) == 1 else quantity("w_j", weights[j]) * held.called("p_j")
-                )
-
             votes = weights * nodes.probabilities[leaves, c]
-            formula = share(0) if len(leaves) == 1 else series(share, votes, "j")
+            formula = share(c, 0) if len(leaves) == 1 else series(partial(share, c), votes, "j")
             yield Equation(written("P(@ | X)", self.classes[c]), formula, probabilities[c])
         tied = np.count_nonzero(probabilities == probabilities.max()) > 1
         why = ", the first of the classes that tie" if tied else ""

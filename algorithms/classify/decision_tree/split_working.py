@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -174,7 +174,7 @@ class Choice:
         if len(parts) <= PARTS_WORKED:
             for j, part in enumerate(parts):
                 worked = self.impurity(part, f"D_{j + 1}")
-                yield Equation(worked.left, worked.formula, worked.value, outcomes[j], False)
+                yield replace(worked, remark=outcomes[j], show_symbols=False)
         yield from self._gain(a, parts, impurities)
         if self.criterion == "gain-ratio":
             yield from self._ratio(a, parts.sum(axis=1))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -59,14 +58,14 @@ class TreeWorking(Working):
     def partition(self, node: int) -> Partitions:
         """The training tuples that reach a node."""
         at = Partitions.root(self.data.weights)
-        for _, child in pairwise(self.tree.nodes.path(node)):
+        for child in self.tree.nodes.path(node)[1:]:
             at = self.tree.nodes.descend(at, self._values)
             at = at.where(at.nodes == child)
         return at
 
     def choice(self, node: int) -> Choice:
         at = self.partition(node)
-        return Choice(self.tree, self._tuples, Partitions(at.rows, at.weights, at.nodes * 0))
+        return Choice(self.tree, self._tuples, replace(at, nodes=np.zeros_like(at.nodes)))
 
     def rows(self, subject: Subject) -> Ints | None:
         if subject.kind != NODE:

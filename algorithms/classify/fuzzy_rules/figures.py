@@ -104,13 +104,12 @@ def weighed_rules(rules: Rules) -> CodedTable:
     """Tuples match a fuzzy rule by degrees, so it has a strength and no count."""
     terms = rules.items
     labels = {f"if {attribute.name} is": attribute.values for attribute in terms.attributes}
+    codes = rules.antecedents - terms.starts[:-1].astype(np.int32)
     columns: dict[str, Any] = {
         "rule": tuple(f"R{r + 1}" for r in range(len(rules))),
         "class": rules.consequents,
         "weight": rules.confidence,
         "total strength": whole_if_all_are(rules.matched),
-        **dict(
-            zip(labels, (rules.antecedents - terms.starts[:-1].astype(np.int32)).T, strict=True)
-        ),
+        **dict(zip(labels, codes.T, strict=True)),
     }
     return CodedTable("Rules", columns, RULE, labels={"class": rules.classes, **labels})

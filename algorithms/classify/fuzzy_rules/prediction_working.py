@@ -13,9 +13,10 @@ from algorithms.classify.common.voting import winning
 from algorithms.classify.fuzzy_rules.terms import Terms
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.formula import function, quantity, series
+from algorithms.core.show.formula import function, quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number, shown
+from algorithms.core.show.vectors import dot
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 
 RULES_WORKED, NUMBERS_WORKED, TERMS_WRITTEN = 3, 4, 12
@@ -68,9 +69,8 @@ class Inference:
     def _slopes(self, name: str) -> Iterator[Equation]:
         sets, column = self.terms.sets[name], self.row.column(name)
         x = quantity("x", column[0])
-        for title, corners, degree in zip(
-            sets.names, sets.corners, sets.memberships(column)[:, 0], strict=True
-        ):
+        degrees = sets.memberships(column)[:, 0]
+        for title, corners, degree in zip(sets.names, sets.corners, degrees, strict=True):
             if 0 < degree < 1:
                 a, b, c, d = map(quantity, "abcd", corners)
                 slope = (x - a) / (b - a) if x.value < corners[1] else (d - x) / (d - c)
@@ -96,17 +96,11 @@ class Inference:
             r = int(fired[i])
             return f"R{r + 1}", self.strengths[r], rules.confidence[r], rules.text(r)
 
-        return [
-            *blocks,
-            Grid.of(("", "Strength s", "Weight w", "Rule"), len(fired), line).withholding(1),
-        ]
+        grid = Grid.of(("", "Strength s", "Weight w", "Rule"), len(fired), line)
+        return [*blocks, grid.withholding(1)]
 
     def _sum(self, c: int) -> Equation:
         own = self.fired[self.rules.consequents[self.fired] == c]
         strengths, weights = self.strengths[own], self.rules.confidence[own]
-        summed = series(
-            lambda i: quantity("s_R", strengths[i]) * quantity("w_R", weights[i]),
-            strengths * weights,
-            "R",
-        )
+        summed = dot("s_R", strengths, "w_R", weights, "R")
         return Equation(written("sum(@)", self.rules.classes[c]), summed, self.sums[c])

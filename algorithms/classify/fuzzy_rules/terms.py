@@ -28,9 +28,8 @@ class Terms(Items):
 
         def termed(a: Attribute) -> Attribute:
             names = sets[a.name].names if a.name in sets else a.values
-            return Attribute(
-                a.name, Kind.NOMINAL, values=(*names, GAP) if a.name in gaps else names
-            )
+            values = (*names, GAP) if a.name in gaps else names
+            return Attribute(a.name, Kind.NOMINAL, values=values)
 
         return cls(tuple(map(termed, used)), {}, sets, gaps)
 

@@ -69,9 +69,8 @@ class FuzzyWorking(RuleWorking):
         rules, fired = self.rules, len(self.rule_rows(r))
         present = np.flatnonzero(rules.counts[r])
         totals = [(rules.classes[c], rules.counts[r, c]) for c in present]
-        share = quantity("S_@", rules.correct[r], rules.consequent(r)) / total(
-            [quantity("S_c", strength) for _, strength in totals], "c"
-        )
+        whole = total([quantity("S_c", strength) for _, strength in totals], "c")
+        share = quantity("S_@", rules.correct[r], rules.consequent(r)) / whole
         blocks: list[Block] = [
             f"{rules.condition(r)}. It fires in {counted(fired, 'training row')}, and S sums its "
             "strengths in those of each class.",

@@ -56,9 +56,8 @@ class Encoding:
 
     def text(self, string: Bools) -> str:
         c = int(self.class_of(string))
-        return (
-            f"{self.condition(string)} → {self.classes[c] if c < len(self.classes) else 'no class'}"
-        )
+        name = self.classes[c] if c < len(self.classes) else "no class"
+        return f"{self.condition(string)} → {name}"
 
     def matches(self, string: Bools, cells: Ints) -> Bools:
         """A value that has no bit passes only where every value does."""

@@ -28,10 +28,8 @@ class FitnessCurves(Switchable):
     title = "Fitness"
 
     def pickers(self) -> tuple[Picker, ...]:
-        rules = range(len(self.model.runs))
-        return (
-            Picker("Rule", tuple(f"R{r + 1} → {self.model.rules.consequent(r)}" for r in rules)),
-        )
+        rules, bred = self.model.rules, range(len(self.model.runs))
+        return (Picker("Rule", tuple(f"R{r + 1} → {rules.consequent(r)}" for r in bred)),)
 
     def draw(self, picked: tuple[int, ...]) -> Plot:
         run = self.model.runs[picked[0]]

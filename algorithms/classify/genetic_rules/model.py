@@ -28,13 +28,10 @@ class StringRules(Rules):
     def matching(self, row: Table) -> Ints:
         return np.flatnonzero(list(self.matches(row)))
 
-    def label(self, r: int) -> str:
-        return f"R{r + 1}"
-
     def condition(self, r: int) -> str:
-        return (
-            self.encoding.condition(self.antecedents[r] == 1) if r < len(self) - 1 else "otherwise"
-        )
+        if r == len(self) - 1:
+            return "otherwise"
+        return self.encoding.condition(self.antecedents[r] == 1)
 
 
 @stored("bred-rules")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -79,9 +79,8 @@ class GeneticWorking(RuleWorking):
                 f"Random strings are scored on {counted(run.left.sum(), 'tuple')}. The fittest:"
             )
             yield step("generation 0", opening, Grid(("String", "Fitness", "Rule"), rows, [0]))
-        if in_full and run.breeding:
-            for title, *blocks in self._breeding(run.breeding):
-                yield step(str(title), *blocks)
+            if run.breeding:
+                yield from self._breeding(run.breeding, step)
         new = improvements(run)
         grid = Grid.of(
             ("Generation", "Fitness", "Fittest string"),
@@ -99,12 +98,12 @@ class GeneticWorking(RuleWorking):
         yield step("evolve", "The fittest string always survives. It changed in:", grid, ending)
         yield step("keep the fittest", *self._fitness(r))
 
-    def _breeding(self, made: Breeding) -> Iterator[tuple[Block, ...]]:
+    def _breeding(self, made: Breeding, step: Callable[..., Step]) -> Iterator[Step]:
         bits, parents = self.model.encoding.bits, made.rivals[:, 0]
         rows = [
             (t + 1, bits(made.rivals[t, i]), made.fitness[t, i]) for t in (0, 1) for i in (0, 1)
         ]
-        yield (
+        yield step(
             "selection",
             "Each parent is the fitter of two strings drawn at random. For one child:",
             Grid(("Tournament", "String", "Fitness"), rows, [0, 2]),
@@ -112,17 +111,19 @@ class GeneticWorking(RuleWorking):
         how = f"The child has parent 1 up to bit {made.cut}, and parent 2 after it."
         if made.cut == len(made.child):
             how = "By chance these parents do not cross, so the child is a copy of parent 1."
-        family = [("parent 1", parents[0]), ("parent 2", parents[1]), ("child", made.crossed)]
-        yield "crossover", how, Grid(("", "String"), [(n, bits(s)) for n, s in family], [2])
+        family = {"parent 1": parents[0], "parent 2": parents[1], "child": made.crossed}
+        yield step("crossover", how, self._strings(family))
         flipped = np.flatnonzero(made.crossed != made.child) + 1
-        yield (
+        yield step(
             "mutation",
             f"Each bit has a small chance to flip. Flipped here: {listed(flipped) or 'none'}.",
-            Grid(
-                ("", "String"), [("before", bits(made.crossed)), ("after", bits(made.child))], [1]
-            ),
+            self._strings({"before": made.crossed, "after": made.child}),
             Decision(f"The child joins generation 1: {self.model.encoding.text(made.child)}."),
         )
+
+    def _strings(self, named: dict[str, Bools]) -> Grid:
+        rows = [(name, self.model.encoding.bits(string)) for name, string in named.items()]
+        return Grid(("", "String"), rows, marked=[len(rows) - 1])
 
     def _fitness(self, r: int) -> list[Block]:
         run = self.model.runs[r]

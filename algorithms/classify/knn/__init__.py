@@ -9,7 +9,6 @@ import numpy as np
 from algorithms.classify.knn.figures import VIEW
 from algorithms.classify.knn.measure import fit_distance
 from algorithms.classify.knn.model import Around, NearestNeighbours
-from algorithms.classify.knn.prediction_working import Vote as Vote
 from algorithms.classify.knn.working import LazyWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.limits import check_rows
@@ -20,9 +19,6 @@ from algorithms.core.data.arrays import Bools
 from algorithms.core.data.empty_rows import empty_notes, nearly_empty
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Drawing as Drawing
-from algorithms.core.show.working import ROW as ROW
-from algorithms.core.storage.stored import stored as stored
 from algorithms.shared.measures import (
     MEASURE,
     MINKOWSKI,
@@ -31,7 +27,6 @@ from algorithms.shared.measures import (
     check_measurable,
     suitable_measure,
 )
-from algorithms.validation.case import OfOneCase as OfOneCase
 from algorithms.validation.class_plane import typical_row
 
 MAX_ROWS = 300_000

@@ -26,6 +26,7 @@ class DifferenceBounds(Blocks):
         self.rows, self.measure = rows, measure
         # The numbers that some training row lacks.
         self._gappy = np.isnan(rows.min(axis=0))[~measure.is_label]
+        self._squared_ranges = np.ptp(measure.ends, axis=0)[~measure.is_label] ** 2
         is_plain = not (measure.is_label.any() or self._gappy.any())
         self.order = TREE_ORDERS.get(measure.name) if is_plain else None
 
@@ -49,7 +50,7 @@ class DifferenceBounds(Blocks):
     @cached_property
     def _right(self) -> tuple[Floats, Floats]:
         """The training rows' side of the product, and what more a point's missing number needs."""
-        both = np.ptp(self.measure.ends, axis=0)[~self.measure.is_label] ** 2
+        both = self._squared_ranges
 
         def side(rows: Floats) -> Floats:
             y, far, missing, labels = self._parts(rows)
@@ -61,10 +62,6 @@ class DifferenceBounds(Blocks):
 
         columns = by_rows(side, self.rows)
         return columns[:, len(both) :], columns[:, : len(both)]
-
-    @cached_property
-    def _size(self) -> float:
-        return float((np.ptp(self.measure.ends, axis=0)[~self.measure.is_label] ** 2).sum())
 
     def bounds(self, points: Floats) -> Floats:
         x, far, missing, labels = self._parts(points)
@@ -82,7 +79,8 @@ class DifferenceBounds(Blocks):
         """Allowing for the order of the distance, and for rounding."""
         h = np.inf if self.measure.name == "supremum" else self.measure.h
         stretch = len(self.measure.names) ** max(0.0, 0.5 - 1 / h)
-        size = (self._parts(points)[0] ** 2).sum(axis=1) + self._size + len(self._labels)
+        own = (self._parts(points)[0] ** 2).sum(axis=1)
+        size = own + self._squared_ranges.sum() + len(self._labels)
         rounding = 4 * np.finfo(np.float32).eps * (self._right[0].shape[1] + 4) * size + 1e-30
         with np.errstate(over="ignore"):
             return np.where(size < 1e30, (stretch * reach) ** 2 + rounding, np.inf).astype("f4")

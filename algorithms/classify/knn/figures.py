@@ -10,16 +10,7 @@ import numpy as np
 from algorithms.classify.knn.algorithm import Voters
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import (
-    Axis,
-    Bars,
-    Labels,
-    Layer,
-    Lines,
-    Panels,
-    Plot,
-    Points,
-)
+from algorithms.core.show.figures import Axis, Bars, Labels, Layer, Lines, Panels, Plot, Points
 from algorithms.core.show.marks import class_legend, row_marks
 from algorithms.core.show.text import counted, number
 from algorithms.validation.class_plane import (
@@ -107,6 +98,6 @@ class Neighbourhood:
             Labels(lengths, places, texts, "right", colour="ink"),
         ]
         names = tuple(map(self.training.row_name, rows[::-1].tolist()))
-        title = f"{counted(self.voters, 'neighbour')} vot{'es' if self.voters == 1 else 'e'}"
+        title = counted(self.voters, "neighbour votes", "neighbours vote")
         title += " (thick)" if self.voters < len(rows) else ""
         return Plot(title, Axis("distance from X"), Axis("", names), tuple(layers))

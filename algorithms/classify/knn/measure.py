@@ -26,9 +26,8 @@ class DifferenceMeasure(VectorMeasure):
 
     @cached_property
     def is_label(self) -> Bools:
-        return np.array(
-            [a.kind not in (Kind.NUMERIC, Kind.ORDINAL) for a in self.ranges.attributes]
-        )
+        ordered = Kind.NUMERIC, Kind.ORDINAL
+        return np.array([a.kind not in ordered for a in self.ranges.attributes])
 
     @cached_property
     def scaling(self) -> Floats:

@@ -9,9 +9,7 @@ from algorithms.classify.knn.algorithm import Voters
 from algorithms.classify.knn.figures import TITLE
 from algorithms.classify.knn.prediction_working import Vote
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import (
-    Drawing,
-)
+from algorithms.core.show.figures import Drawing
 from algorithms.core.show.working import ROW, Step
 from algorithms.core.storage.stored import stored
 from algorithms.validation.case import OfOneCase

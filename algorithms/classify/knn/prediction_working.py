@@ -40,7 +40,8 @@ class Vote:
     def _steps(self) -> Iterator[Step]:
         measure, nearest = self.model.measure, int(self.voters.rows[0])
         pair = np.array([self.point[0], self.model.search.rows[nearest]])
-        name, lit = self.training.row_name(nearest), [self._subject(nearest)]
+        name = self.training.row_name(nearest)
+        lit = [Subject(NEIGHBOUR, int(self.training.row_ids[nearest]))]
         if isinstance(measure, DifferenceMeasure):
             if scaling := [*self._scaling(measure)]:
                 yield Step("Scale the numbers", scaling)
@@ -50,9 +51,6 @@ class Vote:
             yield from (replace(s, highlight=lit) for s in pair_steps(measure, pair, ("X", name)))
         yield Step(f"The nearest, for k = {self.model.k}", [*self._nearest()])
         yield Step("The vote", [*self._vote()])
-
-    def _subject(self, row: int) -> Subject:
-        return Subject(NEIGHBOUR, int(self.training.row_ids[row]))
 
     def _scaling(self, measure: DifferenceMeasure) -> Iterator[Block]:
         ranges, scale = measure.ranges, measure.encoder.scale
@@ -79,10 +77,8 @@ class Vote:
 
     def _distance(self, measure: DifferenceMeasure, pair: Floats, nearest: int) -> Iterator[Block]:
         numbers = np.array(measure.stand_ins(pair[0], pair[1]), float)
-        name, tuples = (
-            self.training.row_name(nearest),
-            (self.row, self.training.row(nearest)),
-        )
+        name = self.training.row_name(nearest)
+        tuples = self.row, self.training.row(nearest)
 
         def cell(side: int, f: int) -> str:
             value, used = tuples[side].cells(measure.names[f])[0], number(numbers[side, f])

@@ -68,9 +68,8 @@ class EstimateViews(Switchable):
         if model.tables:
             for c, label in enumerate(model.classes):
                 columns[f"count in {label}"] = tuple(_count(row[c]) for row in counts)
-        columns |= {
-            f"given {c}": p for c, p in zip(model.classes, np.array(estimates).T, strict=True)
-        }
+        for c, label in enumerate(model.classes):
+            columns[f"given {label}"] = np.array([row[c] for row in estimates])
         return ColumnTable("Counts", columns, subject=ESTIMATE)
 
     def pickers(self) -> tuple[Picker, ...]:

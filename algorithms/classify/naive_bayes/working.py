@@ -62,8 +62,8 @@ class Estimates(EstimateViews, Working):
         return self.data.row_ids[self.data.column(name) == code] if name in self._tables else None
 
     @property
-    def _listed(self) -> list[int]:
-        return list(range(len(self.model.classes)))[:CLASSES_LISTED]
+    def _listed(self) -> range:
+        return range(min(len(self.model.classes), CLASSES_LISTED))
 
     def _priors(self) -> Step:
         model = self.model
@@ -79,9 +79,8 @@ class Estimates(EstimateViews, Working):
     def _attribute(self, name: str) -> Step:
         table = self._tables.get(name)
         blocks = self._counted(table) if table else self._measured(name)
-        return Step(
-            f"{name} in each class", [*blocks], VIEW, partial(self.draw, (self.names.index(name),))
-        )
+        figure = partial(self.draw, (self.names.index(name),))
+        return Step(f"{name} in each class", [*blocks], VIEW, figure)
 
     def _counted(self, table: Counts) -> Iterator[Block]:
         classes, values = self.model.classes, table.attribute.values
@@ -133,9 +132,8 @@ class Product:
         self.logs = terms[self.known]
         self.log_likelihoods = model.log_likelihoods(row)[0]
         self.posteriors = model.probabilities(row)[0]
-        self.shown = sorted(
-            np.argsort(-self.posteriors, kind="stable")[:CLASSES_EXPLAINED].tolist()
-        )
+        likeliest = np.argsort(-self.posteriors, kind="stable")[:CLASSES_EXPLAINED]
+        self.shown = sorted(likeliest.tolist())
         # In powers of e: how small the winner's product gets on the way, and how large any does.
         reach = np.abs(np.nan_to_num(self.logs[:, self.posteriors.argmax()], neginf=0)).sum()
         self.extreme = max(reach, np.maximum(self.logs, 0).sum(axis=0).max()) > EXTREME

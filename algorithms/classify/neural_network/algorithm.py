@@ -115,9 +115,8 @@ def train(start: Weights, x: Floats, t: Floats, plan: Plan, ctx: Context) -> tup
 def _update(
     weights: Weights, steps: list[Floats], velocities: list[Floats], plan: Plan, rate: float
 ) -> None:
-    for k, (array, step, velocity) in enumerate(
-        zip(weights.arrays, steps, velocities, strict=True)
-    ):
+    for k, array in enumerate(weights.arrays):
+        step, velocity = steps[k], velocities[k]
         if k < len(weights.w):
             step -= plan.decay * array
         velocity *= plan.momentum

@@ -10,6 +10,7 @@ from algorithms.classify.neural_network.passes import SQUARED_ERROR, Weights, ne
 from algorithms.core.data.arrays import Floats
 from algorithms.core.show.formula import Form, Formula, function, quantity, series
 from algorithms.core.show.notation import written
+from algorithms.core.show.vectors import dot
 from algorithms.core.show.working import Block, Equation
 
 UNITS_WORKED = 3
@@ -21,10 +22,9 @@ def _worked(weights: Weights, layer: int) -> range:
     return range(min(weights.sizes[layer], UNITS_WORKED))
 
 
-def _likewise(count: int, worked: int, what: str) -> list[str]:
-    return (
-        [f"The other {count - worked:,} {what} follow in the same way."] if count > worked else []
-    )
+def _likewise(count: int, worked: int, what: str) -> Iterator[str]:
+    if count > worked:
+        yield f"The other {count - worked:,} {what} follow in the same way."
 
 
 def forward(weights: Weights, layer: int, o: list[Floats]) -> Iterator[Block]:
@@ -32,11 +32,8 @@ def forward(weights: Weights, layer: int, o: list[Floats]) -> Iterator[Block]:
     nets = net_input(weights, layer, below)
     for j in _worked(weights, layer):
         unit = weights.unit(layer, j)
-
-        def term(i: int, j: int = j, unit: int = unit) -> Formula:
-            return quantity(f"w_{{i{unit}}}", w[i, j]) * quantity("O_i", below[i])
-
-        net = series(term, w[:, j] * below) + quantity(f"θ_{unit}", weights.theta[layer - 1][j])
+        weighted = dot(f"w_{{i{unit}}}", w[:, j], "O_i", below, "i")
+        net = weighted + quantity(f"θ_{unit}", weights.theta[layer - 1][j])
         yield Equation(written(f"I_{unit}"), net, nets[j])
         squashed = 1 / (1 + E ** -quantity(f"I_{unit}", nets[j]))
         yield Equation(written(f"O_{unit}"), squashed, o[layer][j])
@@ -50,12 +47,8 @@ def backward(
         unit = weights.unit(layer, j)
         output = quantity(f"O_{unit}", o[layer][j])
         if layer < len(weights.w):
-            above, w = err[layer], weights.w[layer][j]
-
-            def term(k: int, above: Floats = above, w: Floats = w, unit: int = unit) -> Formula:
-                return quantity("Err_k", above[k]) * quantity(f"w_{{{unit}k}}", w[k])
-
-            error = output * (1 - output) * series(term, above * w, "k")
+            above = dot("Err_k", err[layer], f"w_{{{unit}k}}", weights.w[layer][j], "k")
+            error = output * (1 - output) * above
         else:
             error = quantity("T", t[j]) - output
             error = output * (1 - output) * error if loss == SQUARED_ERROR else error

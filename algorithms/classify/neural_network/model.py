@@ -43,9 +43,8 @@ class NeuralNetwork(Classifier):
 
     def probabilities(self, data: Table) -> Floats:
         x = self.encoder.encode(data)
-        o = by_rows(
-            lambda rows: propagate(self.weights, rows)[-1], x, width=max(self.weights.sizes)
-        )
+        widest = max(self.weights.sizes)
+        o = by_rows(lambda rows: propagate(self.weights, rows)[-1], x, width=widest)
         o = np.hstack([1 - o, o]) if len(self.classes) == 2 else o + 1e-300
         return o / o.sum(axis=1, keepdims=True)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from algorithms.classify.common.rules import the_rest
 from algorithms.classify.pattern_classifier.algorithm import NONE, Selection, partitions
@@ -55,23 +56,22 @@ class SelectionWorking(Working):
         ending = Decision(f"Pool them: {counted(chosen.pool.shape[1], 'distinct pattern')}.")
         yield Step("Mine the closed frequent patterns of each class", [grid, ending], view)
         for i in range(min(len(patterns), PATTERNS_WORKED)):
-            for title, blocks in self._picking(i):
-                yield Step(title, blocks, view, highlight=[Subject(PATTERN + self.suffix, i)])
+            for step in self._picking(i):
+                yield replace(step, view=view, highlight=[Subject(PATTERN + self.suffix, i)])
         closing: list[Block] = [*self.notes(), *the_rest(len(patterns), PATTERNS_WORKED)]
         added = counted(len(patterns), "0/1 column")
         closing.append(Decision(f"Add {added} to the attributes, and train {self.learner}."))
         yield Step("Make the patterns into features", closing, TABLE + self.suffix)
 
     def explain(self, subject: Subject) -> Iterable[Step]:
-        found = self._picking(subject.key) if subject.kind == PATTERN + self.suffix else ()
-        return [Step(title, blocks) for title, blocks in found]
+        return self._picking(subject.key) if subject.kind == PATTERN + self.suffix else ()
 
     def rows(self, subject: Subject) -> Ints | None:
         if subject.kind != PATTERN + self.suffix:
             return None
         return self.data.row_ids[next(self.selection.patterns.matches(self.data, [subject.key]))]
 
-    def _picking(self, i: int) -> Iterator[tuple[str, list[Block]]]:
+    def _picking(self, i: int) -> Iterator[Step]:
         chosen, patterns, name = self.selection, self.selection.patterns, self._name(i)
         parts = partitions(patterns.counts[i], patterns.class_counts)
         split = quantity("Info_@(D)", float(expected_info(parts)), name)
@@ -83,14 +83,14 @@ class SelectionWorking(Working):
         if len(patterns.classes) <= CLASSES_LISTED:
             rows = [("with it", *parts[0]), ("without it", *parts[1])]
             blocks.insert(0, Grid(("Tuples", *patterns.classes), rows))
-        yield f"Relevance of {self._pattern(i)}", blocks
+        yield Step(f"Relevance of {self._pattern(i)}", blocks)
 
         ending = (
             f"No pattern left gains more, and it correctly covers "
             f"{counted(chosen.fresh[i], 'tuple')} covered fewer than δ = {self.delta} times. "
             f"Keep it. Still in need of covering: {number(chosen.waiting[i])}."
         )
-        yield f"Gain of {name}", [*self._gain(i), Decision(ending)]
+        yield Step(f"Gain of {name}", [*self._gain(i), Decision(ending)])
 
     def _gain(self, i: int) -> list[Block]:
         chosen = self.selection
@@ -101,11 +101,10 @@ class SelectionWorking(Working):
         own = quantity("S(@)", chosen.relevance[i], a)
         other = quantity("S(@)", chosen.relevance[j], b)
         jaccard = quantity("n_both", both) / quantity("n_either", sizes[i] + sizes[j] - both)
+        lesser = function("min", min, own, other)
         overlap = quantity("R(@, @)", chosen.redundancy[i], a, b)
         return [
             f"Of the patterns kept, it is most redundant with {self._pattern(j)}.",
-            Equation(
-                written("R(@, @)", a, b), jaccard * function("min", min, own, other), overlap.value
-            ),
+            Equation(written("R(@, @)", a, b), jaccard * lesser, overlap.value),
             Equation(written("g(@)", a), own - overlap, own.value - overlap.value),
         ]

@@ -67,9 +67,8 @@ def present(model: RoughClassifier, data: Table, params: Params, ctx: Context) -
         "core": model.names(reducts.core),
         "rules": len(rules),
     }
-    values |= {
-        f"approximation_accuracy_{name}": blocks.accuracy(c) for c, name in enumerate(data.classes)
-    }
+    for c, name in enumerate(data.classes):
+        values[f"approximation_accuracy_{name}"] = blocks.accuracy(c)
     return Result(
         headline={"Dependency γ": number(blocks.dependency), "Rules": f"{len(rules):,}"},
         values=values,

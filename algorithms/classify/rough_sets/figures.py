@@ -13,6 +13,7 @@ from algorithms.classify.common.items import Items, blocks_of
 from algorithms.classify.common.rules import TABLE, class_spread
 from algorithms.classify.rough_sets.model import RoughClassifier
 from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.data.grouping import first_rows
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Axis, Bars, Colour, Labels, Layer, Picker, Plot, Switchable
 from algorithms.core.show.result_table import ColumnTable, ResultTable
@@ -40,11 +41,11 @@ class Blocks(Switchable):
     @cached_property
     def of_row(self) -> Ints:
         blocks = blocks_of(self.cells)
-        return np.unique(blocks, return_index=True)[1].argsort().argsort()[blocks]
+        return first_rows(blocks).argsort().argsort()[blocks]
 
     @cached_property
     def first_rows(self) -> Ints:
-        return np.unique(self.of_row, return_index=True)[1]
+        return first_rows(self.of_row)
 
     @cached_property
     def counts(self) -> Floats:
@@ -74,9 +75,8 @@ class Blocks(Switchable):
         return self.size(self.pure) / float(self.counts.sum())
 
     def members(self, blocks: Bools | int, most: int = MOST_NAMED) -> str:
-        rows = np.flatnonzero(
-            self.of_row == blocks if isinstance(blocks, int) else blocks[self.of_row]
-        )
+        inside = self.of_row == blocks if isinstance(blocks, int) else blocks[self.of_row]
+        rows = np.flatnonzero(inside)
         names = [self.data.row_name(row) for row in rows[:most].tolist()]
         more = [f"… {len(rows) - most:,} more"] if len(rows) > most else []
         return "{" + ", ".join(names + more) + "}"

@@ -80,17 +80,16 @@ def present(model: SupportVectors, data: Table, params: Params, ctx: Context) ->
     values: dict[str, Scalar] = {"support_vectors": len(model.support)}
     values |= {"machines": len(model.machines), "scale": model.encoder.scale}
     tables: dict[str, ResultTable] = {TABLE: table}
-    kernel, plane = model.kernel, working.plane
+    kernel = model.kernel
     derived = {"rbf": {"sigma": kernel.sigma}, "sigmoid": {"kappa": kernel.kappa}}
     values |= derived.get(kernel.kind, {})
     if len(model.machines) == 1:
-        values |= {"b": first.b, "margin": plane.margin}
-        headline |= {"Margin": number(plane.margin)} if plane.margin else {}
+        values |= {"b": first.b, "margin": working.margin}
+        headline |= {"Margin": number(working.margin)} if working.margin else {}
         if kernel.kind == "linear":
-            values |= {f"w_{f}": float(w) for f, w in enumerate(plane.w[:SHOWN], 1)}
-            tables["weights"] = ColumnTable(
-                "Weights", {"column": model.encoder.names, "w": plane.w}
-            )
+            values |= {f"w_{f}": float(w) for f, w in enumerate(working.w[:SHOWN], 1)}
+            names = model.encoder.names
+            tables["weights"] = ColumnTable("Weights", {"column": names, "w": working.w})
     return Result(
         headline=headline | {"Kernel": kernel.words},
         values=values,

@@ -26,6 +26,8 @@ SLACK = 2e-3
 BATCHES = 3
 GRID = 90
 
+Segments = tuple[Floats, Floats]
+
 
 @stored("svm-margins")
 class Margins(Switchable):
@@ -76,12 +78,7 @@ class Margins(Switchable):
         return Plot(self.title + part, Axis(across), Axis("row"), layers, class_legend(self.data))
 
     def _layers(
-        self,
-        machine: Machine,
-        rows: Table,
-        x: Floats,
-        y: Floats,
-        lines: list[tuple[Floats, Floats]],
+        self, machine: Machine, rows: Table, x: Floats, y: Floats, lines: list[Segments]
     ) -> list[Layer]:
         """`lines` are the segments of d(X) = −1, 0 and 1."""
         below, boundary, above = lines
@@ -89,12 +86,9 @@ class Margins(Switchable):
         support = self.model.support.row_ids[machine.vectors]
         ringed = np.isin(rows.row_ids, support) & ~np.isnan(x + y)
         points, *names = row_marks(rows, x, y, rows.y)
+        marks = rings(x[ringed], y[ringed], len(rows), "support vector")
         return [
-            replace(
-                rings(x[ringed], y[ringed], len(rows), "support vector"),
-                subject=ROW,
-                keys=rows.row_ids[ringed],
-            ),
+            replace(marks, subject=ROW, keys=rows.row_ids[ringed]),
             points,
             *map(clear_of_rings, names),
             Lines(*boundary, pairs=True, width=2.0, colour="ink", name="d(X) = 0"),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -39,13 +38,16 @@ KERNEL_FORMULAS = {
 VECTORS_LIT = 30
 
 
-@dataclass(frozen=True)
-class Hyperplane:
-    """What follows from a machine's multipliers. `d` is d(X) of each of its support vectors."""
+@stored("svm-working")
+class MarginWorking(Working):
+    """The first machine is narrated. `d` is d(X) of each of its support vectors."""
 
     model: SupportVectors
-    machine: Machine
     d: Floats
+
+    @property
+    def machine(self) -> Machine:
+        return self.model.machines[0]
 
     @cached_property
     def vectors(self) -> Floats:
@@ -71,20 +73,8 @@ class Hyperplane:
             return None
         return float(2 / np.sqrt(self.squared_length))
 
-
-@stored("svm-working")
-class MarginWorking(Working):
-    """The first machine is narrated. `d` is d(X) of each of its support vectors."""
-
-    model: SupportVectors
-    d: Floats
-
-    @cached_property
-    def plane(self) -> Hyperplane:
-        return Hyperplane(self.model, self.model.machines[0], self.d)
-
     def steps(self) -> Iterator[Step]:
-        ids = self.model.support.row_ids[self.plane.machine.vectors].tolist()
+        ids = self.model.support.row_ids[self.machine.vectors].tolist()
         lit = [Subject(ROW, row) for row in ids] if len(ids) <= VECTORS_LIT else []
         yield Step("The widest margin", [*self._problem()], VIEW)
         yield Step("The support vectors", [*self._support()], VIEW, highlight=lit)
@@ -94,7 +84,7 @@ class MarginWorking(Working):
         yield Step("The width of the margin", [*self._width()], VIEW)
 
     def _problem(self) -> Iterator[Block]:
-        model, machine, classes = self.model, self.plane.machine, self.model.support.classes
+        model, machine, classes = self.model, self.machine, self.model.support.classes
         if len(model.machines) > 1:
             yield (
                 f"Each of the {len(model.machines)} pairs of classes gets a machine, and they "
@@ -119,10 +109,10 @@ class MarginWorking(Working):
         )
 
     def _name(self, i: int) -> str:
-        return self.model.support.row_name(self.plane.machine.vectors[i])
+        return self.model.support.row_name(self.machine.vectors[i])
 
     def _support(self) -> Iterator[Block]:
-        machine, vectors = self.plane.machine, self.plane.vectors
+        machine, vectors = self.machine, self.vectors
         y, alphas = machine.y, machine.alphas
         yield Grid.of(
             ("Tuple", "Xᵢ", "yᵢ", "αᵢ", "yᵢ d(Xᵢ)"),
@@ -139,19 +129,19 @@ class MarginWorking(Working):
         )
 
     def _weights(self) -> Iterator[Block]:
-        plane, encoder = self.plane, self.model.encoder
+        encoder = self.model.encoder
         for f, name in enumerate(encoder.names[:SHOWN]):
-            formula = weighted_sum(plane.machine, "x_{{i}f}", plane.vectors[:, f])
-            yield Equation(written("w_@", name), formula, plane.w[f], show_symbols=f == 0)
-        said = f"w = {vector(plane.w)}."
+            formula = weighted_sum(self.machine, "x_{{i}f}", self.vectors[:, f])
+            yield Equation(written("w_@", name), formula, self.w[f], show_symbols=f == 0)
+        said = f"w = {vector(self.w)}."
         if encoder.scale != "none":
-            raw = plane.w / encoder.spread
-            b = number(plane.machine.b - float(raw @ encoder.shift))
+            raw = self.w / encoder.spread
+            b = number(self.machine.b - float(raw @ encoder.shift))
             said += f" In the attributes' own units, w = {vector(raw)} and b = {b}."
         yield Decision(said)
 
     def _bias(self) -> Iterator[Block]:
-        machine, vectors = self.plane.machine, self.plane.vectors
+        machine, vectors = self.machine, self.vectors
         s = int(np.abs(self.d - machine.y).argmin())
         kernels = self.model.kernel.matrix(vectors[[s]], vectors)[0]
         if self.d[s] == machine.y[s]:
@@ -170,9 +160,9 @@ class MarginWorking(Working):
         yield Equation(written("b"), formula, machine.b)
 
     def _width(self) -> Iterator[Block]:
-        plane, machine = self.plane, self.plane.machine
+        machine = self.machine
         linear = self.model.kernel.kind == "linear"
-        if plane.margin is None:
+        if self.margin is None:
             yield (
                 "The sigmoid kernel is not a dot product in any space, so its margin has no width."
                 if self.model.kernel.kind == "sigmoid"
@@ -181,14 +171,14 @@ class MarginWorking(Working):
         else:
             squares: Formula
             if linear:
-                squares = series(lambda f: quantity("w_f", plane.w[f]) ** 2, plane.w**2, "f")
+                squares = series(lambda f: quantity("w_f", self.w[f]) ** 2, self.w**2, "f")
             else:
                 yield "w lies in the kernel's space, where w·Xᵢ = d(Xᵢ) − b."
                 squares = weighted_sum(machine, "(w·X_i)", self.d - machine.b)
-            length = float(np.sqrt(plane.squared_length))
+            length = float(np.sqrt(self.squared_length))
             yield Equation(written("‖w‖"), sqrt(squares), length)
-            yield Equation(written("margin"), 2 / quantity("‖w‖", length), plane.margin)
-        rule = f"{vector(plane.w)}·X" if linear else "Σ yᵢ αᵢ K(Xᵢ, X)"
+            yield Equation(written("margin"), 2 / quantity("‖w‖", length), self.margin)
+        rule = f"{vector(self.w)}·X" if linear else "Σ yᵢ αᵢ K(Xᵢ, X)"
         yield Decision(
             f"d(X) = {rule} {'−' if machine.b < 0 else '+'} {number(abs(machine.b))}. A tuple "
             f"with d(X) > 0 is of class “{self.model.support.classes[machine.positive]}”."

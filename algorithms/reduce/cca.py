@@ -166,10 +166,8 @@ class CcaWorking(ProjectionWorking):
             yield Step(f"Pair {k + 1}", [said], CORRELATIONS)
             return
         u, v = map(self.after.column, fitted.names[2 * k : 2 * k + 2])
-        a, b = (
-            fitted.directions[: fitted.split, 2 * k],
-            fitted.directions[fitted.split :, 2 * k + 1],
-        )
+        a = fitted.directions[: fitted.split, 2 * k]
+        b = fitted.directions[fitted.split :, 2 * k + 1]
 
         def term(i: int) -> Formula:
             return weighted(quantity("U_i", u[i]) * quantity("V_i", v[i]), w, i)
@@ -179,7 +177,7 @@ class CcaWorking(ProjectionWorking):
             f"a{index} = {vector(a)} and b{index} = {vector(b)}.",
             Equation(written(f"ρ_{k + 1}"), mean_product, fitted.correlations[k]),
         ]
-        pair = replace(variates(fitted, self.after), first=(2 * k, 2 * k + 1))
+        pair = RowScatter("Variates", self.after, fitted.names, first=(2 * k, 2 * k + 1))
         yield Step(f"Pair {k + 1}", blocks, SCORES, lambda: pair)
 
     def _test(self) -> Step:
@@ -190,20 +188,13 @@ class CcaWorking(ProjectionWorking):
         blocks: list[Block] = [Equation(written("Λ"), wilks, test["Wilks' Λ"])]
         if rho[0] < 1 - 1e-8 and wilks.value > 1e-300:
             p, q = quantity("p", fitted.ranks[0]), quantity("q", fitted.ranks[1])
-            chi_square = -(
-                (n - 1 - (p + q + 1) / 2) * function("ln", np.log, quantity("Λ", wilks.value))
-            )
+            logarithm = function("ln", np.log, quantity("Λ", wilks.value))
+            chi_square = -((n - 1 - (p + q + 1) / 2) * logarithm)
             blocks.append(Equation(written("χ^2"), chi_square, test["χ²"]))
         verdict = "the groups are related" if test["p"] < 0.05 else "this could be chance"
         freedom = counted(test["df"], "degree")
-        blocks.append(
-            Decision(f"On {freedom} of freedom, p = {number(test['p'])}: at 5%, {verdict}.")
-        )
-        return Step("Bartlett's test", blocks, CORRELATIONS)
-
-
-def variates(fitted: CanonicalVariates, after: Table) -> RowScatter:
-    return RowScatter("Variates", after, fitted.names)
+        decision = Decision(f"On {freedom} of freedom, p = {number(test['p'])}: at 5%, {verdict}.")
+        return Step("Bartlett's test", [*blocks, decision], CORRELATIONS)
 
 
 def _present(
@@ -217,15 +208,13 @@ def _present(
     loadings = cross_products(centred, scores) / np.sqrt(n)
     in_first = np.arange(len(lengths)) < split
     own_loadings = np.where(in_first[:, None], loadings[:, 0::2], loadings[:, 1::2])
+    weights = fitted.directions[:, 0::2] + fitted.directions[:, 1::2]
     numbers = [str(k + 1) for k in range(pairs)]
     columns: dict[str, Any] = {
         "attribute": encoder.names,
         "group": tuple("X" if first else "Y" for first in in_first),
         **named_columns([f"loading {k}" for k in numbers], own_loadings),
-        **named_columns(
-            [f"weight {k}" for k in numbers],
-            fitted.directions[:, 0::2] + fitted.directions[:, 1::2],
-        ),
+        **named_columns([f"weight {k}" for k in numbers], weights),
     }
     test = bartlett(fitted, n)
     values: dict[str, Scalar] = {
@@ -237,14 +226,12 @@ def _present(
     first, second = ([a.name for a in group] for group in groups(before, params))
     notes = [f"X: {listed(first, 4)}. Y: {listed(second, 4)}.", *encoder.notes]
     if params["first"] is None and params["second"] is None:
-        notes.insert(
-            1,
-            Caution("The groups are the two halves of the features. Name others in the settings."),
-        )
+        said = "The groups are the two halves of the features. Name others in the settings."
+        notes.insert(1, Caution(said))
     grouped = {*first, *second}
     if unused := [a.name for a in before.features() if a.name not in grouped]:
         notes.append(f"In neither group, and so left out: {listed(unused)}.")
-    figures: dict[str, Figure] = {SCORES: variates(fitted, after)}
+    figures: dict[str, Figure] = {SCORES: RowScatter("Variates", after, fitted.names)}
     listing = {"pair": np.arange(1, len(rho) + 1), "correlation": rho, **test}
     tables = {
         CORRELATIONS: ColumnTable("Correlations", dict(listing), COMPONENT),

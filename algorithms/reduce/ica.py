@@ -92,9 +92,7 @@ def fit_ica(data: Table, params: Params, ctx: Context) -> IndependentComponents:
     spreads, counting = np.sqrt(variances[:most]), weights > 0
     weights = weights[counting]
     white = product(centred, axes / spreads)[counting] / np.sqrt(weights)[:, None]
-    rotation, changes = fast_ica(
-        white, weights / weights.sum(), params["seed"], ctx.child(0.2, 1.0)
-    )
+    rotation, changes = fast_ica(white, weights / weights.sum(), params["seed"], ctx.child(0.2))
     order = np.argsort(-np.abs(excess_kurtosis(white @ rotation.T, weights)), kind="stable")
     mixing, unmixing = (axes * spreads) @ rotation[order].T, (axes / spreads) @ rotation[order].T
     flips, names = signs(mixing), numbered(data, "IC", len(order))
@@ -138,16 +136,14 @@ class IcaWorking(ProjectionWorking):
 
     def _rotation(self) -> Step:
         changes, rounds = self.fitted.changes, counted(len(self.fitted.changes), "round")
+        verb = "stop" if self.fitted.settled else "are still"
+        turns = list(enumerate(changes, 1))
         blocks: list[Block] = [
             "A mixture is closer to Gaussian than its sources, so seek the least Gaussian "
             "directions. From a random start, each round sets w ← mean(z·tanh(wᵀz)) − "
             "mean(1 − tanh²(wᵀz))·w, and then puts the directions back at right angles.",
-            Decision(
-                f"They {'stop' if self.fitted.settled else 'are still'} turning after {rounds}."
-            ),
-            Grid.of(
-                ("Round", "Largest turn, 1 − |cos|"), len(changes), lambda i: (i + 1, changes[i])
-            ),
+            Decision(f"They {verb} turning after {rounds}."),
+            Grid.first(("Round", "Largest turn, 1 − |cos|"), turns),
         ]
         return Step("Rotate by FastICA", blocks, SCORES)
 
@@ -200,9 +196,8 @@ def _present(
     notes = [*encoder.notes, "Sources have variance 1, and the least Gaussian comes first."]
     gaussian = [name for name, k in zip(names, kurtosis, strict=True) if _gaussian(k, n)]
     if len(gaussian) > 1:
-        notes.insert(
-            0, Caution(f"{listed(gaussian)} are nearly Gaussian, so they may still be mixed.")
-        )
+        said = f"{listed(gaussian)} are nearly Gaussian, so they may still be mixed."
+        notes.insert(0, Caution(said))
     if not fitted.settled:
         notes.insert(0, Caution(f"Not settled after {MOST_ROUNDS} rounds. Try fewer components."))
     figures: dict[str, Figure] = {

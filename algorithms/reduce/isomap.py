@@ -22,7 +22,7 @@ from algorithms.core.show.vectors import squared_distance
 from algorithms.core.show.working import ROW, Block, Decision, Equation, Step, Subject
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.embedding import embedded, graph_view
-from algorithms.reduce.common.model import check_pairs, components_setting, numbered
+from algorithms.reduce.common.model import components_setting, numbered
 from algorithms.reduce.common.neighbours import (
     distinct_rows,
     links_of,
@@ -32,9 +32,9 @@ from algorithms.reduce.common.neighbours import (
     sparse_rows,
 )
 from algorithms.reduce.common.spectral import (
-    MAX_ROWS,
     Spectral,
     SpectralWorking,
+    check_spectral,
     decompose,
     spectrum,
 )
@@ -163,9 +163,8 @@ class IsomapWorking(SpectralWorking):
         length = sqrt(squared_distance("x_f", fitted.points[i], "y_f", fitted.points[j]))
         joined = f"The graph has {counted(len(fitted.links), 'link')}, and is in one piece."
         if fitted.bridges:
-            joined = (
-                f"The graph falls into {fitted.bridges + 1:,} parts, joined where they are closest."
-            )
+            parts = counted(fitted.bridges + 1, "part")
+            joined = f"The graph falls into {parts}, joined where they are closest."
         blocks: list[Block] = [
             f"Link each row to its {fitted.neighbours} nearest. A link is as long as the distance:",
             Equation(written("d(@, @)", self._name(i), self._name(j)), length, fitted.lengths[0]),
@@ -182,13 +181,11 @@ class IsomapWorking(SpectralWorking):
         points, end = self.fitted.points, path[-1]
         hops = np.linalg.norm(np.diff(points[path], axis=0), axis=1)
         length = series(lambda k: quantity("d_k", hops[k]), hops, "links")
-        straight = np.linalg.norm(points[end] - points[start])
+        straight = number(np.linalg.norm(points[end] - points[start]))
         blocks: list[Block] = [
             f"The shortest path to the furthest row runs through {listed(map(self._name, path))}.",
             Equation(written("G(@, @)", self._name(start), self._name(end)), length, along[end]),
-            Decision(
-                f"The straight line is {number(straight)} long. Isomap keeps the path's length."
-            ),
+            Decision(f"The straight line is {straight} long. Isomap keeps the path's length."),
         ]
         lit = [Subject(ROW, int(key)) for key in self.before.row_ids[self.fitted.rows[path]]]
         return Step("Distances along the graph", blocks, graph_view(self.before), highlight=lit)
@@ -227,7 +224,7 @@ ISOMAP = Transformer(
     "Dimensionality Reduction (2000)",
     parameters=(components_setting(2), neighbours_setting(8), scale_setting("auto")),
     example=Example("swiss_roll", {}, {"eigenvalue_1": 119834.8, "eigenvalue_2": 5271.781}),
-    check=lambda data, params: check_pairs(data, MAX_ROWS, "holds a matrix of all pairs of rows"),
+    check=check_spectral,
     fit=fit_isomap,
     present=_present,
 )

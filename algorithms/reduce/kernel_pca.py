@@ -18,11 +18,11 @@ from algorithms.core.show.vectors import SHOWN
 from algorithms.core.show.working import Block, Equation, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.embedding import embedded
-from algorithms.reduce.common.model import check_pairs, components_setting, numbered
+from algorithms.reduce.common.model import components_setting, numbered
 from algorithms.reduce.common.spectral import (
-    MAX_ROWS,
     Spectral,
     SpectralWorking,
+    check_spectral,
     decompose,
     spectrum,
 )
@@ -97,7 +97,7 @@ KERNEL_PCA = Transformer(
     "Problem (1998)",
     parameters=(components_setting(2), *KERNEL_SETTINGS, scale_setting("auto")),
     example=Example("rings", {"sigma": 1}, {"eigenvalue_1": 22.32335, "eigenvalue_2": 9.643980}),
-    check=lambda data, params: check_pairs(data, MAX_ROWS, "holds a matrix of all pairs of rows"),
+    check=check_spectral,
     fit=fit_kernel_pca,
     present=_present,
 )

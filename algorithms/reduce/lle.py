@@ -162,8 +162,6 @@ def fit_lle(data: Table, params: Params, ctx: Context) -> LocallyLinear:
 
 @stored("lle-working")
 class LleWorking(RowWorking):
-    before: Table
-    after: Table
     fitted: LocallyLinear
 
     def steps(self) -> Iterator[Step]:
@@ -192,26 +190,21 @@ class LleWorking(RowWorking):
         near, rows = fitted.points[found], fitted.rows[found]
         distances = np.linalg.norm(near - x, axis=1)
         error = squared_distance("x_f", x, "blend_f", weights @ near)
+        neighbours = list(zip(map(data.row_name, rows), distances, weights, strict=True))
         blocks: list[Block] = [
             f"The weights add up to 1, and blend the {len(found)} nearest rows into "
             f"{vector(weights @ near)}, as close as they can come to x = {vector(x)}.",
             Equation(written("error"), error, fitted.errors()[i]),
-            Grid.of(
-                ("Neighbour", "Distance", "Weight w"),
-                len(found),
-                lambda j: (data.row_name(rows[j]), distances[j], weights[j]),
-            ),
+            Grid.first(("Neighbour", "Distance", "Weight w"), neighbours),
         ]
         lit = [Subject(ROW, int(key)) for key in data.row_ids[[position, *rows]]]
-        yield replace(
-            self.row_step("Blend {} from its neighbours", position, blocks), highlight=lit
-        )
+        title = f"Blend {data.row_name(position)} from its neighbours"
+        yield Step(title, blocks, SCORES, highlight=lit)
         blocks = ["The same weights, on the neighbours' new coordinates, land beside the row."]
         for k, name in enumerate(fitted.names[: WORKED - 1]):
             y = fitted.coordinates[found, k]
-            blocks.append(
-                Equation(written("blend of @", name), dot("w_j", weights, "y_j", y), weights @ y)
-            )
+            blend = dot("w_j", weights, "y_j", y)
+            blocks.append(Equation(written("blend of @", name), blend, weights @ y))
         yield self.row_step("Place {}", position, [*blocks, self.becomes(fitted.names, position)])
 
 

@@ -14,7 +14,7 @@ from algorithms.core.data.arrays import Floats, Ints, chunks, take_rows
 from algorithms.core.data.encoder import fit_encoder, scale_setting
 from algorithms.core.data.hidden_labels import HIDE, hidden_rows, with_labels
 from algorithms.core.data.table import MISSING, Table
-from algorithms.core.show.formula import Formula, quantity, series
+from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, number, percent
 from algorithms.core.show.vectors import SHOWN, vector
@@ -145,14 +145,7 @@ class SdaWorking(DiscriminantWorking):
     def component_steps(self, k: int) -> Iterator[Step]:
         fitted, name = self.fitted, self.fitted.names[k]
         z, a, sizes = self.after.column(name), fitted.directions[:, k], fitted.sizes
-        centres = fitted.means @ a
-        middle = sizes @ centres / sizes.sum()
-
-        def term(i: int) -> Formula:
-            gap = quantity("m_i", centres[i]) - quantity("m", middle)
-            return quantity("n_i", sizes[i]) * gap**2
-
-        between = series(term, sizes * (centres - middle) ** 2)
+        middle = sizes @ (fitted.means @ a) / sizes.sum()
         total = quantity("Σ_labelled (z − m)^2", ((z[fitted.labelled] - middle) ** 2).sum())
         rough = quantity("Σ_links (z_i − z_j)^2", (np.diff(z[fitted.links]) ** 2).sum())
         below = total + quantity("α", fitted.alpha) * rough
@@ -161,7 +154,7 @@ class SdaWorking(DiscriminantWorking):
         blocks: list[Block] = [
             f"Solving Sʙ a = λ(Sₜ + αXLXᵀ + βI)a gives a = {vector(a)}. Along it, class i has "
             "the mean mᵢ, and all the labelled rows the mean m.",
-            Equation(written("λ"), between / below, fitted.eigenvalues[k]),
+            Equation(written("λ"), self.between_along(a) / below, fitted.eigenvalues[k]),
         ]
         yield Step(f"The direction {name}", blocks, SCORES)
 

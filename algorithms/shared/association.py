@@ -1,7 +1,5 @@
 """How strongly one attribute goes with each of many others, whatever their kinds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -107,6 +105,5 @@ def _between_groups(matrix: Floats, codes: Ints, weights: Floats) -> Floats:
         np.bincount(cells, each.ravel(), len(matrix) * groups).reshape(-1, groups)
         for each in (weights * deviations, weights)
     )
-    return np.array(
-        [(sums * ratio(sums, sizes)).sum(axis=1), (weights * deviations**2).sum(axis=1)]
-    )
+    between = (sums * ratio(sums, sizes)).sum(axis=1)
+    return np.array([between, (weights * deviations**2).sum(axis=1)])

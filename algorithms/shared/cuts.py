@@ -1,7 +1,5 @@
 """Where to cut a numeric attribute: equal width, equal frequency, and entropy."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -64,12 +62,11 @@ def cuts_near(of: Tally, ends: Floats) -> Floats:
     them all."""
     middles = np.cumsum(of.counts) - of.counts / 2
     values = of.values
-    return np.array(
-        [
-            midpoint(values[i - 1], values[i]) if 0 < i < len(values) else (i - 0.5) * math.inf
-            for i in middles.searchsorted(ends, "right")
-        ]
-    )
+    cuts = [
+        midpoint(values[i - 1], values[i]) if 0 < i < len(values) else (i - 0.5) * math.inf
+        for i in middles.searchsorted(ends, "right")
+    ]
+    return np.array(cuts)
 
 
 def equal_frequency_cuts(of: Tally, bins: int) -> Floats:
@@ -105,9 +102,8 @@ def best_cuts(impurities: Floats, starts: Ints | None = None) -> Ints:
     if starts is None:
         return (impurities <= impurities.min(axis=-1, keepdims=True) + TIE).argmax(axis=-1)
     lengths = np.concatenate([starts[1:], [len(impurities)]]) - starts
-    (best,) = (
-        impurities <= np.minimum.reduceat(impurities, starts).repeat(lengths) + TIE
-    ).nonzero()
+    least = np.minimum.reduceat(impurities, starts).repeat(lengths)
+    (best,) = (impurities <= least + TIE).nonzero()
     return best[best.searchsorted(starts)] - starts
 
 

@@ -33,8 +33,9 @@ def unit_directions(vectors: Floats) -> Floats:
     return vectors * signs(vectors) / np.linalg.norm(vectors, axis=0)
 
 
-def mean_of(points: Floats, weights: Floats) -> Floats:
-    """Measured from one of the rows, so that a constant column's mean is exactly its value."""
+def deviations(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The mean, and the points centred in place and weighted, so that YᵀY is their scatter."""
+    # Measured from one of the rows, so that a constant column's mean is exactly its value.
     origin, total = points[weights.argmax()], np.zeros(points.shape[1])
     size = np.zeros_like(total)
     for rows in chunks(len(points), CELLS_AT_ONCE // points.shape[1]):
@@ -43,12 +44,7 @@ def mean_of(points: Floats, weights: Floats) -> Floats:
         size += weights[rows] @ np.abs(offsets)
     mean = origin + total / weights.sum()
     # The mean of z-scores is 0, not the rounding error that they add up to.
-    return np.where(np.abs(mean) > 1e-12 * size / weights.sum(), mean, 0.0)
-
-
-def deviations(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """The mean, and the points centred in place and weighted, so that YᵀY is their scatter."""
-    mean = mean_of(points, weights)
+    mean = np.where(np.abs(mean) > 1e-12 * size / weights.sum(), mean, 0.0)
     points -= mean
     stop_if_cancelled()
     points *= np.sqrt(weights)[:, None]

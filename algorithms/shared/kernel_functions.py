@@ -12,6 +12,7 @@ from algorithms.core.show.formula import Formula, function, quantity
 from algorithms.core.show.text import number
 from algorithms.core.show.vectors import dot, squared_distance
 from algorithms.core.storage.stored import stored
+from algorithms.shared.neighbours.euclidean import squared_lengths
 
 KERNELS = {"linear": "linear", "polynomial": "polynomial", "rbf": "RBF", "sigmoid": "sigmoid"}
 KERNEL_SETTINGS = (
@@ -66,7 +67,7 @@ class Kernel:
 
         def right(some: Floats) -> Floats:
             y = some - points[0]
-            return np.column_stack([2 * y, -np.einsum("ij,ij->i", y, y), -np.ones(len(y))])
+            return np.column_stack([2 * y, -squared_lengths(y), -np.ones(len(y))])
 
         return partial(self._gaussian, points[0], by_rows(right, points))
 
@@ -74,7 +75,7 @@ class Kernel:
         """−‖x − y‖² = 2 x·y − ‖y‖² − ‖x‖² comes from one matrix product."""
         x = rows - origin
         with np.errstate(over="ignore"):
-            values = np.column_stack([x, np.ones(len(x)), np.einsum("ij,ij->i", x, x)]) @ right.T
+            values = np.column_stack([x, np.ones(len(x)), squared_lengths(x)]) @ right.T
             values *= 0.5 / self.sigma**2
             values[values > 0] = 0
             return np.exp(values, out=values)
@@ -98,9 +99,8 @@ class Kernel:
         if self.kind == "polynomial":
             return (product + 1) ** quantity("h", self.h)
         if self.kind == "sigmoid":
-            return function(
-                "tanh", np.tanh, quantity("κ", self.kappa) * product - quantity("δ", self.delta)
-            )
+            kappa, delta = quantity("κ", self.kappa), quantity("δ", self.delta)
+            return function("tanh", np.tanh, kappa * product - delta)
         return product
 
     @property
@@ -116,7 +116,7 @@ class Kernel:
 
 def fit_kernel(points: Floats, params: Params, weights: Floats | None = None) -> Kernel:
     def mean_square(vectors: Floats) -> float:
-        return float(np.average(np.einsum("ij,ij->i", vectors, vectors), weights=weights))
+        return float(np.average(squared_lengths(vectors), weights=weights))
 
     shifted = by_rows(lambda some: some - points[0], points)
     shifted -= shifted.mean(axis=0) if weights is None else weights @ shifted / weights.sum()

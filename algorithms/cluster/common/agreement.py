@@ -77,13 +77,11 @@ class Agreement(Working):
 
     def steps(self) -> Iterator[Step]:
         yield self._purity_step()
-        sums = zip("SAB", ("n_{{i}j}", "a_i", "b_j"), ("{i}j", "i", "j"), self._sizes, strict=True)
-        remarks = ("in one cluster and one class", "in one cluster", "in one class")
-        blocks: list[Block] = [
-            Equation(written(left), _sum_of_pairs(symbol, over, sizes), total, f"pairs {remark}")
-            for (left, symbol, over, sizes), total, remark in zip(
-                sums, self._pair_counts, remarks, strict=False
-            )
+        cells, clusters, classes = self._sizes
+        blocks = [
+            _sum_of_pairs("S", "n_{{i}j}", "{i}j", cells, "pairs in one cluster and one class"),
+            _sum_of_pairs("A", "a_i", "i", clusters, "pairs in one cluster"),
+            _sum_of_pairs("B", "b_j", "j", classes, "pairs in one class"),
         ]
         yield Step("Against the class: pairs of rows", blocks, VIEW)
         yield Step("Against the class: adjusted Rand index", self._rand_blocks(), VIEW)
@@ -116,13 +114,10 @@ class Agreement(Working):
             Decision(f"The index is {number(index)}, where 1 is the same grouping and 0 chance."),
         ]
 
-    def _cell(self, subject: Subject) -> tuple[int, int]:
-        return divmod(subject.key, self.counts.shape[1])
-
     def explain(self, subject: Subject) -> list[Step]:
         if subject.kind != CELL:
             return []
-        i, j = self._cell(subject)
+        i, j = divmod(subject.key, self.counts.shape[1])
         group, label = group_names(self.labels)[i], self.data.classes[j]
         count = quantity("n_{{i}j}", self.counts[i, j])
         wholes = (group, "a_i", self.counts[i].sum()), (label, "b_j", self.counts[:, j].sum())
@@ -137,16 +132,17 @@ class Agreement(Working):
     def rows(self, subject: Subject) -> Ints | None:
         if subject.kind != CELL:
             return None
-        i, j = self._cell(subject)
+        i, j = divmod(subject.key, self.counts.shape[1])
         return self.data.row_ids[(groups(self.labels) == i) & (self.data.y == j)]
 
 
-def _sum_of_pairs(symbol: str, over: str, sizes: Ints) -> Formula:
+def _sum_of_pairs(left: str, symbol: str, over: str, sizes: Ints, remark: str) -> Equation:
     def term(i: int) -> Formula:
         size = quantity(symbol, sizes[i])
         return size * (size - 1) / 2
 
-    return series(term, _pairs(sizes), over)
+    pairs = _pairs(sizes)
+    return Equation(written(left), series(term, pairs, over), int(pairs.sum()), remark)
 
 
 def agreement(data: Table, labels: Ints) -> Agreement | None:

@@ -87,11 +87,9 @@ class ClusterScatter(Switchable):
             layers[:1] = self._by_density(layers[0], self.core)
         if self.centres is not None:
             layers = self._with_centres(layers, self.centres, place)
-        across = Axis(self._title(points, x, picked[0] if not flat else 0))
-        lanes = (group_names(self.labels) if self.core is not None else cluster_names(count)) or (
-            "",
-        )
-        up = Axis("", lanes) if flat else Axis(self._title(points, y, picked[1]))
+        across = Axis(self._title(points, x, 0 if flat else picked[0]))
+        lanes = cluster_names(count) if self.core is None else group_names(self.labels)
+        up = Axis("", lanes or ("",)) if flat else Axis(self._title(points, y, picked[1]))
         legend = class_legend(data) if by_class else cluster_names(count)
         # In an exercise on a plane, the nearest centre should also look the nearest.
         on_paper = points.shape[1] == 2 and self.space.encoder.scale == "none"

@@ -83,9 +83,8 @@ class NearestCluster(ClusterModel):
         called = [
             self.data.row_name(self.rows[i]) if self.centres is None else f"c{i + 1}" for i in near
         ]
-        nearest = list(
-            zip(called, [names[c] for c in self._clusters[near]], distances, strict=True)
-        )
+        clusters = [names[c] for c in self._clusters[near]]
+        nearest = list(zip(called, clusters, distances, strict=True))
         pair = np.array([point[0], self._search.rows[near[0]]])
         placed = names[self.predict(row)[0]]
         return placing_steps(self.measure, pair, self.noun, nearest, placed, self.eps)

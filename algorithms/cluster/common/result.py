@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.cluster.common import agreement as classes
-from algorithms.cluster.common import silhouettes
-from algorithms.cluster.common.agreement import cross_counts
+from algorithms.cluster.common import agreement, silhouettes
 from algorithms.cluster.common.figures import (
     CLUSTER,
     NOISE,
@@ -19,7 +17,6 @@ from algorithms.cluster.common.figures import (
 )
 from algorithms.cluster.common.model import NearestCluster, predictor_of
 from algorithms.cluster.common.settings import MAX_K
-from algorithms.cluster.common.silhouettes import Between
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Array, Floats, Ints
@@ -49,7 +46,7 @@ class Members(Working):
 def present(
     own: Result,
     scatter: ClusterScatter,
-    between: Between,
+    between: silhouettes.Between,
     model: NearestCluster | None,
     ctx: Context,
     *,
@@ -74,10 +71,10 @@ def present(
     if k > MAX_K:
         said = f"Above {MAX_K:,} clusters there are no silhouettes and no table of classes."
         result |= Result(notes=(said,))
-    elif compared := classes.agreement(data, labels):
+    elif compared := agreement.agreement(data, labels):
         result |= Result(
             values={"purity": compared.purity, "adjusted_rand": compared.adjusted_rand},
-            figures={classes.VIEW: compared.matrix()},
+            figures={agreement.VIEW: compared.matrix()},
             working=(compared,),
         )
     profiles = _profiles(scatter.space, labels, by_cluster)
@@ -114,7 +111,7 @@ def _profiles(space: Space, labels: Ints, by_cluster: Floats) -> ColumnTable:
         while name in columns:
             name += " (attribute)"
         if attribute.is_categorical:
-            counts = cross_counts(each, k, column, len(attribute.values))
+            counts = agreement.cross_counts(each, k, column, len(attribute.values))
             columns[name] = tuple(attribute.values[c.argmax()] if c.any() else None for c in counts)
             continue
         members, values, sizes = each, column, rows

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.cluster.common.figures import cluster_names
 from algorithms.core.contract.context import Context
-from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.arrays import Floats, Ints, chunks
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Axis, Bars, Lines, Plot
 from algorithms.core.show.formula import function, quantity, series
@@ -21,6 +21,11 @@ VIEW = "silhouettes"
 ALL_ROWS_UP_TO = 5000
 SAMPLE = 3000
 _BLOCK = 100
+VERDICTS = (
+    (0.7, "The clusters are compact and well apart."),
+    (0.5, "The clusters are reasonably distinct."),
+    (0.25, "The clusters touch or overlap."),
+)
 
 # The distances between two lists of row positions, as a matrix.
 Between = Callable[[Ints, Ints], Floats]
@@ -86,15 +91,8 @@ class Silhouettes(Working):
             )
         else:
             total = series(lambda i: quantity("s(o)", scores[i]), scores, "o")
-        verdict = (
-            "The clusters are compact and well apart."
-            if self.mean > 0.7
-            else "The clusters are reasonably distinct."
-            if self.mean > 0.5
-            else "The clusters touch or overlap."
-            if self.mean > 0.25
-            else "The clusters are hardly separated."
-        )
+        earned = (said for above, said in VERDICTS if self.mean > above)
+        verdict = next(earned, "The clusters are hardly separated.")
         blocks: list[Block] = [
             *self.notes,
             Equation(written("s̄"), total / n, self.mean),
@@ -137,9 +135,8 @@ def silhouettes(data: Table, labels: Ints, between: Between, ctx: Context) -> Si
 
     sums = np.empty((len(positions), len(sizes)))
     by_cluster, firsts = np.concatenate(members), counts.cumsum() - counts
-    for start in range(0, len(positions), _BLOCK):
-        ctx.progress(start / len(positions), "silhouettes")
-        rows = slice(start, start + _BLOCK)
+    for rows in chunks(len(positions), _BLOCK):
+        ctx.progress(rows.start / len(positions), "silhouettes")
         sums[rows] = np.add.reduceat(between(positions[rows], by_cluster), firsts, axis=1)
     each = np.arange(len(positions))
     a = sums[each, own] / np.where(counts > 1, counts - 1, np.nan)[own]

@@ -37,10 +37,8 @@ def _check(data: Table, params: Params) -> None:
     check_comparable(data, params)
     if params["measure"] not in (None, *TREE_ORDERS):
         check_all_pairs(data, "the Euclidean, Manhattan or supremum distance")
-    if (
-        params["measure"] in (None, "euclidean")
-        and sum(map(width_of, data.features())) > TREE_COLUMNS
-    ):
+    width = sum(map(width_of, data.features()))
+    if params["measure"] in (None, "euclidean") and width > TREE_COLUMNS:
         why = f"With over {TREE_COLUMNS} columns, every pair of rows is compared"
         check_rows(data, MAX_WIDE_ROWS, why, "fewer attributes")
     if (params["min_points"] or 0) > len(data):
@@ -78,16 +76,13 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
 
 def _notes(found: Density, k: int) -> tuple[str, ...]:
     source = "ε was read from the k-distances. " if found.trials else ""
-    notes = [f"{source}MinPts is {found.min_points}, counting the row itself."]
+    settings = f"{source}MinPts is {found.min_points}, counting the row itself."
     if k == 0:
-        notes.insert(0, Caution("No row is core, so all are noise. Raise ε or lower MinPts."))
-    elif k == 1:
-        notes.insert(
-            0, "A lower ε may split the one cluster; a higher one may find more in the noise."
-        )
-    else:
-        notes.append("A row that borders two clusters joins the first. Noise has no silhouette.")
-    return tuple(notes)
+        return Caution("No row is core, so all are noise. Raise ε or lower MinPts."), settings
+    if k == 1:
+        advice = "A lower ε may split the one cluster; a higher one may find more in the noise."
+        return advice, settings
+    return settings, "A row that borders two clusters joins the first. Noise has no silhouette."
 
 
 DBSCAN = Analysis(

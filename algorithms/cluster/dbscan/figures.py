@@ -5,9 +5,7 @@ import numpy as np
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.show.figures import Axis, Handle, Lines, Plot, Points
 from algorithms.core.show.text import counted
-from algorithms.core.show.working import (
-    ROW,
-)
+from algorithms.core.show.working import ROW
 
 CURVE = "k-distances"
 CURVE_POINTS = 2000

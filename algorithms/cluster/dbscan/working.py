@@ -15,15 +15,7 @@ from algorithms.cluster.dbscan.figures import CURVE
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.show.text import counted, exact, number, percent
-from algorithms.core.show.working import (
-    GRID_ROWS,
-    Block,
-    Decision,
-    Grid,
-    Step,
-    Subject,
-    Working,
-)
+from algorithms.core.show.working import GRID_ROWS, Block, Decision, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
 from algorithms.shared.plane import Space
 
@@ -77,16 +69,12 @@ class Density(Working):
         if count > CENTRES_SHOWN:
             said = f"Not written out: {counted(count - CENTRES_SHOWN, 'more cluster')}."
             yield Step("The other clusters", [said], VIEW)
-        kinds = self.core, ~self.core & (self.labels >= 0), self.labels < 0
-        meanings = (
-            f"at least {self.min_points} rows within ε",
-            "fewer, but within ε of a core row",
-            "neither",
+        kinds = (
+            ("core", f"at least {self.min_points} rows within ε", self.core),
+            ("border", "fewer, but within ε of a core row", ~self.core & (self.labels >= 0)),
+            ("noise", "neither", self.labels < 0),
         )
-        rows = [
-            (kind, meaning, self._set(np.flatnonzero(mask)))
-            for kind, meaning, mask in zip(self.counts, meanings, kinds, strict=True)
-        ]
+        rows = [(kind, meaning, self._set(np.flatnonzero(mask))) for kind, meaning, mask in kinds]
         noise = counted(self.counts["noise"], "row")
         verdict = Decision(f"DBSCAN finds {counted(count, 'cluster')}, and {noise} of noise.")
         yield Step("Core, border and noise", [Grid(("Kind", "Has", "Rows"), rows), verdict], VIEW)
@@ -113,12 +101,9 @@ class Density(Working):
         waves, core = self.waves[members], self.core[members]
 
         def entry(wave: int) -> tuple[object, ...]:
-            before, now = members[(waves == wave) & core], waves == wave + 1
-            return (
-                self._set(before),
-                self._set(members[now & core]),
-                self._set(members[now & ~core]),
-            )
+            expanded, reached = (waves == wave) & core, waves == wave + 1
+            masks = expanded, reached & core, reached & ~core
+            return tuple(self._set(members[mask]) for mask in masks)
 
         first = self.apart.data.row_name(members[waves.argmin()])
         heads = ("Neighbours of", "New core rows", "New border rows")
@@ -138,9 +123,8 @@ class Density(Working):
         within = gaps <= radius(self.eps)
         nearest = gaps.argsort(kind="stable")[: min(self.min_points + 1, GRID_ROWS)]
         rows = [(data.row_name(i), gaps[i], bool(within[i]), self._kind(i)) for i in nearest]
-        said = (
-            f"With {counted(within.sum(), 'row')} within ε, and MinPts = {self.min_points}, it is"
-        )
+        neighbours = counted(within.sum(), "row")
+        said = f"With {neighbours} within ε, and MinPts = {self.min_points}, it is"
         if core[row]:
             said += f" a core row of cluster {own + 1}."
         elif own >= 0:

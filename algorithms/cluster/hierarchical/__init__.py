@@ -86,12 +86,11 @@ def _notes(tree: Hierarchy, merges: int, height: float | None) -> tuple[str, ...
     if height is not None:
         notes.append(f"The cut is at {exact(height)}. Clear the cut height to go by k again.")
     elif 0 < merges < len(heights) and np.isclose(heights[merges - 1], heights[merges], TIE, 0):
-        notes.append(
-            Caution(
-                f"Merges tie at {number(heights[merges])}, so no level cut gives this k, and the "
-                "order of the rows decides the clusters."
-            )
+        said = (
+            f"Merges tie at {number(heights[merges])}, so no level cut gives this k, and the "
+            "order of the rows decides the clusters."
         )
+        notes.append(Caution(said))
     if (np.diff(heights) < -AT_THE_LIMIT * heights[1:]).any():
         notes.append("Some merges are lower than earlier ones, as centroid linkage allows.")
     return (*notes, "Of pairs that are equally close, that with the earliest rows merges first.")

@@ -25,7 +25,7 @@ class Clusters:
 
     def __init__(self, apart: Dissimilarity, linkage: str, ctx: Context) -> None:
         rows, n = apart.everyone, len(apart.data)
-        self.remaining, self._sizes, self._linkage, self._ctx = rows, np.ones(n), linkage, ctx
+        self.remaining, self._sizes, self._linkage = rows, np.ones(n), linkage
         self._starts = rows * n - (rows + 1) * (rows + 2) // 2
         self._distances = np.empty(n * (n - 1) // 2)
         self._bound = np.full(n, np.inf)

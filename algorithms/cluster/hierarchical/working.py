@@ -10,7 +10,7 @@ from algorithms.cluster.common.dissimilarity import Dissimilarity
 from algorithms.cluster.common.working import point, row_set
 from algorithms.cluster.hierarchical.algorithm import ON_MEANS, Clusters, Hierarchy
 from algorithms.cluster.hierarchical.figures import NODE, VIEW, Dendrogram
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.context import UNWATCHED
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.show.formula import Formula, function, quantity, series, sqrt
@@ -55,20 +55,22 @@ class HierarchicalWorking(Working):
         return len(self._tree) <= MATRIX_ROWS
 
     def steps(self) -> Iterator[Step]:
-        count = len(self._tree.heights)
+        tree, count = self._tree, len(self._tree.heights)
         said = f"Each row starts as a cluster. Two clusters are apart by {MEANINGS[self.linkage]}."
         yield self.apart.step(VIEW, said)
         if self._tiny:
             yield from self._matrix_steps()
         else:
-            early = self._merges_grid(range(MERGES_SHOWN))
+            first = enumerate(tree.children[:MERGES_SHOWN])
+            rows = [(t + 1, *map(self._name, pair), tree.heights[t]) for t, pair in first]
+            early = Grid(("Merge", "Joins", "and", "At"), rows)
             said = f"With more than {MATRIX_ROWS} rows the matrices are not written out."
             yield Step(f"The first of {count:,} merges", [said, early], VIEW)
             yield from map(self._merge_step, range(count - MERGES_SHOWN, count))
         yield self._cut_step()
 
     def _matrix_steps(self) -> Iterator[Step]:
-        clusters, n = Clusters(self.apart, self.linkage, Context()), len(self._tree)
+        clusters, n = Clusters(self.apart, self.linkage, UNWATCHED), len(self._tree)
         node_of = list(range(n))
         for t in range(n - 1):
             rows = clusters.remaining
@@ -78,26 +80,20 @@ class HierarchicalWorking(Working):
             cells = [(names[r], *lines[r], *[None] * (len(rows) - 1 - r)) for r in range(len(rows))]
             grid = Grid(("", *names[:-1]), cells[1:], [int(rows.searchsorted(j)) - 1])
             tied = (np.concatenate(lines) <= height * (1 + TIE)).sum() > 1
-            said = (
-                f"{self._name(node_of[i])} and {self._name(node_of[j])} are closest, at "
-                f"{number(height)}, so they merge."
-            )
+            left, right = self._name(node_of[i]), self._name(node_of[j])
+            said = f"{left} and {right} are closest, at {number(height)}, so they merge."
             if tied:
                 said += " A tie goes to the earliest rows."
             so_far = partial(replace, self.dendrogram, merges=t + 1, cut=None)
-            lit = [Subject(NODE, n + t)]
-            yield Step(
-                f"Merge {t + 1}: the closest pair", [Decision(said), grid], VIEW, so_far, lit
-            )
+            lit, title = [Subject(NODE, n + t)], f"Merge {t + 1}"
+            yield Step(f"{title}: the closest pair", [Decision(said), grid], VIEW, so_far, lit)
             clusters.merge(i, j, height)
             node_of[i] = n + t
             others = clusters.remaining[clusters.remaining != i]
             found = zip(others, clusters.between(i, others), strict=True)
             if blocks := [self._linkage(n + t, node_of[row], value) for row, value in found]:
                 blocks[1:] = (replace(each, show_symbols=False) for each in blocks[1:])
-                yield Step(
-                    f"Merge {t + 1}: distances to the new cluster", blocks, VIEW, so_far, lit
-                )
+                yield Step(f"{title}: distances to the new cluster", blocks, VIEW, so_far, lit)
 
     def _linkage(self, left: int, right: int, value: float) -> Equation:
         """By the linkage's definition, from the rows themselves."""
@@ -125,11 +121,6 @@ class HierarchicalWorking(Working):
             gaps = np.sort(gaps)[:5] if word == "min" else np.sort(gaps)[-5:]
         extreme: Formula = function(word, lambda *each: pick(each), *gaps)
         return Equation(named, extreme.called(f"{word} d(p, q)"), value, remark)
-
-    def _merges_grid(self, merges: range) -> Grid:
-        tree = self._tree
-        rows = [(t + 1, *map(self._name, tree.children[t]), tree.heights[t]) for t in merges]
-        return Grid(("Merge", "Joins", "and", "At"), rows)
 
     def _merge_step(self, t: int) -> Step:
         tree = self._tree

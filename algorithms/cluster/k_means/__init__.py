@@ -8,7 +8,6 @@ from algorithms.cluster.common.result import present
 from algorithms.cluster.common.settings import K, check_k, check_varied, given_start
 from algorithms.cluster.common.sweep import SWEEP, sweep, with_sweep
 from algorithms.cluster.k_means.algorithm import DEFAULTS, best_run
-from algorithms.cluster.k_means.figures import rounds_table
 from algorithms.cluster.k_means.working import KMeansWorking, how_started
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Analysis, Example
@@ -17,7 +16,7 @@ from algorithms.core.contract.result import Caution, Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import check_encodable, scale_setting
 from algorithms.core.data.table import Table
-from algorithms.core.show.result_table import ColumnTable as ColumnTable
+from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number
 from algorithms.shared.measures import VectorMeasure
 from algorithms.shared.neighbours.blocks import distances
@@ -39,18 +38,18 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     rounds, converged = len(run.moved), not run.moved[-1]
     notes = [f"{chosen} A tie goes to the cluster with the lowest number."]
     if not converged:
-        notes.insert(
-            0, Caution(f"Rows were still moving after {counted(rounds, 'round')}: allow more.")
-        )
+        said = f"Rows were still moving after {counted(rounds, 'round')}: allow more."
+        notes.insert(0, Caution(said))
     if space.encoder.scale != "none":
         notes.append("The squared error and the silhouettes are measured on the scaled values.")
     working = KMeansWorking(
         space, run.start, chosen, run.rounds, run.moved, run.errors, run.labels, run.centres
     )
+    history = {"round": np.arange(1, rounds + 1), "rows moved": run.moved, "sse": run.errors}
     own = Result(
         headline={"Squared error": number(run.sse), "Rounds": f"{rounds:,}"},
         values={"sse": run.sse, "k": params["k"], "rounds": rounds, "converged": converged},
-        tables={"rounds": rounds_table(run)},
+        tables={"rounds": ColumnTable("Rounds", dict(history))},
         notes=(*notes, *space.encoder.notes),
         working=(working,),
     )

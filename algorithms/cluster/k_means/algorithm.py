@@ -63,9 +63,8 @@ def k_means(points: Floats, start: Ints, max_rounds: int, ctx: Context) -> Run:
         ctx.progress(len(moved) / (len(moved) + 20))
         moved.append(clusters.assign_to_nearest_centres())
         refills = clusters.refill_empty()
-        clusters.move_centres_to_means()
+        savings.append(clusters.move_centres_to_means())
         moved[-1] = max(moved[-1], len(refills))
-        savings.append(clusters.take_saving())
         if len(rounds) < ROUNDS_KEPT:
             rounds.append(Round(clusters.centres, clusters.sizes.copy(), refills))
     # Each round's error is the last one's plus what later rounds saved: one pass serves them all.
@@ -96,18 +95,16 @@ class _Clusters:
         unsure = np.flatnonzero(self._safe_until <= self._travelled)
         if len(unsure) > ALL_FROM * len(self.points):
             unsure = self._everyone
-        labels, margins = self._nearest(unsure)
+        if self._single:
+            labels, margins = self._single.nearest(unsure, self.centres)
+        else:
+            labels, margins = nearest(self.points[unsure], self.centres)
         at = slice(None) if unsure is self._everyone else unsure
         self._safe_until[at] = np.add(margins, self._travelled, out=margins)
         changed = np.flatnonzero(labels != self.labels[at])
         for span in cached_spans(len(changed), max(self.centres.shape)):
             self._move(unsure[changed[span]], labels[changed[span]])
         return len(changed)
-
-    def _nearest(self, rows: Ints) -> tuple[Ints, Floats]:
-        if self._single:
-            return self._single.nearest(rows, self.centres)
-        return nearest(self.points[rows], self.centres)
 
     def refill_empty(self) -> Ints:
         """An empty cluster takes the point that is furthest from its centre and not alone."""
@@ -123,19 +120,16 @@ class _Clusters:
             refills.append((cluster, row[0]))
         return np.array(refills, np.int64).reshape(-1, 2)
 
-    def move_centres_to_means(self) -> None:
+    def move_centres_to_means(self) -> float:
+        """Returns how far the squared error has fallen in this round."""
         if self._is_small:
             # Running sums keep a trace of points that have left, which a hand exercise would show.
             self._sums = self._members(self.labels) @ self.points
         means = self._sums / self.sizes[:, None]
         steps = squared_lengths(means - self.centres)
-        self._saving += float(self.sizes @ steps)
+        saving, self._saving = self._saving + float(self.sizes @ steps), 0.0
         self._travelled += float(np.sqrt(np.sort(steps)[-2:]).sum())
         self.centres = means
-
-    def take_saving(self) -> float:
-        """How far the squared error has fallen since the last call."""
-        saving, self._saving = self._saving, 0.0
         return saving
 
     def _members(self, labels: Ints) -> Floats:
@@ -185,8 +179,7 @@ def best_run(
     if start is not None:
         if len(np.unique(points[start], axis=0)) < k:
             starting_rows(points, k, "random", rng)  # refuses if too few rows are distinct
-        run = k_means(points, start, params["max_rounds"], ctx.child(doing="clustering"))
-        return run, 0
+        return k_means(points, start, params["max_rounds"], ctx.child(doing="clustering")), 0
     affordable = RESTART_BUDGET // (len(points) * (points.shape[1] + 10) * k)
     restarts = params["restarts"] or int(np.clip(affordable, 2, 10))
 

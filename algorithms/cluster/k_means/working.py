@@ -1,6 +1,7 @@
 """The working of k-means: distances, assignment and new centres, round by round."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -77,9 +78,6 @@ class KMeansWorking(Working):
     def _tiny(self) -> bool:
         return len(self.labels) <= GRID_ROWS
 
-    def _first_rows(self) -> Floats:
-        return self.space.points(np.arange(min(len(self.labels), GRID_ROWS)))
-
     def _before(self, index: int) -> Floats:
         return self.rounds[index - 1].centres if index else self.space.points(self.start)
 
@@ -90,17 +88,14 @@ class KMeansWorking(Working):
             labels[row : row + 1] = cluster
         return labels
 
-    def _figure(self, index: int, moved: bool) -> Callable[[], ClusterScatter]:
-        def draw() -> ClusterScatter:
-            labels, before = self._assigned(self.space.points(), index), self._before(index)
-            centres = (self.rounds[index].centres, before) if moved else (before, None)
-            return ClusterScatter("Clusters", self.space, labels, *centres)
-
-        return draw
+    def _figure(self, index: int, moved: bool) -> ClusterScatter:
+        labels, before = self._assigned(self.space.points(), index), self._before(index)
+        centres = (self.rounds[index].centres, before) if moved else (before, None)
+        return ClusterScatter("Clusters", self.space, labels, *centres)
 
     def steps(self) -> Iterator[Step]:
         yield self._start_step()
-        points = self._first_rows()
+        points = self.space.points(np.arange(min(len(self.labels), GRID_ROWS)))
         for index in range(len(self.rounds)):
             yield self._assignment_step(points, index)
             if self.moved[index]:
@@ -121,12 +116,8 @@ class KMeansWorking(Working):
         scaled = "" if encoder.scale == "none" else f", after {encoder.scale} scaling"
         said = f"{self.chosen} Distances are Euclidean, over {listed(encoder.names, 5)}{scaled}."
         unassigned = np.full(len(self.labels), -1, np.int8)
-        return Step(
-            "The starting centres",
-            [said, grid],
-            VIEW,
-            lambda: ClusterScatter("Clusters", self.space, unassigned, centres),
-        )
+        figure = partial(ClusterScatter, "Clusters", self.space, unassigned, centres)
+        return Step("The starting centres", [said, grid], VIEW, figure)
 
     def _assignment_step(self, points: Floats, index: int) -> Step:
         data, centres = self.space.data, self._before(index)
@@ -140,10 +131,8 @@ class KMeansWorking(Working):
         grid = assignment_grid(data, heads, table, labels, changed)
         # The worked distance is one that matters: a row that moves, or else one that is no centre.
         i = int(changed[0] if len(changed) else (table.min(axis=1) > 0).argmax())
-        blocks: list[Block] = [
-            _distance(data.row_name(i), points[i], centres, int(labels[i])),
-            grid,
-        ]
+        worked = _distance(data.row_name(i), points[i], centres, int(labels[i]))
+        blocks: list[Block] = [worked, grid]
         blocks += (
             f"No row is nearest to c{cluster + 1}, so its cluster takes {data.row_name(row)}, "
             "the row furthest from its own centre."
@@ -152,7 +141,7 @@ class KMeansWorking(Working):
         asks = [Which.whether("Does k-means stop here?", not self.moved[index])] if index else []
         blocks.append(Decision(self._assignment_verdict(points, index, changed), asks))
         title = f"Round {index + 1}: assign each row to its nearest centre"
-        return Step(title, blocks, VIEW, self._figure(index, moved=False))
+        return Step(title, blocks, VIEW, partial(self._figure, index, moved=False))
 
     def _assignment_verdict(self, points: Floats, index: int, changed: Sequence[int]) -> str:
         if not self.moved[index]:
@@ -181,7 +170,7 @@ class KMeansWorking(Working):
             blocks.append(self._centres_grid(after.centres, after.sizes))
             blocks.append(Decision(f"The squared error is now {number(self.errors[index])}."))
         title = f"Round {index + 1}: move each centre to the mean of its cluster"
-        return Step(title, blocks, VIEW, self._figure(index, moved=True))
+        return Step(title, blocks, VIEW, partial(self._figure, index, moved=True))
 
     def _centres_grid(self, centres: Floats, sizes: Ints) -> Grid:
         names = self.space.encoder.names

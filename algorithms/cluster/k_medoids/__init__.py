@@ -18,7 +18,7 @@ from algorithms.cluster.k_medoids.algorithm import (
     clara,
     nearest_to_means,
 )
-from algorithms.cluster.k_medoids.figures import medoid_table, swap_table
+from algorithms.cluster.k_medoids.figures import medoid_scatter, medoid_table, swap_table
 from algorithms.cluster.k_medoids.working import (
     ClaraWorking,
     Medoids,
@@ -35,14 +35,9 @@ from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
-from algorithms.core.show.result_table import ColumnTable as ColumnTable
 from algorithms.core.show.text import counted, listed, number
-from algorithms.core.show.working import ROW as ROW
 from algorithms.shared.measures import MEASURE, H
-from algorithms.shared.neighbours.euclidean import first_least as first_least
-from algorithms.shared.neighbours.euclidean import squared_errors as squared_errors
 from algorithms.shared.plane import Space
-from algorithms.shared.ties import TIE as TIE
 
 CLARA_ABOVE = 5000
 MAX_PAM_ROWS = 10_000
@@ -145,7 +140,8 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     own = first | own | Result(working=(found,))
     # A medoid is in its own cluster, even if the measure puts it at 0 from another.
     model = NearestCluster("medoid", apart.measure, data, labels, medoids, medoids)
-    result = present(own, found.scatter(), search.between, model, main.child(0.9))
+    scatter = medoid_scatter(space, labels, medoids, None)
+    result = present(own, scatter, search.between, model, main.child(0.9))
     result |= apart.named(notes)
     if not params["sweep"]:
         return result

@@ -1,13 +1,12 @@
 """Partitioning Around Medoids (Han, Kamber and Pei, figure 10.5), and CLARA for large data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from algorithms.cluster.common.dissimilarity import Dissimilarity
-from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import CACHED_CELLS, Floats, Ints, chunks
 from algorithms.core.storage.stored import stored
@@ -92,34 +91,27 @@ def best_pam(
     n, rng = len(distances), ctx.rng()
     count = restarts or (10 if n <= RESTARTS_UP_TO else 1)
     starts = [None, *(np.sort(rng.choice(n, k, replace=False)) for _ in range(count - 1))]
-    runs = [
-        pam(distances, k, each, ctx.child(0.7 * i / count, 0.7 * (i + 1) / count))
-        for i, each in enumerate(starts)
-    ]
+    runs = _from_each(distances, k, starts, ctx.child(0.0, 0.7))
     run, built_cost = _cheapest(runs), runs[0].costs[-1]
     if n >= max(SHORTLIST_FROM, SHORTLIST_FROM_EACH * k) and k > 1 and not restarts:
-        trial = _shortlisted(distances, run.medoids[-1], SHORTLIST_STARTS, ctx.child(0.7, 0.9))
+        trial = _shortlisted(distances, run.medoids[-1], ctx.child(0.7, 0.9))
         if trial.costs[-1] < run.costs[-1] * (1 - TIE):
             run = pam(distances, k, trial.medoids[-1], ctx.child(0.9))
             return run, Origin("shortlist", built_cost)
     return run, Origin("build" if run is runs[0] else "random", built_cost)
 
 
-def _shortlisted(distances: Floats, medoids: Ints, starts: int, ctx: Context) -> Pam:
+def _shortlisted(distances: Floats, medoids: Ints, ctx: Context) -> Pam:
     """The best of PAM from random starts, among only the cheapest replacements for `medoids`."""
     cheapest = _swap_costs(distances, medoids).argpartition(SHORTLISTED)[:, :SHORTLISTED]
     rows, rng, k = np.union1d(medoids, cheapest), ctx.rng(), len(medoids)
-    theirs = distances[rows]
-    runs = [
-        pam(
-            theirs,
-            k,
-            rng.choice(len(rows), k, replace=False),
-            ctx.child(i / starts, (i + 1) / starts),
-        )
-        for i in range(starts)
-    ]
-    return _cheapest(runs).among(rows)
+    starts = [rng.choice(len(rows), k, replace=False) for _ in range(SHORTLIST_STARTS)]
+    return _cheapest(_from_each(distances[rows], k, starts, ctx)).among(rows)
+
+
+def _from_each(distances: Floats, k: int, starts: Sequence[Ints | None], ctx: Context) -> list[Pam]:
+    parts = (ctx.child(i / len(starts), (i + 1) / len(starts)) for i in range(len(starts)))
+    return [pam(distances, k, start, part) for start, part in zip(starts, parts, strict=True)]
 
 
 def _cheapest(runs: list[Pam]) -> Pam:
@@ -135,10 +127,8 @@ def _build(distances: Floats, k: int, built: list[Options], ctx: Context) -> Int
     medoids, nearest = np.empty(0, np.int64), np.full(len(distances), np.inf)
     each = np.ones(len(distances))  # a product with it is a sum, and quicker
     for _ in ctx.each(range(k), "medoid"):
-        costs = np.concatenate(
-            [np.minimum(distances[s], nearest) @ each for s in _spans(distances)]
-        )
-        built.append(options := _options(medoids, costs[None]))
+        costs = [np.minimum(distances[span], nearest) @ each for span in _spans(distances)]
+        built.append(options := _options(medoids, np.concatenate(costs)[None]))
         medoids = np.append(medoids, options.candidates[options.best[1]])
         nearest = np.minimum(nearest, distances[medoids[-1]])
     return medoids
@@ -154,7 +144,6 @@ def _swap_costs(distances: Floats, medoids: Ints) -> Floats:
     members[own] = 1
     costs = np.empty((len(distances), len(medoids)))
     for span in _spans(distances):
-        stop_if_cancelled()
         staying = np.minimum(distances[span], nearest)
         extra = np.minimum(distances[span], second)
         extra -= staying

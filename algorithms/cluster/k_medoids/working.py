@@ -17,7 +17,7 @@ from algorithms.cluster.k_medoids.algorithm import (
     assign,
 )
 from algorithms.cluster.k_medoids.figures import medoid_scatter
-from algorithms.core.contract.context import Context
+from algorithms.core.contract.context import UNWATCHED
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import Table
@@ -58,9 +58,9 @@ def how_started(origin: Origin) -> str:
     return f"PAM starts from {how[origin.start]}. Each round takes the best swap."
 
 
-def _cost(nearest: Floats, cost: float, remark: str = "") -> Equation:
+def _cost(nearest: Floats, cost: float, remark: str = "o is p's medoid") -> Equation:
     total = series(lambda i: quantity("d(p, o)", nearest[i]), nearest, "p")
-    return Equation(written("E"), total, cost, remark or "o is p's medoid")
+    return Equation(written("E"), total, cost, remark)
 
 
 @stored("pam-working")
@@ -74,9 +74,8 @@ class PamWorking(Working):
     chosen: str
 
     def _figure(self, medoids: Ints, former: Ints | None = None) -> ClusterScatter:
-        return medoid_scatter(
-            self.space, assign(self.apart, medoids, Context())[0], medoids, former
-        )
+        labels, _ = assign(self.apart, medoids, UNWATCHED)
+        return medoid_scatter(self.space, labels, medoids, former)
 
     def steps(self) -> Iterator[Step]:
         run = self.run
@@ -119,7 +118,7 @@ class PamWorking(Working):
         former = self.run.medoids[t - 1] if t else None
         blocks: list[Block]
         if len(data) <= GRID_ROWS:
-            labels, nearest = assign(self.apart, medoids, Context())
+            labels, nearest = assign(self.apart, medoids, UNWATCHED)
             table = self.apart.between(self.apart.everyone, medoids[:CENTRES_SHOWN])
             heads = [f"to {data.row_name(row)}" for row in medoids[:CENTRES_SHOWN]]
             blocks = [assignment_grid(data, heads, table, labels), _cost(nearest, cost)]
@@ -215,9 +214,6 @@ class Medoids(Working):
     labels: Ints
     cost: float
 
-    def scatter(self) -> ClusterScatter:
-        return medoid_scatter(self.space, self.labels, self.medoids, None)
-
     def steps(self) -> Iterator[Step]:
         data = self.apart.data
 
@@ -227,7 +223,7 @@ class Medoids(Working):
 
         blocks: list[Block] = [Grid.of(("Cluster", "Medoid", "Rows"), len(self.medoids), entry)]
         if len(data) <= GRID_ROWS:
-            blocks.append(_cost(assign(self.apart, self.medoids, Context())[1], self.cost))
+            blocks.append(_cost(assign(self.apart, self.medoids, UNWATCHED)[1], self.cost))
         said = f"With {_names(data, self.medoids)}, the cost is {number(self.cost)}."
         yield Step("The result", [*blocks, Decision(said)], VIEW)
 
@@ -241,9 +237,8 @@ class Medoids(Working):
         members, name = np.flatnonzero(self.labels == j), self.apart.data.row_name(self.medoids[j])
         gaps = self.apart.between(members, self.medoids[j : j + 1])[:, 0]
         title = f"Cluster {j + 1}: {counted(len(members), 'row')} round {name}"
-        return Step(
-            title, [_cost(gaps, gaps.sum(), f"this cluster's part of the cost; o is {name}")]
-        )
+        remark = f"this cluster's part of the cost; o is {name}"
+        return Step(title, [_cost(gaps, gaps.sum(), remark)])
 
     def _row_steps(self, position: int) -> list[Step]:
         data, own = self.apart.data, int(self.labels[position])
@@ -251,9 +246,8 @@ class Medoids(Working):
         gaps = self.apart.between(np.array([position]), self.medoids)[0]
         shown = sorted({own, *gaps.argsort(kind="stable")[:CENTRES_SHOWN].tolist()})
         rows = [(j + 1, data.row_name(self.medoids[j]), gaps[j]) for j in shown]
-        grid = Grid(
-            ("Cluster", "Medoid", "Distance"), rows, [shown.index(own)], len(gaps) - len(rows)
-        )
+        heads = ("Cluster", "Medoid", "Distance")
+        grid = Grid(heads, rows, [shown.index(own)], len(gaps) - len(rows))
         if position == medoid:
             said, worked = f"{name} is the medoid of cluster {own + 1}.", []
         else:

@@ -34,11 +34,10 @@ class NeighboursKept(Working):
 
     def steps(self) -> list[Step]:
         compared = quantity("rows", self.tested) * quantity("k", self.each)
+        share = quantity("shared", self.kept) / compared
         blocks: list[Block] = [
             f"For {counted(self.tested, 'row')}, compare the {self.each} nearest before and after.",
-            Equation(
-                written("neighbours kept"), quantity("shared", self.kept) / compared, self.share
-            ),
+            Equation(written("neighbours kept"), share, self.share),
             Decision(f"{percent(self.share)} of a row's neighbours are still its neighbours."),
         ]
         return [Step("How faithful is the picture?", blocks, SCORES)]

@@ -1,7 +1,5 @@
 """What every reduction is once fitted: a way from a row's features to a few new ones."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 

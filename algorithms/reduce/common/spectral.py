@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
+from algorithms.core.contract.parameters import Params
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats, chunks
 from algorithms.core.data.table import Table
@@ -16,7 +17,7 @@ from algorithms.core.show.vectors import dot, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import COMPONENT, component_bars
-from algorithms.reduce.common.model import Embedding
+from algorithms.reduce.common.model import Embedding, check_pairs
 from algorithms.reduce.common.working import WORKED, RowWorking
 from algorithms.shared.eigen import leading_eigenpairs
 
@@ -52,6 +53,10 @@ class Spectral(Embedding):
         return placed
 
 
+def check_spectral(data: Table, params: Params) -> None:
+    check_pairs(data, MAX_ROWS, "holds a matrix of all pairs of rows")
+
+
 def decompose(similarities: Floats, count: int, ctx: Context) -> tuple[Floats, Floats, Floats]:
     """The coordinates, row means and eigenvalues. The matrix is centred in place."""
     ctx.progress(0.8, "eigenvectors")
@@ -71,8 +76,6 @@ def decompose(similarities: Floats, count: int, ctx: Context) -> tuple[Floats, F
 
 @stored("spectral-working")
 class SpectralWorking(RowWorking):
-    before: Table
-    after: Table
     fitted: Spectral
 
     def centring(self, opening: list[Block], symbol: str, first_row: Floats) -> Step:

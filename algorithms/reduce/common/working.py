@@ -1,6 +1,7 @@
 """Vectors, matrices and projections as the reductions' workings write them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -39,9 +40,8 @@ def grid(
     cells = tidy(matrix[:SHOWN, :SHOWN]).tolist()
     more = ["…"] if (order or len(columns)) > SHOWN else []
     listed = [[name, *row, *more] for name, row in zip(rows, cells, strict=False)]
-    return Grid(
-        [corner, *columns[:SHOWN], *more], listed, left_out=(order or len(rows)) - len(listed)
-    )
+    left_out = (order or len(rows)) - len(listed)
+    return Grid([corner, *columns[:SHOWN], *more], listed, left_out=left_out)
 
 
 def weighted(term: Formula, weights: Floats, i: int) -> Formula:
@@ -49,6 +49,7 @@ def weighted(term: Formula, weights: Floats, i: int) -> Formula:
     return term if (weights == 1).all() else quantity("w_i", weights[i]) * term
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class RowWorking(Working):
     """A working in which any row, and any component, can be clicked."""
 
@@ -88,8 +89,6 @@ class RowWorking(Working):
 
 @stored("projection-working")
 class ProjectionWorking(RowWorking):
-    before: Table
-    after: Table
     fitted: Projection
 
     def row_steps(self, position: int) -> Iterator[Step]:

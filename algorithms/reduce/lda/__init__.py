@@ -6,13 +6,10 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Transformer, always
 from algorithms.core.contract.parameters import Choice, Params, Real
 from algorithms.core.contract.result import Result, Scalar
-from algorithms.core.data.arrays import Floats as Floats
-from algorithms.core.data.arrays import by_rows as by_rows
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Figure, Matrix
 from algorithms.core.show.text import number, percent
-from algorithms.reduce.common.figures import MATRIX_SHOWN as MATRIX_SHOWN
 from algorithms.reduce.common.figures import SCORES, RowScatter, matrix_table, reduced
 from algorithms.reduce.common.model import components_setting
 from algorithms.reduce.lda.algorithm import (
@@ -25,8 +22,6 @@ from algorithms.reduce.lda.algorithm import (
 )
 from algorithms.reduce.lda.figures import direction_view, discriminant_tables
 from algorithms.reduce.lda.working import BETWEEN, WITHIN, LdaWorking
-from algorithms.shared.eigen import deviations as deviations
-from algorithms.shared.eigen import scatter as scatter
 
 WITHIN_FORMS = {"scatters": "sums of squares", "covariances": "covariances"}
 
@@ -37,20 +32,16 @@ def _present(fitted: Fisher, before: Table, after: Table, params: Params, ctx: C
     shown, two = fitted.encoder.names[: len(within)], len(fitted.classes) == 2
     factor = between_classes(fitted.means, fitted.sizes)[:, : len(within)]
     matrices = {
-        kind: Matrix(title, matrix, shown, shown, shading="diverging", subject=kind)
-        for kind, title, matrix in (
-            (WITHIN, "Within", within),
-            (BETWEEN, "Between", factor.T @ factor),
-        )
+        kind: Matrix(kind.capitalize(), matrix, shown, shown, shading="diverging", subject=kind)
+        for kind, matrix in ((WITHIN, within), (BETWEEN, factor.T @ factor))
     }
     shares = fitted.eigenvalues / fitted.eigenvalues.sum()
-    titles = (
-        f"{n} ({percent(s)} of the separation)" for n, s in zip(fitted.names, shares, strict=False)
-    )
+    titles = (f"{n} ({percent(shares[k])} of the separation)" for k, n in enumerate(fitted.names))
+    kept = float(shares[: len(fitted.names)].sum())
     projection = RowScatter("Projection", after, fitted.names, tuple(titles))
     values: dict[str, Scalar] = {
         "j": float(fitted.eigenvalues[0]),
-        "separation_kept": float(shares[: len(fitted.names)].sum()),
+        "separation_kept": kept,
         "ridge": fitted.ridge,
     }
     headline = {"J(a)": number(fitted.eigenvalues[0]), "Directions": f"{len(fitted.names):,}"}
@@ -58,7 +49,7 @@ def _present(fitted: Fisher, before: Table, after: Table, params: Params, ctx: C
         projection = replace(projection, axis_titles=(), cut=fitted.midpoint)
         values["midpoint"], headline["Midpoint"] = fitted.midpoint, number(fitted.midpoint)
     else:
-        headline["Separation kept"] = percent(shares[: len(fitted.names)].sum())
+        headline["Separation kept"] = percent(kept)
     notes = [*fitted.encoder.notes, f"Sᴡ adds up the classes' {WITHIN_FORMS[params['within']]}."]
     if unlabelled := int((before.y < 0).sum()):
         notes.insert(0, f"Rows with no class are projected, but not fitted: {unlabelled:,}.")

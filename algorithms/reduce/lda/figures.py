@@ -31,25 +31,17 @@ def direction_view(fitted: Discriminant, data: Table) -> dict[str, RowScatter]:
 
 def discriminant_tables(fitted: Discriminant, data: Table, after: Table) -> dict[str, ResultTable]:
     classes = tuple(data.classes[code] for code in fitted.classes)
-    weights = named_columns(fitted.names, fitted.kept)
     _, centred = deviations(fitted.encoder.encode(data), data.weights)
     _, spread = deviations(np.column_stack([after.column(n) for n in fitted.names]), data.weights)
     lengths = np.outer(column_lengths(centred), column_lengths(spread))
     correlations = cross_products(centred, spread) / np.where(lengths > 0, lengths, np.nan)
     shares = fitted.eigenvalues / fitted.eigenvalues.sum()
     centres = named_columns([f"mean of {c}" for c in classes], (fitted.means @ fitted.directions).T)
+    weights = named_columns(fitted.names, fitted.kept)
+    weights |= named_columns(fitted.names, correlations, " r")
+    numbers = np.arange(1, len(shares) + 1)
+    columns = {"direction": numbers, "eigenvalue": fitted.eigenvalues, "share": shares, **centres}
     return {
-        "directions": by_attribute(
-            "Weights", fitted.encoder, weights | named_columns(fitted.names, correlations, " r")
-        ),
-        "eigenvalues": ColumnTable(
-            "Separation",
-            {
-                "direction": np.arange(1, len(shares) + 1),
-                "eigenvalue": fitted.eigenvalues,
-                "share": shares,
-                **centres,
-            },
-            shares=("share",),
-        ),
+        "directions": by_attribute("Weights", fitted.encoder, weights),
+        "eigenvalues": ColumnTable("Separation", dict(columns), shares=("share",)),
     }

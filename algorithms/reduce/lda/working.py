@@ -37,6 +37,17 @@ class DiscriminantWorking(ProjectionWorking):
             blocks.append(f"Every row is measured from x̄ = {vector(fitted.centre)}.")
         return Step(title, blocks)
 
+    def between_along(self, a: Floats) -> Formula:
+        """aᵀSʙ a, from the classes' projected means."""
+        sizes, centres = self.fitted.sizes, self.fitted.means @ a
+        middle = sizes @ centres / sizes.sum()
+
+        def term(i: int) -> Formula:
+            gap = quantity("m_i", centres[i]) - quantity("m", middle)
+            return quantity("n_i", sizes[i]) * gap**2
+
+        return series(term, sizes * (centres - middle) ** 2)
+
 
 @stored("lda-working")
 class LdaWorking(DiscriminantWorking):
@@ -124,9 +135,8 @@ class LdaWorking(DiscriminantWorking):
 
         formula = gap(j) * gap(k) if self._two else series(term, sizes * x * y)
         factor, left = between_classes(means, sizes), written("S_B(@, @)", names[j], names[k])
-        return Equation(
-            left, formula, float(factor[:, j] @ factor[:, k]), show_symbols=not self._two
-        )
+        value = float(factor[:, j] @ factor[:, k])
+        return Equation(left, formula, value, show_symbols=not self._two)
 
     def _within_step(self) -> Step:
         names = self.fitted.encoder.names
@@ -173,13 +183,11 @@ class LdaWorking(DiscriminantWorking):
             return Step("The best directions", blocks, SCORES)
         a, gap = fitted.directions[:, 0], fitted.means[1] - fitted.means[0]
         solution = a * fitted.eigenvalues[0] / (a @ gap)
-        blocks.append(
-            f"For two classes, a lies along v = Sᴡ⁻¹(μ₂ − μ₁), and μ₂ − μ₁ = {vector(gap)}."
-        )
-        blocks += self._inverse(gap, solution)
-        blocks.append(
-            Decision(f"v = {vector(solution)}, so the unit direction is a = {vector(a)}.")
-        )
+        blocks += [
+            f"For two classes, a lies along v = Sᴡ⁻¹(μ₂ − μ₁), and μ₂ − μ₁ = {vector(gap)}.",
+            *self._inverse(gap, solution),
+            Decision(f"v = {vector(solution)}, so the unit direction is a = {vector(a)}."),
+        ]
         return Step("The best direction", blocks, ORIGINAL if fitted.in_a_plane else SCORES)
 
     def _inverse(self, gap: Floats, solution: Floats) -> list[Block]:
@@ -199,7 +207,7 @@ class LdaWorking(DiscriminantWorking):
 
     def component_steps(self, k: int) -> Iterator[Step]:
         fitted, (rows, own, w) = self.fitted, self._labelled()
-        a, name, sizes = fitted.directions[:, k], fitted.names[k], fitted.sizes
+        a, name = fitted.directions[:, k], fitted.names[k]
         centres = fitted.means @ a
         squares = w * (self.after.column(name)[rows] - centres[own]) ** 2
         scatters = np.bincount(own, squares) / fitted.divisors
@@ -207,35 +215,19 @@ class LdaWorking(DiscriminantWorking):
         if self._two:
             for i, mean in enumerate(fitted.means):
                 remark = f"the projected mean of {self.class_names[i]}"
-                blocks.append(
-                    Equation(written(f"m_{i + 1}"), dot("a_j", a, "μ_j", mean), centres[i], remark)
-                )
+                projected = dot("a_j", a, "μ_j", mean)
+                blocks.append(Equation(written(f"m_{i + 1}"), projected, centres[i], remark))
             above = (quantity("m_2", centres[1]) - quantity("m_1", centres[0])) ** 2
             below = quantity("s_1^2", scatters[0]) + quantity("s_2^2", scatters[1])
         else:
-            middle = sizes @ centres / sizes.sum()
-
-            def term(i: int) -> Formula:
-                gap = quantity("m_i", centres[i]) - quantity("m", middle)
-                return quantity("n_i", sizes[i]) * gap**2
-
-            above = series(term, sizes * (centres - middle) ** 2)
+            above = self.between_along(a)
             below = series(lambda i: quantity("s_i^2", scatters[i]), scatters)
         if fitted.ridge:
             below += quantity("ridge", self.penalties[k])
-        names = self.class_names
-        blocks += [
-            Equation(written("J(a)"), above / below, fitted.eigenvalues[k]),
-            Grid.of(
-                (
-                    "Class",
-                    "Projected mean m",
-                    "s² = Σ (z − m)² / n" if self._divided else "s² = Σ (z − m)²",
-                ),
-                len(names),
-                lambda i: (names[i], centres[i], scatters[i]),
-            ),
-        ]
+        spread = "s² = Σ (z − m)² / n" if self._divided else "s² = Σ (z − m)²"
+        classes = list(zip(self.class_names, centres, scatters, strict=True))
+        blocks.append(Equation(written("J(a)"), above / below, fitted.eigenvalues[k]))
+        blocks.append(Grid.first(("Class", "Projected mean m", spread), classes))
         if not self._two:
             share = percent(fitted.eigenvalues[k] / fitted.eigenvalues.sum())
             blocks.append(Decision(f"{name} holds {share} of the separation."))

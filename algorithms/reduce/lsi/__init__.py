@@ -6,16 +6,13 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.contract.context import Context
-from algorithms.core.contract.errors import SettingError as SettingError
 from algorithms.core.contract.method import Example, Transformer
 from algorithms.core.contract.parameters import Choice, Params, Switch, Text
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats
-from algorithms.core.data.table import NUMERIC as NUMERIC
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ColumnTable, ResultTable
-from algorithms.core.show.text import listed as listed
 from algorithms.core.show.text import number, percent
 from algorithms.reduce.common.figures import (
     COMPONENT,
@@ -26,7 +23,6 @@ from algorithms.reduce.common.figures import (
     reduced,
 )
 from algorithms.reduce.common.model import components_setting
-from algorithms.reduce.lsi.algorithm import MOST_TERMS as MOST_TERMS
 from algorithms.reduce.lsi.algorithm import (
     USUAL_TOPICS,
     Topics,
@@ -34,19 +30,16 @@ from algorithms.reduce.lsi.algorithm import (
     compare_query,
     fit_topics,
 )
-from algorithms.reduce.lsi.algorithm import lengths as lengths
 from algorithms.reduce.lsi.figures import ranking
 from algorithms.reduce.lsi.working import (
     RANKING,
     SINGULAR_VALUES,
     TOPICS,
     LsiWorking,
-    heaviest_terms,
+    topic_in_words,
     topic_notes,
 )
-from algorithms.shared.measures import cosines as cosines
 from algorithms.shared.terms import TEXT_COLUMN, term_settings
-from algorithms.shared.terms import tokens as tokens
 
 
 def _present(fitted: Topics, before: Table, after: Table, params: Params, ctx: Context) -> Result:
@@ -62,18 +55,8 @@ def _present(fitted: Topics, before: Table, after: Table, params: Params, ctx: C
         "share_kept": float(shares.sum()),
         **{f"singular_value_{k + 1}": float(value) for k, value in enumerate(sigma[:2])},
     }
-    described = tuple(
-        ", ".join(
-            f"−{term}" if weight < 0 else term for term, weight in heaviest_terms(fitted, k).items()
-        )
-        for k in range(len(names))
-    )
-    topics: dict[str, Any] = {
-        "topic": names,
-        "σ": sigma,
-        "share": shares,
-        "heaviest terms": described,
-    }
+    topics: dict[str, Any] = {"topic": names, "σ": sigma, "share": shares}
+    topics["heaviest terms"] = tuple(topic_in_words(fitted, k) for k in range(len(names)))
     tables: dict[str, ResultTable] = {
         TOPICS: ColumnTable("Topics", topics, COMPONENT, shares=("share",)),
         "terms": ColumnTable("Terms", {"term": terms, **named_columns(names, fitted.directions)}),
@@ -83,20 +66,14 @@ def _present(fitted: Topics, before: Table, after: Table, params: Params, ctx: C
     if query:
         q, by_topics, by_terms = compare_query(fitted, before, query, ctx.child(0.8, 1.0))
         best = int(np.nanargmax(by_topics.round(12)))
-        values |= {"best_document": before.row_name(best), "best_cosine": float(by_topics[best])}
-        headline = {
-            "Best match": f"{before.row_name(best)} ({number(by_topics[best])})",
-            **headline,
-        }
+        match, cosine = before.row_name(best), float(by_topics[best])
+        values |= {"best_document": match, "best_cosine": cosine}
+        headline = {"Best match": f"{match} ({number(cosine)})", **headline}
         tables = {RANKING: ranking(fitted, before, by_topics, by_terms), **tables}
         documents = replace(documents, arrows=q, arrow_names=("query",))
     numbers = [str(k + 1) for k in range(len(names))]
-    figures: dict[str, Figure] = {
-        SCORES: documents,
-        SINGULAR_VALUES: component_bars(
-            "Strengths", "singular value σ", numbers, sigma, len(names)
-        ),
-    }
+    strengths = component_bars("Strengths", "singular value σ", numbers, sigma, len(names))
+    figures: dict[str, Figure] = {SCORES: documents, SINGULAR_VALUES: strengths}
     working = LsiWorking(before, after, fitted, query, by_topics)
     notes = tuple(topic_notes(fitted, before, query))
     own = Result(headline, values, figures, tables, notes, (working,), RANKING if query else TOPICS)

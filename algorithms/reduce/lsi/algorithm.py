@@ -21,13 +21,7 @@ from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.model import with_components
 from algorithms.shared.eigen import QUICK_ORDER, ROUNDING, eigenpairs, lanczos, unit_directions
 from algorithms.shared.measures import cosines
-from algorithms.shared.terms import (
-    Vocabulary,
-    fit_vocabulary,
-    text_column,
-    text_columns,
-    tokens,
-)
+from algorithms.shared.terms import Vocabulary, fit_vocabulary, text_column, text_columns, tokens
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -56,12 +50,17 @@ class Topics(Fitted):
     singular_values: Floats
     total: float
 
-    def counts(self, data: Table, ctx: Context = UNWATCHED) -> csr_array:
+    def document_vectors(self, data: Table, ctx: Context = UNWATCHED) -> csr_array:
         if self.text:
-            return self.vocabulary.counts(data.cells(self.text), ctx)
-        return _columns(data, self.vocabulary.terms)
+            counts = self.vocabulary.counts(data.cells(self.text), ctx)
+        else:
+            counts = _columns(data, self.vocabulary.terms)
+        return _weighed(counts, self.vocabulary, self.unit_length)
 
-    def query_counts(self, query: str) -> csr_array:
+    def query_vector(self, query: str) -> csr_array:
+        return _weighed(self._query_counts(query), self.vocabulary, self.unit_length)
+
+    def _query_counts(self, query: str) -> csr_array:
         from scipy.sparse import csr_array
 
         if self.text:
@@ -77,21 +76,17 @@ class Topics(Fitted):
     def place(self, vectors: csr_array) -> Floats:
         return vectors @ self.directions / (1 if self.weighted else self.singular_values)
 
-    def vectors(self, counts: csr_array) -> csr_array:
-        return _weighed(counts, self.vocabulary, self.unit_length)
-
     def reads(self, needed: set[str]) -> set[str]:
         return made_from(needed, self.names, [self.text] if self.text else self.vocabulary.terms)
 
     def apply(self, data: Table, ctx: Context) -> Table:
-        vectors = self.vectors(self.counts(data, ctx))
+        vectors = self.document_vectors(data, ctx)
         scores = allocated((len(data), len(self.names)), order="F")
         for rows in chunks(len(data), 1_000_000 // len(self.names)):
             scores[rows] = self.place(vectors[rows])
         if not self.text:
-            return with_components(
-                data, self.names, scores, {a.name for a in data.features(NUMERIC)}
-            )
+            terms = {attribute.name for attribute in data.features(NUMERIC)}
+            return with_components(data, self.names, scores, terms)
         source = data.attribute(self.text)
         if source.role is Role.FEATURE:
             data = data.with_columns([(replace(source, role=Role.IGNORED), data.column(self.text))])
@@ -186,9 +181,8 @@ def truncated_svd(matrix: csr_array, count: int) -> tuple[Floats, Floats]:
     else:
         values, vectors = lanczos(lambda vector: tall.T @ (tall @ vector), order, count)
     kept = np.flatnonzero(values[:count] > ROUNDING * values[0])
-    return np.sqrt(values[kept]), unit_directions(
-        tall @ vectors[:, kept] if wide else vectors[:, kept]
-    )
+    right = tall @ vectors[:, kept] if wide else vectors[:, kept]
+    return np.sqrt(values[kept]), unit_directions(right)
 
 
 def fit_topics(data: Table, params: Params, ctx: Context) -> Topics:
@@ -217,9 +211,7 @@ def compare_query(
     fitted: Topics, data: Table, query: str, ctx: Context
 ) -> tuple[Floats, Floats, Floats]:
     """The query's topics, and its cosine with each document by topics and by terms."""
-    wanted, documents = (
-        fitted.vectors(c) for c in (fitted.query_counts(query), fitted.counts(data, ctx))
-    )
+    wanted, documents = fitted.query_vector(query), fitted.document_vectors(data, ctx)
     if not wanted.nnz:
         known = listed(fitted.vocabulary.terms[:4], last="or")
         raise SettingError(

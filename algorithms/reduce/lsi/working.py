@@ -16,14 +16,9 @@ from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.vectors import SHOWN, dot, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.figures import (
-    SCORES,
-)
+from algorithms.reduce.common.figures import SCORES
 from algorithms.reduce.common.working import WORKED, RowWorking, grid
-from algorithms.reduce.lsi.algorithm import (
-    MOST_TERMS,
-    Topics,
-)
+from algorithms.reduce.lsi.algorithm import MOST_TERMS, Topics
 from algorithms.shared.terms import tokens
 
 if TYPE_CHECKING:
@@ -39,12 +34,15 @@ def heaviest_terms(fitted: Topics, k: int) -> dict[str, float]:
     return {fitted.vocabulary.terms[j]: float(weights[j]) for j in order if abs(weights[j]) > 1e-9}
 
 
+def topic_in_words(fitted: Topics, k: int) -> str:
+    terms = heaviest_terms(fitted, k)
+    return ", ".join(f"−{term}" if weight < 0 else term for term, weight in terms.items())
+
+
 @stored("lsi-working")
 class LsiWorking(RowWorking):
     """`cosines` has each document's with the query, or is empty if there is none."""
 
-    before: Table
-    after: Table
     fitted: Topics
     query: str
     cosines: Floats
@@ -60,12 +58,9 @@ class LsiWorking(RowWorking):
         yield self._query()
         yield from self.row_steps(int(np.nanargmax(self.cosines.round(12))))
 
-    def _vectors(self, positions: range) -> csr_array:
-        return self.fitted.vectors(self.fitted.counts(self.before.take(np.array(positions))))
-
     def _matrix(self) -> Step:
         fitted, vocabulary = self.fitted, self.fitted.vocabulary
-        first = range(min(len(self.before), SHOWN))
+        first = np.arange(min(len(self.before), SHOWN))
         word = next((j for j, term in enumerate(vocabulary.terms) if term.isalpha()), 0)
         entry = "count × idf" if vocabulary.idf else "count"
         scaled = " Each row is then scaled to length 1." if fitted.unit_length else ""
@@ -75,7 +70,8 @@ class LsiWorking(RowWorking):
             f"{entry}.{scaled} Unlike PCA, LSI does not centre it.",
             *([vocabulary.idf_equation(word)] if vocabulary.idf else []),
         ]
-        names, corner = list(map(self.before.row_name, first)), self._vectors(first)[:, :SHOWN]
+        names = list(map(self.before.row_name, first.tolist()))
+        corner = fitted.document_vectors(self.before.take(first))[:, :SHOWN]
         top = grid("A", names, vocabulary.terms, corner.toarray())
         blocks.append(Grid(top.columns, top.rows, left_out=len(self.before) - len(first)))
         return Step("The matrix of documents and terms", blocks)
@@ -83,17 +79,12 @@ class LsiWorking(RowWorking):
     def _decomposition(self) -> Step:
         values, total = self.fitted.singular_values, self.fitted.total
         held = series(lambda k: quantity("σ_k", values[k]) ** 2, values**2, "k")
+        share, topics = held / quantity("‖A‖^2", total), counted(len(values), "topic")
         blocks: list[Block] = [
             f"A = UΣVᵀ. Each column of V is a topic, a blend of terms, and σ = {vector(values)} "
             "gives their strengths.",
-            Equation(
-                written("share kept"),
-                held / quantity("‖A‖^2", total),
-                float(values @ values) / total,
-            ),
-            Decision(
-                f"Keep {counted(len(values), 'topic')}: no matrix of that rank is closer to A."
-            ),
+            Equation(written("share kept"), share, float(values @ values) / total),
+            Decision(f"Keep {topics}: no matrix of that rank is closer to A."),
         ]
         return Step("The truncated SVD", blocks, SINGULAR_VALUES)
 
@@ -124,11 +115,8 @@ class LsiWorking(RowWorking):
             blocks.append(Equation(written("@", name), formula, scores[k]))
         return blocks
 
-    def _query_vector(self) -> csr_array:
-        return self.fitted.vectors(self.fitted.query_counts(self.query))
-
     def _query(self) -> Step:
-        weights = self._query_vector()
+        weights = self.fitted.query_vector(self.query)
         scores = self.fitted.place(weights)[0]
         decision = Decision(f"The query is placed as a document would be, at {vector(scores)}.")
         return Step("Fold the query in", [*self._folding("q", weights, scores), decision], SCORES)
@@ -136,13 +124,12 @@ class LsiWorking(RowWorking):
     def row_steps(self, position: int) -> Iterator[Step]:
         names = self.fitted.names
         z = self.scores(names, position)
-        blocks = self._folding("d", self._vectors(range(position, position + 1)), z)
+        blocks = self._folding("d", self.fitted.document_vectors(self.before.row(position)), z)
         view = RANKING if len(self.cosines) else SCORES
-        yield self.row_step(
-            "The topics of {}", position, [*blocks, self.becomes(names, position)], view
-        )
+        blocks.append(self.becomes(names, position))
+        yield self.row_step("The topics of {}", position, blocks, view)
         if len(self.cosines) and not np.isnan(cosine := self.cosines[position]):
-            q = self.fitted.place(self._query_vector())[0]
+            q = self.fitted.place(self.fitted.query_vector(self.query))[0]
             sizes = quantity("‖q‖", math.hypot(*q)) * quantity("‖d‖", math.hypot(*z))
             rank = 1 + int((self.cosines.round(12) > cosine.round(12)).sum())
             blocks = [
@@ -159,14 +146,12 @@ def topic_notes(fitted: Topics, data: Table, query: str) -> list[str]:
         weights = "TF-IDF, scaled to length 1" if fitted.unit_length else "TF-IDF"
     source = f"the words of “{fitted.text}”" if fitted.text else "the numeric columns"
     notes = [f"The terms are {source}, as {weights}."]
-    known = (
-        {word for term in vocabulary.terms for word in tokens(term, vocabulary.chinese)}
-        if query
-        else ()
-    )
-    if unknown := [w for w in dict.fromkeys(tokens(query, vocabulary.chinese)) if w not in known]:
-        notes.insert(0, f"Not among the terms, and so ignored: {listed(unknown)}.")
-    if not query:
+    if query:
+        known = {word for term in vocabulary.terms for word in tokens(term, vocabulary.chinese)}
+        words = dict.fromkeys(tokens(query, vocabulary.chinese))
+        if unknown := [word for word in words if word not in known]:
+            notes.insert(0, f"Not among the terms, and so ignored: {listed(unknown)}.")
+    else:
         notes.append("Type a query to rank the documents.")
     if fitted.text and len(vocabulary.terms) == MOST_TERMS:
         notes.append(f"Only the {MOST_TERMS:,} most widespread terms are used.")

@@ -19,9 +19,7 @@ from algorithms.reduce.common.figures import (
     named_columns,
     reduced,
 )
-from algorithms.reduce.common.figures import RowScatter as RowScatter
 from algorithms.reduce.common.model import check_linear, components_setting
-from algorithms.reduce.common.model import numbered as numbered
 from algorithms.reduce.pca.algorithm import PrincipalComponents, fit_pca
 from algorithms.reduce.pca.figures import Reconstruction, ReconstructionPlot, biplot, scree
 from algorithms.reduce.pca.working import COVARIANCE, RECONSTRUCTION, SCREE, PcaWorking

@@ -9,29 +9,13 @@ import numpy as np
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Array, Floats, Ints, chunks
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import (
-    Axis,
-    Layer,
-    Lines,
-    Picker,
-    Plot,
-    Points,
-    Switchable,
-)
+from algorithms.core.show.figures import Axis, Layer, Lines, Picker, Plot, Points, Switchable
 from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import number, percent
 from algorithms.core.show.working import ROW
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.figures import (
-    BARS_DRAWN,
-    COMPONENT,
-    RowScatter,
-    component_bars,
-)
-from algorithms.reduce.common.model import (
-    encoded_column,
-    numbered,
-)
+from algorithms.reduce.common.figures import BARS_DRAWN, COMPONENT, RowScatter, component_bars
+from algorithms.reduce.common.model import encoded_column, numbered
 from algorithms.reduce.pca.algorithm import PrincipalComponents
 
 ERRORS_DRAWN = 200

@@ -75,10 +75,8 @@ class PcaWorking(ProjectionWorking):
     def _mean(self, j: int) -> Equation:
         x, w = self._column(j), self.before.weights
         total = series(lambda i: weighted(quantity(f"{'xy'[j]}_i", x[i]), w, i), w * x)
-        mean = total / quantity("n", w.sum())
-        return Equation(
-            written("mean(@)", self.fitted.encoder.names[j]), mean, self.fitted.centre[j]
-        )
+        left = written("mean(@)", self.fitted.encoder.names[j])
+        return Equation(left, total / quantity("n", w.sum()), self.fitted.centre[j])
 
     def _entry(self, j: int, k: int) -> Equation:
         names, mean, w = self.fitted.encoder.names, self.fitted.centre, self.before.weights
@@ -144,9 +142,8 @@ class PcaWorking(ProjectionWorking):
     def _solving(self, k: int) -> list[Block]:
         (s11, s12), value = self.covariance[0], self.fitted.eigenvalues[k]
         along = np.array([s12, value - s11])
-        length = sqrt(
-            quantity("s_12", s12) ** 2 + (quantity("λ", value) - quantity("s_11", s11)) ** 2
-        )
+        gap = quantity("λ", value) - quantity("s_11", s11)
+        length = sqrt(quantity("s_12", s12) ** 2 + gap**2)
         return [
             f"The first row of (S − λI)a = 0 is ({number(s11)} − {number(value)})a₁ + "
             f"({number(s12)})a₂ = 0, so a lies along (s₁₂, λ − s₁₁) = {vector(along)}.",

@@ -53,11 +53,10 @@ def check_selection(data: Table, params: Params) -> None:
         raise Refusal("There is no feature to choose from. Give a column the role “feature”.")
     if len(data.classes) == 1:
         raise Refusal(f"“{data.target.name}” has one value, so no attribute can predict it.")
-    if method in ("gain", "chi-square") and not data.classes:
-        raise SettingError(
-            "method", f"“{data.target.name}” is numeric. Rank by correlation, or discretise it."
-        )
     if method in ("gain", "chi-square"):
+        if not data.classes:
+            said = f"“{data.target.name}” is numeric. Rank by correlation, or discretise it."
+            raise SettingError("method", said)
         check_class_counts(data, "This score")
     most = {"backward": MAX_BACKWARD, "exhaustive": MAX_EXHAUSTIVE}.get(method, count)
     if count > most:

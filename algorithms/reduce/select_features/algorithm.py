@@ -1,13 +1,10 @@
 """Choosing attributes: by rank, or by searching for the subset of highest merit."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.model import Fitted
@@ -188,7 +185,6 @@ def fit_selection(data: Table, params: Params, ctx: Context) -> Selection:
             scores[part.places] = chi_square(part.counts)
             freedom[part.places] = degrees_of_freedom(part.counts)
     ctx.progress(1.0)
-    stop_if_cancelled()
     tested = method == "chi-square"
     order = _best_first(_surprise(scores, freedom) if tested else scores)
     kept = order[: k or min(MOST_BY_DEFAULT, math.ceil(len(features) / 2))]

@@ -4,8 +4,6 @@ With a value for every row, any label fits the class perfectly. The allowance is
 over all shuffles of the class, and three standard deviations of χ² more.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

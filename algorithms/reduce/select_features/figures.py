@@ -83,15 +83,9 @@ def path_figure(fitted: Selection, method: str, rounds: int) -> Plot:
 
 
 def path_table(fitted: Selection, method: str) -> ColumnTable:
-    lines = (
-        (
-            move(fitted, method, i),
-            len(r.members),
-            r.merit,
-            listed((fitted.names[j] for j in r.members), 20),
-        )
-        for i, r in enumerate(fitted.path)
-    )
-    return ColumnTable.of_rows(
-        "Search path", ("move", "size", "merit", "subset"), lines, subject=ROUND
-    )
+    lines = []
+    for i, reached in enumerate(fitted.path):
+        subset = listed((fitted.names[j] for j in reached.members), 20)
+        lines.append((move(fitted, method, i), len(reached.members), reached.merit, subset))
+    names = ("move", "size", "merit", "subset")
+    return ColumnTable.of_rows("Search path", names, lines, subject=ROUND)

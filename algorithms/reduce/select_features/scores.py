@@ -1,7 +1,5 @@
 """How much an attribute says about the class, worked out for many attributes at once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

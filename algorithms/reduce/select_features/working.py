@@ -59,9 +59,8 @@ class SelectionWorking(Working):
         yield self._ranking()
         yield from (self._round(i) for i in range(min(len(fitted.path), ROUNDS_WORKED)))
         if fitted.path:
-            blocks: list[Block] = [
-                Decision(f"Keep {listed(fitted.names[j] for j in fitted.kept)}.")
-            ]
+            kept = listed(fitted.names[j] for j in fitted.kept)
+            blocks: list[Block] = [Decision(f"Keep {kept}.")]
             if len(fitted.path) > ROUNDS_WORKED:
                 later = "The later rounds go the same way."
                 blocks.insert(0, Hinted(later, "Click a point of the search path for one."))

@@ -7,10 +7,6 @@ from algorithms.core.contract.parameters import SEED, Integer, Params, Real
 from algorithms.core.contract.result import Result
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Axis as Axis
-from algorithms.core.show.figures import Lines as Lines
-from algorithms.core.show.figures import Plot as Plot
-from algorithms.core.show.figures import Points as Points
 from algorithms.core.show.text import number
 from algorithms.reduce.common.embedding import embedded
 from algorithms.reduce.common.model import check_linear, check_pairs

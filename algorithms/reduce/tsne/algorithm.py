@@ -117,12 +117,9 @@ def attraction(y: Floats, pairs: Ints, p: Floats) -> Floats:
     """Σⱼ pᵢⱼ wᵢⱼ (yᵢ − yⱼ) for each i."""
     across, up = (axis[pairs[0]] - axis[pairs[1]] for axis in y.T.copy())
     pull = p / (1 + across**2 + up**2)
-    return np.column_stack(
-        [
-            np.bincount(pairs[0], force, len(y)) - np.bincount(pairs[1], force, len(y))
-            for force in (pull * across, pull * up)
-        ]
-    )
+    forces = pull * across, pull * up
+    sums = [np.bincount(pairs[0], f, len(y)) - np.bincount(pairs[1], f, len(y)) for f in forces]
+    return np.column_stack(sums)
 
 
 def divergence_terms(y: Floats, pairs: Ints, p: Floats, total: float) -> tuple[Floats, Floats]:

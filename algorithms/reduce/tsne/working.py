@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from algorithms.core.data.arrays import Floats
-from algorithms.core.data.table import Table
 from algorithms.core.show.formula import Formula, constant, function, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, number
@@ -31,8 +30,6 @@ COST = "cost"
 
 @stored("tsne-working")
 class TsneWorking(RowWorking):
-    before: Table
-    after: Table
     fitted: Tsne
 
     def _affinities(self, i: int) -> tuple[Floats, Floats]:
@@ -75,11 +72,8 @@ class TsneWorking(RowWorking):
         fitted, done = self.fitted, STAGES[stage]
         cost = number(fitted.costs[fitted.rounds.searchsorted(done)])
         figure = partial(lay_out, self.before, fitted.names, fitted.stages[stage], done)
-        blocks: list[Block] = [
-            said,
-            Decision(f"After {counted(done, 'round')}, the cost is {cost}."),
-        ]
-        return Step(title, blocks, SCORES, figure)
+        decision = Decision(f"After {counted(done, 'round')}, the cost is {cost}.")
+        return Step(title, [said, decision], SCORES, figure)
 
     def row_steps(self, position: int) -> Iterator[Step]:
         fitted, (squares, p) = self.fitted, self._affinities(position)
@@ -110,13 +104,11 @@ class TsneWorking(RowWorking):
         backward = self._affinities(j)[1][fitted.found[j] == i].sum()
         n, y = quantity("n", len(fitted.points)), fitted.coordinates
         p = (quantity("p(j|i)", forward) + quantity("p(i|j)", backward)) / (2 * n)
-        q = 1 / (
-            (1 + squared_distance("y_i", y[i], "y_j", y[j], "axes")) * quantity("Z", fitted.total)
-        )
+        square = squared_distance("y_i", y[i], "y_j", y[j], "axes")
+        q = 1 / ((1 + square) * quantity("Z", fitted.total))
         used, _ = divergence_terms(y, np.array([[i], [j]]), np.array([p.value]), fitted.total)
-        verdict = (
-            "p > q, so they pull together" if p.value > used[0] else "p ≤ q, so they push apart"
-        )
+        attracted = p.value > used[0]
+        verdict = "p > q, so they pull together" if attracted else "p ≤ q, so they push apart"
         blocks: list[Block] = [
             Equation(written("p_ij"), p, p.value, "in the data"),
             Equation(written("q_ij"), q, used[0], "Z makes the q add up to 1"),

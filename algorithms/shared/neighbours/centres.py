@@ -65,11 +65,10 @@ class SinglePrecision:
         labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
         everyone = len(rows) == len(self._points)
         for span in cached_spans(len(rows), width):
-            x = (
-                self._columns[:, span]
-                if everyone
-                else self._columns.take(rows[span], 1, mode="clip")
-            )
+            if everyone:
+                x = self._columns[:, span]
+            else:
+                x = self._columns.take(rows[span], 1, mode="clip")
             labels[span], best, second = self._two_least(terms @ x)
             at_least = second * (1 - relative) - absolute * x[-2] - 2 * UNDERFLOW
             margins[span] = np.sqrt(np.maximum(at_least, 0)) - np.sqrt(best * (1 + relative))

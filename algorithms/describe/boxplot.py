@@ -64,13 +64,13 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         headline = {"Q1": number(box.q1), "Median": number(box.median), "Q3": number(box.q3)}
     else:
         headline = {"Attributes": f"{len(names):,}", "Boxes": f"{len(boxes):,}"}
-    notes = [f"{RULE_NOTES[rule]} Whiskers end at the last values within 1.5 × IQR of the box."]
+    note = f"{RULE_NOTES[rule]} Whiskers end at the last values within 1.5 × IQR of the box."
     return Result(
         headline={**headline, "Outliers": f"{outliers:,.10g}"},
         values={**values, "outliers": outliers},
         figures={VIEW: plots.figure()},
         tables={"boxes": _table(plots)},
-        notes=(*notes, *missing_notes(data, names)),
+        notes=(note, *missing_notes(data, names)),
         working=(BoxplotWorking(plots), plots),
     )
 

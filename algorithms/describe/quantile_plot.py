@@ -86,8 +86,8 @@ class QuantilePlot(Retelling):
         return column[rows], rows
 
     def pickers(self) -> tuple[Picker, ...]:
-        lists = [Picker("Attribute", self.names, self.first)]
-        return (*lists, Picker("Curves", ("all rows", f"by {self.by}"))) if self.by else (*lists,)
+        which = Picker("Attribute", self.names, self.first)
+        return (which, Picker("Curves", ("all rows", f"by {self.by}"))) if self.by else (which,)
 
     def draw(self, picked: tuple[int, ...]) -> Plot:
         split = picked[1:] == (1,)
@@ -101,9 +101,7 @@ class QuantilePlot(Retelling):
         if not split and len(values):
             box = five_numbers(ordered(values, np.ones(len(values))), self.rule)
             f, at = np.array([0.25, 0.5, 0.75]), np.array([box.q1, box.median, box.q3])
-            texts = tuple(
-                f"{n} {number(v)}" for n, v in zip(("Q1", "median", "Q3"), at, strict=True)
-            )
+            texts = f"Q1 {number(box.q1)}", f"median {number(box.median)}", f"Q3 {number(box.q3)}"
             layers += (
                 Points(f, at, "diamond", 9.0, colour="ink", tips=texts),
                 Labels(f, at, texts, colour="ink"),
@@ -114,14 +112,14 @@ class QuantilePlot(Retelling):
     def retell(self, result: Result, picked: tuple[int, ...]) -> Result:
         name, (values, rows) = self.names[picked[0]], self.rising(picked[0])
         box = five_numbers(ordered(values, np.ones(len(values))), self.rule)
-        quartiles = {"Q1": box.q1, "Median": box.median, "Q3": box.q3}
+        quartiles = {"Q1": number(box.q1), "Median": number(box.median), "Q3": number(box.q3)}
         numbers = {"n": len(values), "q1": box.q1, "median": box.median, "q3": box.q3}
         points = {"f": f_values(len(values)), "value": values}
         table = ColumnTable("Quantiles", dict(points), ROW, self.data.row_ids[rows])
         rule = f"f = (i − 0.5)/N. {RULE_NOTES[self.rule]}"
         return replace(
             result,
-            headline={"Attribute": name, **{label: number(q) for label, q in quartiles.items()}},
+            headline={"Attribute": name, **quartiles},
             values={**result.values, "attribute": name, "by": self.by, **numbers},
             tables={**result.tables, VIEW: table},
             notes=(*result.warnings, rule, *missing_notes(self.data, [name])),
@@ -202,16 +200,14 @@ class QQPlot(Retelling, Working):
         yield Step(f"{name}: f-values", [said, _f_equation(0, len(values)), grid], VIEW)
         yield Step("Quantile against quantile", _qq_blocks(self.paired(*self.opening)), QQ)
 
-    def explain(self, subject: Subject) -> list[Step]:
-        plot, position = self.plot, clicked_row(self.plot.data, subject)
-        values, rows = plot.rising(plot.first) if position is not None else (np.empty(0),) * 2
-        return [
-            Step(
-                f"{plot.data.row_name(rows[i])}: {plot.names[plot.first]} = {number(values[i])}",
-                [f"It has rank {i + 1:,} of {len(rows):,}.", _f_equation(i, len(rows))],
-            )
-            for i in np.flatnonzero(rows == position).tolist()
-        ]
+    def explain(self, subject: Subject) -> Iterator[Step]:
+        plot, name = self.plot, self.plot.names[self.plot.first]
+        if (position := clicked_row(plot.data, subject)) is None:
+            return
+        values, rows = plot.rising(plot.first)
+        for i in np.flatnonzero(rows == position).tolist():
+            blocks = f"It has rank {i + 1:,} of {len(rows):,}.", _f_equation(i, len(rows))
+            yield Step(f"{plot.data.row_name(position)}: {name} = {number(values[i])}", blocks)
 
 
 def _f_equation(i: int, n: int) -> Equation:

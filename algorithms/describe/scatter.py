@@ -136,10 +136,9 @@ class ScatterMatrix(Switchable):
         return bucket_bars(found, bool(self.scatter.by), low, scale)
 
     def _points(self, x: int, y: int) -> Points:
-        scatter, data = self.scatter, self.scatter.data
-        rows = self.positions
+        scatter, rows = self.scatter, self.positions
         rows = rows[~np.isnan(scatter.column(x)[rows]) & ~np.isnan(scatter.column(y)[rows])]
-        at, ids = (scatter.column(x)[rows], scatter.column(y)[rows]), data.row_ids[rows]
+        at, ids = (scatter.column(x)[rows], scatter.column(y)[rows]), scatter.data.row_ids[rows]
         size = 6.0 if len(rows) <= 30 else 3.5
         return Points(*at, size=size, colour=scatter.colour(rows), subject=ROW, keys=ids)
 

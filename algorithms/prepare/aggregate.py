@@ -19,7 +19,7 @@ from algorithms.core.data.schema_edits import labelled
 from algorithms.core.data.table import CATEGORICAL, NUMERIC, Attribute, Kind, Role, Table
 from algorithms.core.show.figures import Axis, Bars, Labels, Picker, Plot, Switchable
 from algorithms.core.show.notation import written
-from algorithms.core.show.row_tables import BeforeAndAfter
+from algorithms.core.show.row_tables import rows_table
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import Block, Equation, Grid, Hinted, Step, Subject, Working
 from algorithms.core.storage.stored import stored
@@ -193,10 +193,8 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     # Not "count", which would be taken for a weight when the table is saved and opened again.
     columns.append((Attribute(claim("tuples", taken), Kind.NUMERIC), counts))
     for name in ctx.each(names, "attribute"):
-        source, attribute = (
-            data.attribute(name),
-            Attribute(claim(f"{function} {name}", taken), Kind.NUMERIC),
-        )
+        source = data.attribute(name)
+        attribute = Attribute(claim(f"{function} {name}", taken), Kind.NUMERIC)
         if source.role is Role.TARGET and name not in by:
             attribute = replace(attribute, role=Role.TARGET, guessed=source.guessed)
         summary = summarise(finite(data, name), data.weights, groups, len(firsts), function)
@@ -204,7 +202,6 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     made = Table.of(columns, name=f"{data.name} by {listed(by)}".strip())
     refuse_hidden_leak(made, (data,), params["freeze"])
     working = Aggregation("Chart", data, made, groups, by, names, function)
-    headings = tuple(attribute.name for attribute in made.attributes)
     gaps = [name for name in names if data.missing(name).any()]
     values: dict[str, Scalar] = {"groups": len(made), "by": listed(by)}
     if names:
@@ -217,7 +214,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         },
         values,
         {"chart": working},
-        {"groups": BeforeAndAfter("Groups", made, made, headings, subject=GROUP)},
+        {"groups": replace(rows_table("Groups", made), subject=GROUP)},
         (f"Missing values are left out of the {function}: {listed(gaps)}.",) if gaps else (),
         (working,),
         dataset=made,

@@ -117,8 +117,7 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
     if lone := [u.attribute.name for u, found in columns if found]:
         notes.insert(0, f"In one table only, so missing for the other's rows: {listed(lone)}.")
     if repeats:
-        twins = counted(repeats, "row")
-        notes.insert(0, f"In both tables: {twins}.")
+        notes.insert(0, f"In both tables: {counted(repeats, 'row')}.")
     shared = len(lines) - len(lone)
     sources = balance(made.take(slice(n)), made.take(slice(n, None)), names=names)
     return Result(

@@ -28,14 +28,9 @@ from algorithms.core.show.row_tables import BeforeAndAfter
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.binning import (
-    closed_setting,
-    depth_equation,
-    members,
-    width_equation,
-)
+from algorithms.prepare.common.binning import CLOSED, depth_equation, members, width_equation
 from algorithms.prepare.common.figures import histogram_edges, stacked, uprights
-from algorithms.prepare.common.working import FIGURE, ByAttribute, ColumnWorking
+from algorithms.prepare.common.working import ColumnWorking
 from algorithms.shared.columns import (
     ATTRIBUTE,
     Tally,
@@ -255,7 +250,7 @@ class DiscretisationWorking(ColumnWorking):
         colours = [*range(len(classes)), MISSING if classes else "accent"]
         top = 1.08 * max(heights.sum(axis=0).max(), 1)
         marked = cuts if tried is None else np.append(cuts, tried)
-        marked = marked[: len(marked) if len(marked) <= CUTS_LABELLED else 0]
+        marked = marked if len(marked) <= CUTS_LABELLED else marked[:0]
         layers = [
             *stacked(edges[:-1], edges[1:], heights, [{"colour": c} for c in colours]),
             uprights(cuts, 0, top, colour="ink"),
@@ -265,9 +260,7 @@ class DiscretisationWorking(ColumnWorking):
             layers.append(uprights(np.array([tried]), 0, top, colour="warning", name="tried"))
         title = f"{name} in {counted(len(cuts) + 1, 'interval')}"
         y = Axis("tuples", span=(0, 1.1 * top))
-        return Plot(
-            title, Axis(name), y, tuple(layers), legend=class_legend(data) if classes else ()
-        )
+        return Plot(title, Axis(name), y, tuple(layers), class_legend(data) if classes else ())
 
 
 def _mdl_test(split: Split) -> list[Block]:
@@ -319,7 +312,7 @@ def _present(
     return Result(
         headline,
         values,
-        {FIGURE: ByAttribute("Cuts", working)},
+        working.figures("Cuts"),
         {
             "intervals": intervals,
             "changes": BeforeAndAfter("Before and after", before, after, names),
@@ -348,7 +341,7 @@ DISCRETIZE = Transformer(
             help="How many intervals each attribute gets.",
         ),
         Numbers("cuts", "Cuts", when=("method", "cuts"), auto="none", help="The values to cut at."),
-        closed_setting(),
+        CLOSED,
     ),
     abilities=(Ability.WEIGHTS,),
     example=Example("prices", {"method": "equal-width", "bins": 3}, {"cut_1": 14, "cut_2": 24}),

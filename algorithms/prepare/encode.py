@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -22,13 +23,7 @@ from algorithms.core.show.row_tables import BeforeAndAfter
 from algorithms.core.show.text import counted, listed
 from algorithms.core.show.working import Block, Decision, Equation, Step
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.working import (
-    FIGURE,
-    VALUES_WORKED,
-    ByAttribute,
-    ColumnWorking,
-    attributes_table,
-)
+from algorithms.prepare.common.working import VALUES_WORKED, ColumnWorking, attributes_table
 from algorithms.shared.columns import attributes_setting, chosen, claim
 
 MAX_COLUMNS = 20_000
@@ -121,7 +116,7 @@ class EncodingWorking(ColumnWorking):
     def draw(self, j: int) -> Matrix:
         attribute = self.before.attribute(self.names[j])
         labels = attribute.values[:VALUES_DRAWN]
-        codes = dict(each for each, _ in zip(self.fitted.codes(attribute), labels, strict=False))
+        codes = dict(islice(self.fitted.codes(attribute), len(labels)))
         values = np.array([each[:VALUES_DRAWN] for each in codes.values()]).T
         title = f"The codes of {attribute.name}"
         if labels != attribute.values:
@@ -156,7 +151,7 @@ def _present(fitted: Encoding, before: Table, after: Table, params: Params, ctx:
     return Result(
         {"Attributes coded": f"{len(attributes):,}", "Numeric columns": f"{sum(widths):,}"},
         {"attributes": len(attributes), "columns": sum(widths)},
-        {FIGURE: ByAttribute("Codes", working)},
+        working.figures("Codes"),
         {
             "changes": BeforeAndAfter("Before and after", before, after, working.names, new),
             "attributes": attributes_table(working.names, columns),

@@ -23,13 +23,7 @@ from algorithms.core.storage.stored import stored
 from algorithms.prepare.common.dropped_rows import RowsKept, kept_step, with_rows_dropped
 from algorithms.prepare.common.figures import histogram_edges, stacked
 from algorithms.prepare.common.tally_working import mean_equation, median_block
-from algorithms.prepare.common.working import (
-    FIGURE,
-    VALUES_WORKED,
-    ByAttribute,
-    ColumnWorking,
-    attributes_table,
-)
+from algorithms.prepare.common.working import VALUES_WORKED, ColumnWorking, attributes_table
 from algorithms.shared.columns import (
     ATTRIBUTE,
     Tally,
@@ -159,8 +153,8 @@ def fit_imputation(data: Table, params: Params, ctx: Context) -> Imputation | Co
 def imputation_behaviour(data: Table, params: Params) -> Behaviour:
     """A value filled in by class would give the class away, and dropping held-out rows would
     leave out the hard ones; so neither is done to any but training rows."""
-    by_class = data.target is not None and params["within"] == data.target.name
-    if params["method"] == "drop-rows" or (by_class and params["method"] in STATISTICS):
+    by_class = data.target is not None and _within(data, params) == data.target.name
+    if params["method"] == "drop-rows" or by_class:
         return Behaviour.TRAINING_ONLY
     return Behaviour.FITTED
 
@@ -324,7 +318,7 @@ def _present(
     return Result(
         {"Gaps filled": f"{counts.sum():,}", "Rows changed": f"{len(rows):,}", "With": using},
         values,
-        {FIGURE: ByAttribute("Filled values", working)} if names else {},
+        working.figures("Filled values"),
         {
             "attributes": attributes_table(names, {"gaps": counts, heading: fills}),
             "changes": BeforeAndAfter("Before and after", before, after, names, positions=rows),

@@ -17,7 +17,7 @@ from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.rounding import constant_of, held_at, rounding_notes
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Axis, Figure, Labels, Lines, Panels, Plot, Points
+from algorithms.core.show.figures import Axis, Labels, Lines, Panels, Plot, Points
 from algorithms.core.show.formula import Formula, constant, quantity, sqrt
 from algorithms.core.show.notation import written
 from algorithms.core.show.row_tables import BeforeAndAfter
@@ -26,13 +26,7 @@ from algorithms.core.show.working import ROW, Block, Decision, Equation, Step
 from algorithms.core.storage.stored import stored
 from algorithms.prepare.common.figures import in_order
 from algorithms.prepare.common.tally_working import mean_equation, summed
-from algorithms.prepare.common.working import (
-    FIGURE,
-    ByAttribute,
-    ColumnWorking,
-    attributes_table,
-    valueless_notes,
-)
+from algorithms.prepare.common.working import ColumnWorking, attributes_table, valueless_notes
 from algorithms.shared.columns import (
     ATTRIBUTE,
     Tally,
@@ -101,8 +95,8 @@ def _centre_and_spread(of: Tally, params: Params) -> tuple[float, float]:
     deviations = of.values - of.mean
     if params["method"] == "z-score-mad":
         return of.mean, float(np.abs(deviations) @ of.counts / of.n)
-    divisor = of.n - (params["divisor"] == "n-1")
-    deviation = np.sqrt(deviations**2 @ of.counts / divisor) if divisor > 0 else 0.0
+    divisor = of.n - 1 if params["divisor"] == "n-1" else of.n
+    deviation = float(np.sqrt(deviations**2 @ of.counts / divisor)) if divisor > 0 else 0.0
     return of.mean if params["mean"] is None else params["mean"], params["deviation"] or deviation
 
 
@@ -255,7 +249,7 @@ def _present(
     notes = valueless_notes(before, params, names) + rounding_notes(list(fitted.constants))
     working = NormalisationWorking(fitted.levelled(before), fitted, dict(params))
     statistics = _statistics(fitted, method)
-    figures: dict[str, Figure] = {FIGURE: ByAttribute("Mapping", working)}
+    figures = working.figures("Mapping")
     values: dict[str, Scalar] = {"attributes": len(names)}
     headline = {"Method": KINDS[method]}
     if method == "z-score" and not params["deviation"]:

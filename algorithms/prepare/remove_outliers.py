@@ -1,6 +1,6 @@
 """Dropping the rows that lie beyond the quartiles' fences."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +21,7 @@ from algorithms.core.show.working import ROW, Block, Decision, Step, Subject
 from algorithms.core.storage.stored import stored
 from algorithms.prepare.common.dropped_rows import RowsKept, kept_step, with_rows_dropped
 from algorithms.prepare.common.figures import POINTS_DRAWN
-from algorithms.prepare.common.working import FIGURE, ByAttribute, ColumnWorking, attributes_table
+from algorithms.prepare.common.working import ColumnWorking, attributes_table
 from algorithms.shared.columns import ATTRIBUTE, attributes_setting, chosen
 from algorithms.shared.quartiles import (
     QUARTILES,
@@ -68,16 +68,6 @@ def taking_in(box: FiveNumbers, sample: Ordered, ends: tuple[float, float]) -> F
     return replace(box, low=min(box.low, ends[0]), high=max(box.high, ends[1]), outliers=outliers)
 
 
-def drops_for_width(data: Table, boxes: Mapping[str, FiveNumbers]) -> bool:
-    """Whether many tuples would go, and because there are many attributes to be extreme in."""
-    outside = np.zeros(len(data), bool)
-    for name, box in boxes.items():
-        outside |= box.outside(data.column(name))
-    worst = max((box.outliers for box in boxes.values()), default=0.0)
-    allowed = max(MOST_DROPPED * data.weights.sum(), BEYOND_THE_WORST * worst)
-    return bool(data.weights[outside].sum() > allowed)
-
-
 @stored("fences")
 class Fences(RowsKept):
     """`boxes` starts with the attribute that has most outliers. The fences stand `reach` IQRs
@@ -92,6 +82,12 @@ class Fences(RowsKept):
         for name, box in self.boxes.items():
             inside &= ~box.outside(data.column(name))
         return inside
+
+    def drops_for_width(self, data: Table) -> bool:
+        """Whether many tuples would go, and because there are many attributes to be extreme in."""
+        worst = max((box.outliers for box in self.boxes.values()), default=0.0)
+        allowed = max(MOST_DROPPED * data.weights.sum(), BEYOND_THE_WORST * worst)
+        return bool(data.weights[~self.kept(data)].sum() > allowed)
 
 
 def _fences(data: Table, params: Params, reach: float, scales: bool, ctx: Context) -> Fences:
@@ -121,7 +117,7 @@ def _fit(data: Table, params: Params, ctx: Context) -> Fences:
         return _fences(data, params, REACH, False, ctx)
     for i, reach in enumerate(REACHES):
         fences = _fences(data, params, reach, True, ctx.child(1 - 0.5**i, 1 - 0.5 ** (i + 1)))
-        if not drops_for_width(data, fences.boxes):
+        if not fences.drops_for_width(data):
             break
     return fences
 
@@ -237,9 +233,8 @@ def _present(fitted: Fences, before: Table, after: Table, params: Params, ctx: C
         share = percent(1 - len(after) / len(before))
         notes.insert(0, Caution(f"{share} of the rows are dropped. They may be a real tail."))
     values["reach"] = fitted.reach
-    figures = {FIGURE: ByAttribute("Fences", working)} if names else {}
-    tables = {"attributes": attributes_table(names, columns)}
-    own = Result(headline, values, dict(figures), dict(tables), tuple(notes), (working,))
+    figures, tables = working.figures("Fences"), {"attributes": attributes_table(names, columns)}
+    own = Result(headline, values, figures, dict(tables), tuple(notes), (working,))
     return with_rows_dropped(own, before, after, fitted.kept(before))
 
 

@@ -29,6 +29,7 @@ KINDS = {"simple": "simple", "replacement": "with replacement", "stratified": "s
 MOST_BY_DEFAULT = 1_000
 MAX_DRAWS = 10_000_000
 MAX_TUPLES = 2**53
+ROWS_NAMED = 20
 STRATUM = "stratum"
 
 
@@ -156,16 +157,12 @@ class SamplingWorking(Working):
                 chance = 1 - (1 - 1 / total) ** fitted.size
             yield Step("A tuple's chance", [Equation(written("P(in the sample)"), formula, chance)])
         times = fitted.times_drawn(self.before)
-        drawn = np.flatnonzero(times)
-        names = [self.before.row_name(i) for i in drawn[:20]]
-        names = [
-            f"{name} (×{n})" if n > 1 else name
-            for name, n in zip(names, times[drawn], strict=False)
-        ]
-        rest = f" and {len(drawn) - 20:,} more" if len(drawn) > 20 else ""
-        outcome = (
-            f"Seed {fitted.seed} draws {', '.join(names) if rest else listed(names, 20)}{rest}."
-        )
+        drawn, names = np.flatnonzero(times), []
+        for i in drawn[:ROWS_NAMED]:
+            names.append(self.before.row_name(i) + (f" (×{times[i]})" if times[i] > 1 else ""))
+        if len(drawn) > ROWS_NAMED:
+            names.append(f"{len(drawn) - ROWS_NAMED:,} more")
+        outcome = f"Seed {fitted.seed} draws {listed(names, ROWS_NAMED + 1)}."
         yield Step("Draw at random", [Decision(outcome)])
 
     def explain(self, subject: Subject) -> Iterator[Step]:

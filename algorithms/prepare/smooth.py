@@ -1,6 +1,7 @@
 """Smoothing by bin means, medians and boundaries."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -20,21 +21,10 @@ from algorithms.core.show.row_tables import BeforeAndAfter
 from algorithms.core.show.text import listed, number
 from algorithms.core.show.working import ROW, Block, Decision, Grid, Step
 from algorithms.core.storage.stored import stored
-from algorithms.prepare.common.binning import (
-    closed_setting,
-    depth_equation,
-    members,
-    width_equation,
-)
+from algorithms.prepare.common.binning import CLOSED, depth_equation, members, width_equation
 from algorithms.prepare.common.figures import in_order, uprights
 from algorithms.prepare.common.tally_working import mean_equation, median_block
-from algorithms.prepare.common.working import (
-    FIGURE,
-    VALUES_WORKED,
-    ByAttribute,
-    ColumnWorking,
-    valueless_notes,
-)
+from algorithms.prepare.common.working import VALUES_WORKED, ColumnWorking, valueless_notes
 from algorithms.shared.columns import (
     ATTRIBUTE,
     Tally,
@@ -93,13 +83,10 @@ class Bins:
 class Smoothing(Fitted):
     bins: dict[str, Bins]
 
-    def apply(self, data: Table, ctx: Context) -> Table:
-        return self._smoothed(data, ctx, own=False)
-
     def apply_to_own(self, data: Table, ctx: Context) -> Table:
-        return self._smoothed(data, ctx, own=True)
+        return self.apply(data, ctx, own=True)
 
-    def _smoothed(self, data: Table, ctx: Context, own: bool) -> Table:
+    def apply(self, data: Table, ctx: Context, own: bool = False) -> Table:
         return data.with_columns(
             (data.attribute(name), bins.smoothed(data.column(name), own))
             for name, bins in ctx.each(list(self.bins.items()), "attribute")
@@ -122,8 +109,7 @@ def partition(of: Tally, ends: Floats) -> list[Tally]:
 def _ends(of: Tally, params: Params) -> Floats:
     after = np.append(0, np.cumsum(of.counts))
     if params["binning"] == "equal-width":
-        side = params["closed"]
-        ends = after[of.values.searchsorted(equal_width_cuts(of, params["bins"]), side)]
+        ends = after[of.values.searchsorted(equal_width_cuts(of, params["bins"]), params["closed"])]
     else:
         depth = params["depth"]
         ends = np.arange(depth, of.n, depth) if depth else equal_frequency_ends(of, params["bins"])
@@ -220,10 +206,9 @@ class SmoothingWorking(ColumnWorking):
         after = number(fitted.smoothed(column, own=True)[position])
         if self.params["by"] == "boundaries":
             low, high = fitted.lows[i], fitted.highs[i]
-            gaps = (
-                f"{number(v - low)} from {number(low)} and {number(high - v)} from {number(high)}"
-            )
-            return [f"{start}. It lies {gaps}, so it becomes {after}."]
+            below = f"{number(v - low)} from {number(low)}"
+            above = f"{number(high - v)} from {number(high)}"
+            return [f"{start}. It lies {below} and {above}, so it becomes {after}."]
         inside = partition(tally(self.before, name), fitted.ends[max(i - 1, 0) : i + 1])[-1]
         return [f"{start}, so it becomes {after}.", self._centre(name, i, inside)]
 
@@ -286,7 +271,7 @@ def _present(
             "Values changed": f"{changed:,}",
         },
         values,
-        {FIGURE: ByAttribute("Smoothing", working)},
+        working.figures("Smoothing"),
         {"bins": bins, "changes": BeforeAndAfter("Before and after", before, after, names)},
         tuple(notes),
         (working,),
@@ -335,7 +320,7 @@ SMOOTH = Transformer(
             help="The book counts values off, which can put equal ones in different bins.",
             convention=True,
         ),
-        closed_setting(when=("binning", "equal-width")),
+        replace(CLOSED, when=("binning", "equal-width")),
     ),
     abilities=(Ability.WEIGHTS,),
     example=Example("prices", {"by": "means", "bins": 3}, {"bin_1": 9, "bin_2": 22, "bin_3": 29}),

@@ -16,7 +16,7 @@ from algorithms.core.data.hidden_labels import HIDE, hidden_rows
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.figures import Plot
 from algorithms.core.show.text import counted, percent
-from algorithms.core.show.working import Block, Decision, Step, Working
+from algorithms.core.show.working import Decision, Step, Working
 from algorithms.core.storage.stored import stored
 from algorithms.semisupervised.common.few_labels import (
     EXERCISE_POOL,
@@ -118,7 +118,7 @@ class RoundsWorking(Working):
         start = [opening(rounds, self.data.classes), with_turns(rule, rounds)]
         yield Step("The labelled and the unlabelled", start, VIEW, self._after(0))
         yield from map(self._round, range(1, min(rounds.count, ROUNDS_NARRATED) + 1))
-        yield Step("Stop", [*self._stopping()], VIEW)
+        yield Step("Stop", [*closing(rounds, self.data.y), self._stopping()], VIEW)
 
     def _round(self, number: int) -> Step:
         rounds, rows = self.rounds, self.rounds.added_in(number)
@@ -126,9 +126,8 @@ class RoundsWorking(Working):
         title = f"Round {number}: label {counted(len(rows), 'tuple')}"
         return Step(title, blocks, VIEW, self._after(number))
 
-    def _stopping(self) -> Iterable[Block]:
+    def _stopping(self) -> Decision:
         rounds = self.rounds
-        yield from closing(rounds, self.data.y)
         left = counted((rounds.round_of < 0).sum(), "tuple")
         why = f"Of the {left} left, none is {percent(self.min_confidence)} sure"
         if (rounds.round_of >= 0).all():
@@ -136,7 +135,7 @@ class RoundsWorking(Working):
         elif rounds.count == self.limit:
             why = f"The limit of {counted(self.limit, 'round')} is reached, with {left} left"
         final = fallen_back(rounds) or "The classifier trained on Xₗ is the final one."
-        yield Decision(f"{why}. {final}")
+        return Decision(f"{why}. {final}")
 
 
 def present(model: SelfTrained, data: Table, params: Params, ctx: Context) -> Result:

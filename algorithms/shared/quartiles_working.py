@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from algorithms.core.data.arrays import Floats
-from algorithms.core.show.formula import Formula, ceil, constant, floor, quantity
+from algorithms.core.show.formula import Formula, ceil, floor, quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Which
@@ -56,10 +56,8 @@ def _ranked(sample: Ordered, rank: int) -> Formula:
 def median_blocks(sample: Ordered, median: float) -> list[Block]:
     left, n = written("median"), sample.n
     if not sample.whole:
-        below, above = sample.middle()
-        formula = constant(below) if below == above else (constant(below) + above) / 2
         remark = f"where the running weight passes half of {number(n)}"
-        return [Decision(f"The median is {number(formula.value)}, {remark}.")]
+        return [Decision(f"The median is {number(median)}, {remark}.")]
     half = int(n // 2)
     if n % 2:
         return [Equation(left, _ranked(sample, half + 1), median, "n is odd: the middle value")]

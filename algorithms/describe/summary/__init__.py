@@ -12,7 +12,7 @@ from algorithms.core.data.encoder import finite
 from algorithms.core.data.schema_edits import with_role
 from algorithms.core.data.table import MINEABLE, NUMERIC, Role, Table
 from algorithms.core.show.text import listed, number
-from algorithms.describe.common.boxes import VIEW, Boxplots, box_values
+from algorithms.describe.common.boxes import VIEW, Boxplots, box_values, heading
 from algorithms.describe.summary.algorithm import Statistics, most_frequent, summarise, value_counts
 from algorithms.describe.summary.figures import counts_table, numeric_tables
 from algorithms.describe.summary.working import SummaryWorking
@@ -44,13 +44,10 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     tables = numeric_tables(numeric, numbers, statistics) if numeric else {}
     if nominal:
         tables["counts"] = counts_table(data, nominal)
-    missing = sum(int(np.count_nonzero(data.missing(name))) for name in names)
-    counts = len(data), len(numeric), len(nominal), missing
-    labels = ("Rows", "Numeric", "Nominal", "Missing cells")
-    headline = {label: f"{count:,}" for label, count in zip(labels, counts, strict=True)}
-    values: dict[str, Scalar] = dict(
-        zip(("rows", "numeric", "nominal", "missing_cells"), counts, strict=True)
-    )
+    counts = {"rows": len(data), "numeric": len(numeric), "nominal": len(nominal)}
+    counts["missing_cells"] = sum(int(np.count_nonzero(data.missing(name))) for name in names)
+    headline = {heading(name).capitalize(): f"{count:,}" for name, count in counts.items()}
+    values: dict[str, Scalar] = dict(counts)
     if len(numeric) == 1:
         modes = statistics[0].modes[:MODES_IN_VALUES].tolist()
         values |= numbers[0] | {f"mode_{i + 1}": mode for i, mode in enumerate(modes)}

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from algorithms.core.data.arrays import Bools, Floats
-from algorithms.core.data.table import MISSING, Table
+from algorithms.core.data.table import Table
 from algorithms.core.storage.stored import stored
 from algorithms.shared.quartiles import WEIGHT_TIE, FiveNumbers, Ordered, five_numbers
 from algorithms.shared.ties import TIE
@@ -79,7 +79,5 @@ def most_frequent(frequencies: Floats) -> Bools:
 
 def value_counts(data: Table, name: str) -> Floats:
     """How many tuples have each value of a categorical attribute."""
-    codes = data.column(name)
-    known = codes != MISSING
-    size = len(data.attribute(name).values)
-    return np.bincount(codes[known], data.weights[known], size).astype(float)
+    known, size = ~data.missing(name), len(data.attribute(name).values)
+    return np.bincount(data.column(name)[known], data.weights[known], size).astype(float)

@@ -118,7 +118,7 @@ class SummaryWorking(Working):
 
 def _sum(sample: Ordered, term: Callable[[Formula], Formula], values: Floats) -> Formula:
     """Σ term(x_i), each times its weight if the rows have weights."""
-    weighted = _weighted(sample)
+    weighted = (sample.counts != 1).any()
 
     def one(i: int) -> Formula:
         inner = term(quantity("x_i", sample.values[i]))
@@ -127,15 +127,11 @@ def _sum(sample: Ordered, term: Callable[[Formula], Formula], values: Floats) ->
     return series(one, values * sample.counts)
 
 
-def _weighted(sample: Ordered) -> bool:
-    return bool((sample.counts != 1).any())
-
-
 def _mean(sample: Ordered, statistics: Statistics) -> list[Block]:
     total, n = _sum(sample, lambda x: x, sample.values), quantity("n", sample.n)
     added = Equation(written("sum"), total, statistics.mean * sample.n)
     mean = Equation(written("x̄"), quantity("sum", total.value) / n, statistics.mean)
-    if not _weighted(sample):
+    if (sample.counts == 1).all():
         return [added, mean]
     weights = series(lambda i: quantity("w_i", sample.counts[i]), sample.counts)
     size = Equation(written("n"), weights, sample.n, "a row of weight w counts as w tuples")

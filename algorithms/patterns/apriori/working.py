@@ -180,10 +180,8 @@ class AprioriWorking(Working):
     def _sample(self, record: Sampling) -> Iterator[Step]:
         sample, total = record.sample, self._task.data.total
         scaled = self._scaled(sample, "|S|")
-        expected, share = (
-            quantity("e", scaled.value),
-            quantity("|S|", sample.size) / quantity("|D|", total),
-        )
+        expected = quantity("e", scaled.value)
+        share = quantity("|S|", sample.size) / quantity("|D|", total)
         lowered = ceil(expected - DEVIATIONS * sqrt(expected * (1 - share)))
         blocks: list[Block] = [
             f"The random sample S holds {self._members(sample)}. An itemset on the threshold is "
@@ -207,12 +205,12 @@ class AprioriWorking(Working):
             f"{record.border:,} itemsets that are not frequent in S, though their subsets are.",
             Decision(verdict),
         ]
-        yield Step(
-            "Scan 1: verify in D", blocks if record.second else blocks + self._levels_found()
-        )
         if record.second:
+            yield Step("Scan 1: verify in D", blocks)
             more = f"Count the {record.second:,} further itemsets that could still be frequent."
             yield Step("Scan 2: count what was missed", [more, *self._levels_found()], VIEW)
+        else:
+            yield Step("Scan 1: verify in D", [*blocks, *self._levels_found()])
 
     def _scaled(self, part: Part, symbol: str) -> Formula:
         least, size = quantity("@", self._task.min_count, "min_sup"), quantity(symbol, part.size)

@@ -34,7 +34,7 @@ GRAPH_NODE = "item or rule"
 
 
 def rule_texts(data: Transactions, rules: Rules, chosen: Ints) -> list[str]:
-    """ "I1, I5 ⇒ I2" for each."""
+    """Each chosen rule as text, such as “I1, I5 ⇒ I2”."""
     left, right = (rules.side(chosen, right=side).texts(data.written) for side in (False, True))
     return [f"{a} ⇒ {b}" for a, b in zip(left, right, strict=True)]
 

@@ -99,7 +99,7 @@ def itemset_step(task: Task, itemset: Ints, count: int) -> Step:
 
 
 def commonest_superset(data: Transactions, itemset: Ints) -> tuple[str, int]:
-    counts = data.counts_within(itemset)
+    counts = data.take(data.containing(itemset)).item_counts
     counts[itemset] = 0
     if not counts.any():
         return "none", 0
@@ -107,7 +107,7 @@ def commonest_superset(data: Transactions, itemset: Ints) -> tuple[str, int]:
 
 
 def transactions_named(data: Transactions, positions: Ints, most: int = 10) -> str:
-    """ "2 transactions: T1 and T8"."""
+    """Such as “2 transactions: T1 and T8”."""
     amount = counted(data.copies[positions].sum(), "transaction")
     names = [data.baskets.row_name(position) for position in positions[:most]]
     rest = [f"{len(positions) - most:,} more"] if len(positions) > most else []
@@ -115,7 +115,7 @@ def transactions_named(data: Transactions, positions: Ints, most: int = 10) -> s
 
 
 def with_counts(data: Transactions, itemsets: Itemsets, chosen: Ints, count: int = 0) -> str:
-    """ "{I1, I2}: 4, {I1, I3}: 4". The chosen may be only the first of `count`."""
+    """Such as “{I1, I2}: 4, {I1, I3}: 4”. The chosen may be only the first of `count`."""
     texts = (f"{data.braced(itemsets[i])}: {itemsets.counts[i]}" for i in chosen)
     return abridged(texts, count or len(chosen))
 

@@ -25,7 +25,7 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def named(letter: str, k: int) -> str:
-    """ "L₂"."""
+    """The letter with k as its subscript, such as L₂."""
     return letter + str(k).translate(SUBSCRIPTS)
 
 
@@ -87,16 +87,15 @@ class LevelNarrator:
             yield Grid(columns, cells, marked, story.counted - len(rows)).asking(1, 2)
 
     def level(self, k: int, story: Round) -> str:
+        level = named("L", k)
         if not story.complete:
-            return (
-                f"The search reached its cap after {story.frequent:,} members of {named('L', k)}."
-            )
+            return f"The search reached its cap after {story.frequent:,} members of {level}."
         if not story.frequent:
-            return f"No candidate is frequent: {named('L', k)} is empty, so the search ends."
+            return f"No candidate is frequent: {level} is empty, so the search ends."
         kept = story.kept
         members = (f"{self.write(kept[i])}: {kept.counts[i]}" for i in range(len(kept)))
         text = abridged(members, story.frequent)
-        return f"{named('L', k)} keeps {story.frequent:,} of {story.candidates:,}: {text}."
+        return f"{level} keeps {story.frequent:,} of {story.candidates:,}: {text}."
 
 
 def _rows_listed(story: Round) -> int:

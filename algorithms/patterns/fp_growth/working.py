@@ -171,16 +171,16 @@ class FPWorking(Working):
             blocks = [f"{name} holds no frequent item, so the tree does not change."]
         new = path[len(shared) :]
         how_many = HowMuch("How many new nodes does it need?", len(new))
+        last = self._name(tree.places[shared[-1]]) if shared else "the root"
         if shared:
-            prefix, last = self._nodes_text(tree, shared), self._name(tree.places[shared[-1]])
+            prefix = self._nodes_text(tree, shared)
             count = HowMuch(
                 f"What is the count of {last} on its path now?", tree.counts[shared[-1]]
             )
             said = f"Its prefix is in the tree, so those counts rise by {copies}, to ⟨{prefix}⟩."
             blocks.append(Finding(said, how_many, count))
         if new:
-            parent = self._name(tree.places[shared[-1]]) if shared else "the root"
-            said = f"A new branch ⟨{self._nodes_text(tree, new)}⟩ hangs from {parent}."
+            said = f"A new branch ⟨{self._nodes_text(tree, new)}⟩ hangs from {last}."
             blocks.append(Decision(said, [] if shared else [how_many]))
         elif path:
             blocks.append(Decision("No new node is needed."))
@@ -282,10 +282,8 @@ class FPWorking(Working):
         rest = Hinted(
             "The other items are mined in the same way.", "Click one in the header table to see it."
         )
-        hint = [rest] if left_out else []
-        return Step(
-            "Mining the FP-tree, in short", [Grid(columns, rows, (), left_out), *hint], VIEW
-        )
+        grid = Grid(columns, rows, left_out=left_out)
+        return Step("Mining the FP-tree, in short", [grid, rest] if left_out else [grid], VIEW)
 
     def _node(self, tree: FPTree, suffix: Suffix, node: int) -> Step:
         holders = transactions_named(self._data, self._through(tree, suffix, node))

@@ -58,9 +58,8 @@ def _run(data: Sequences, params: Params, ctx: Context) -> Result:
     if not patterns.complete:
         seeking = ctx.child(doing="finding a support that finishes")
         trial = trial_of(timed, min(cap, thresholds.SUGGESTED_SEQUENCES), run, seeking)
-        values["suggested_support"] = suggested = thresholds.support_that_finishes(
-            trial, min_count, highest
-        )
+        suggested = thresholds.support_that_finishes(trial, min_count, highest)
+        values["suggested_support"] = suggested
         advice = thresholds.advice(suggested, total, "set a maximum gap, or raise the cap")
         notes.insert(0, Caution(f"Incomplete. {advice} The search stopped at its cap of {cap:,}."))
     elif not len(patterns):

@@ -130,9 +130,8 @@ class Timed:
 
     def text(self, pattern: Ints) -> str:
         items = self.data.items
-        return self.data.text(
-            [[items[item] for item in element] for element in elements_of(pattern)]
-        )
+        elements = [[items[item] for item in element] for element in elements_of(pattern)]
+        return self.data.text(elements)
 
     def _walk(self, length: int) -> kernels.Walk:
         room = length * int(np.diff(self.data.offsets).max())

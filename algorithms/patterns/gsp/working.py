@@ -69,9 +69,8 @@ class GSPWorking(Working):
             "to the support however often they do. A pattern's length is its number of items."
         ]
         if timed.window:
-            blocks.append(
-                f"Window: an element's items may be up to {exact(timed.window)} apart in time."
-            )
+            window = exact(timed.window)
+            blocks.append(f"Window: an element's items may be up to {window} apart in time.")
         if timed.min_gap:
             gap = exact(timed.min_gap)
             blocks.append(

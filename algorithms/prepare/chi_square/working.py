@@ -73,12 +73,11 @@ class ChiSquareTest(Working):
             written("χ^2"), chi_square_formula(observed, self.yates), self.statistic, remark
         )
         shares = contributions(observed, self.yates)
-        most = (
-            f"The cell ({self.cell_name(int(shares.argmax()))}) adds most: {number(shares.max())}."
-        )
-        yield Step(
-            "Add up the differences", [total, *([most] if self.statistic else [])], "contributions"
-        )
+        blocks: list[Block] = [total]
+        if self.statistic:
+            most = self.cell_name(int(shares.argmax()))
+            blocks.append(f"The cell ({most}) adds most: {number(shares.max())}.")
+        yield Step("Add up the differences", blocks, "contributions")
         freedom = (quantity("r", rows) - 1) * (quantity("c", columns) - 1)
         pair = f"{table.first} and {table.second or 'the columns'}"
         statistic, critical = number(self.statistic), number(self.critical)
@@ -88,7 +87,7 @@ class ChiSquareTest(Working):
             else f"{statistic} ≤ {critical}, so {pair} may well be independent."
         )
         verdict += f" The p-value is {p_text(self.p)}."
-        blocks: list[Block] = [
+        blocks = [
             Equation(written("degrees of freedom"), freedom, self.freedom),
             f"At significance {exact(self.significance)} the critical value is {critical}.",
             Decision(verdict, [Which.whether("Is independence rejected?", self.related)]),

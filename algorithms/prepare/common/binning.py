@@ -10,19 +10,15 @@ from algorithms.core.show.working import Equation
 from algorithms.shared.columns import Tally
 
 MEMBERS_LISTED = 12
-
-
-def closed_setting(when: tuple[str, ...] = ()) -> Choice:
-    return Choice(
-        "closed",
-        "Closed on",
-        "left",
-        options={"left": "the left: [a, b)", "right": "the right: (a, b]"},
-        when=when,
-        advanced=True,
-        help="Which end belongs to an interval, and so where a value that equals a cut goes.",
-        convention=True,
-    )
+CLOSED = Choice(
+    "closed",
+    "Closed on",
+    "left",
+    options={"left": "the left: [a, b)", "right": "the right: (a, b]"},
+    advanced=True,
+    help="Which end belongs to an interval, and so where a value that equals a cut goes.",
+    convention=True,
+)
 
 
 def width_equation(of: Tally, bins: int) -> Equation:
@@ -36,9 +32,8 @@ def depth_equation(of: Tally, bins: int) -> Equation:
 
 
 def members(of: Tally) -> str:
-    """ "21, 21, 24", or the two ends of a long list."""
+    """A bin's values, such as “21, 21, 24”, or the two ends of a long list."""
     if of.n > MEMBERS_LISTED:
         return " … ".join(map(number, np.unique(of.values[[0, -1]])))
-    return ", ".join(
-        map(number, np.repeat(of.values, np.ceil(of.counts).astype(int))[:MEMBERS_LISTED])
-    )
+    each = np.repeat(of.values, np.ceil(of.counts).astype(int))
+    return ", ".join(map(number, each[:MEMBERS_LISTED]))

@@ -12,7 +12,7 @@ from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.parameters import Params
 from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Drawing, Picker, Switchable
+from algorithms.core.show.figures import Drawing, Figure, Picker, Switchable
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed, number, shown
 from algorithms.core.show.working import GRID_ROWS, Block, Hinted, Step, Subject, Working
@@ -42,6 +42,9 @@ class ColumnWorking(Working):
 
     def draw(self, j: int) -> Drawing:
         raise NotImplementedError
+
+    def figures(self, title: str) -> dict[str, Figure]:
+        return {FIGURE: ByAttribute(title, self)} if self.names else {}
 
     def steps(self) -> Iterator[Step]:
         worked = attributes_worked(self.before)

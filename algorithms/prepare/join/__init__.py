@@ -9,7 +9,7 @@ from algorithms.core.contract.parameters import Choice, Columns, Input, InputCol
 from algorithms.core.contract.result import Result
 from algorithms.core.data.schema_edits import with_role
 from algorithms.core.data.table import Kind, Role, Table
-from algorithms.core.show.result_table import ColumnTable, ResultTable
+from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed, number
 from algorithms.prepare.common.new_root import FREEZE, refuse_hidden_leak
 from algorithms.prepare.common.reconcile import check_other, table_names
@@ -80,7 +80,6 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
         )
     if max(*lone, disputed, gaps) > LINES_REPORTED:
         notes.append(f"Each list stops after about {LINES_REPORTED:,} lines.")
-    tables: dict[str, ResultTable] = dict(reports)
     return Result(
         {
             "Rows": f"{len(made):,}",
@@ -98,7 +97,7 @@ def _run(first: Table, params: Params, ctx: Context) -> Result:
             "redundant": len(redundant),
         },
         {"keys": keys_figure(matching, names)},
-        tables,
+        dict(reports),
         tuple(notes),
         (JoinWorking(matching, names, reports),),
         dataset=made,

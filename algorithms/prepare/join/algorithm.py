@@ -68,11 +68,8 @@ def key_pairs(first: Table, second: Table, params: Params) -> dict[str, str]:
             both = f"Both tables have {listed(shared)}." if shared else has
             raise SettingError("key", f"Choose the column that identifies a row. {both}")
     theirs = theirs or [shared.get(name, name) for name in mine]
-    if (
-        len(set(theirs)) != len(mine)
-        or len(theirs) != len(mine)
-        or not all(n in second for n in theirs)
-    ):
+    one_each = len(set(theirs)) == len(theirs) == len(mine)
+    if not one_each or not all(name in second for name in theirs):
         raise SettingError("other_key", f"Name the column that matches {listed(mine)}. {has}")
     return dict(zip(mine, theirs, strict=True))
 

@@ -94,9 +94,8 @@ class QueriesWorking(Working):
 
     @property
     def _best(self) -> str:
-        return (
-            f"{'smallest' if self.strategy == 'margin' else 'highest'} {SCORE_NAMES[self.strategy]}"
-        )
+        extreme = "smallest" if self.strategy == "margin" else "highest"
+        return f"{extreme} {SCORE_NAMES[self.strategy]}"
 
     def _step(self, title: str, query: Query, done: int, answer: str) -> Step:
         data, name = self.data, self.data.row_name(query.row)
@@ -110,12 +109,7 @@ class QueriesWorking(Working):
             [0],
         )
         tied = np.isclose(query.scores[1:], query.scores[0], rtol=0, atol=TIE).any()
-        blocks = (
-            score_equation(query.shares[0], query.scores[0], self.strategy),
-            Decision(
-                f"Ask about {name}, which {'ties for' if tied else 'has'} the {self._best}.{answer}"
-            ),
-            grid,
-        )
+        said = f"Ask about {name}, which {'ties for' if tied else 'has'} the {self._best}.{answer}"
+        score = score_equation(query.shares[0], query.scores[0], self.strategy)
         figure = partial(self.scatter.asking, done, query.row) if self.scatter else None
-        return Step(f"{title}: {name}", blocks, VIEW, figure)
+        return Step(f"{title}: {name}", (score, Decision(said), grid), VIEW, figure)

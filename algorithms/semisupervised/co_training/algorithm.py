@@ -55,9 +55,8 @@ def fit(data: Table, params: Params, ctx: Context) -> CoTrained:
             break
         pool = left[: params["pool"]] if shared else left
         # The surest go first, so they settle a tuple that the two would label differently.
-        for unsure, row, label, teacher in sorted(
-            offers(0, pool, within) + offers(1, pool, within)
-        ):
+        offered = sorted(offers(0, pool, within) + offers(1, pool, within))
+        for unsure, row, label, teacher in offered:
             if labels[row] == MISSING:
                 rounds.add(row, label, 1 - unsure, number)
             lessons.taught[teacher, row] = labels[row] == label

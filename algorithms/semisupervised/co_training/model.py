@@ -47,22 +47,21 @@ class TwoViews(Classifier):
         (one,), (other,) = self._each(row)
         combined, product = self.probabilities(row)[0], one * other
         best = int(combined.argmax())
+        label = classes[best]
         how: Block = "Between them they rule out every class, so their probabilities are averaged."
         if product.any():
-            top = quantity("P_1(@)", one[best], classes[best]) * quantity(
-                "P_2(@)", other[best], classes[best]
-            )
+            top = quantity("P_1(@)", one[best], label) * quantity("P_2(@)", other[best], label)
             every = series(
                 lambda c: quantity("P_1(c)", one[c]) * quantity("P_2(c)", other[c]), product, "c"
             )
-            how = Equation(written("P(@)", classes[best]), top / every, combined[best])
+            how = Equation(written("P(@)", label), top / every, combined[best])
         grid = Grid.of(
             ("Class", *NAMES, "Together"),
             len(classes),
             lambda c: (classes[c], one[c], other[c], combined[c]),
             [best],
         )
-        decision = Decision(f"“{classes[best]}” is the most probable, so it is predicted.")
+        decision = Decision(f"“{label}” is the most probable, so it is predicted.")
         yield Step("Multiply the two views' probabilities", [grid, how, decision])
         for name, model, view in zip(NAMES, self.models, self.views, strict=True):
             for step in model.explain(seen_through(row, view), 0):

@@ -1,10 +1,9 @@
 """Who taught whom in each round of co-training."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Panels
 from algorithms.core.show.text import counted, listed
 from algorithms.core.show.working import Block, Decision, Grid, Step, Working
 from algorithms.core.storage.stored import stored
@@ -34,21 +33,18 @@ class LessonsWorking(Working):
     pool: int
     figure: BothViews | None
 
-    @property
-    def _view(self) -> str:
-        return VIEW if self.figure else ""
-
-    def _after(self, number: int) -> Callable[[], Panels] | None:
-        return partial(self.figure.draw, (number,)) if self.figure else None
+    def _step(self, title: str, blocks: Sequence[Block], number: int) -> Step:
+        """A step that shows both views as they stood after this round."""
+        if not self.figure:
+            return Step(title, blocks)
+        return Step(title, blocks, VIEW, partial(self.figure.draw, (number,)))
 
     def steps(self) -> Iterable[Step]:
         rounds = self.lessons.rounds
         offer = f"{self.pool:,} tuples drawn from Xᵤ" if self.pool else "Xᵤ"
-        goes = (
-            "the training set that they share"
-            if self.lessons.shared
-            else "the other's training set"
-        )
+        goes = "the other's training set"
+        if self.lessons.shared:
+            goes = "the training set that they share"
         rule = (
             f"Each round, both classify {offer}. Each adds its surest "
             f"{counted(rounds.per_round, 'tuple')}, with the predicted labels, to {goes}."
@@ -56,14 +52,14 @@ class LessonsWorking(Working):
         first, second = (listed(view, 6) for view in self.views)
         split = f"f₁ sees {first}; f₂ sees {second}. Both are {self.learner}."
         start = [split, opening(rounds, self.data.classes), with_turns(rule, rounds)]
-        yield Step("Split the features into two views", start, self._view, self._after(0))
+        yield self._step("Split the features into two views", start, 0)
         yield from map(self._round, range(1, min(rounds.count, ROUNDS_NARRATED) + 1))
         left = (rounds.round_of < 0).sum()
         why = f"The rounds have run out, with {counted(left, 'tuple')} left."
         final = "To classify, multiply the two classifiers' probabilities, and normalise."
         said = (why if left else "Xᵤ is empty.", fallen_back(rounds), final)
         end = Decision(" ".join(filter(None, said)))
-        yield Step("Stop", [*closing(rounds, self.data.y), end], self._view)
+        yield Step("Stop", [*closing(rounds, self.data.y), end], VIEW if self.figure else "")
 
     def _round(self, number: int) -> Step:
         lessons, rounds = self.lessons, self.lessons.rounds
@@ -79,5 +75,4 @@ class LessonsWorking(Working):
         grid, teachers = added_grid(rounds, rows, self.data), lessons.teachers(rows)
         lines = [(TEACHERS[teachers[i]], *line) for i, line in enumerate(grid.rows)]
         blocks.append(Grid(("From", *grid.columns), lines, left_out=grid.left_out))
-        title = f"Round {number}: pass on {counted(len(rows), 'tuple')}"
-        return Step(title, blocks, self._view, self._after(number))
+        return self._step(f"Round {number}: pass on {counted(len(rows), 'tuple')}", blocks, number)

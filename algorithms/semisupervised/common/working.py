@@ -89,7 +89,7 @@ def hidden_note(data: Table, hidden: int, given: int) -> str:
 
 
 def summary(rounds: Rounds, data: Table, method: str) -> Result:
-    given = int((rounds.round_of == 0).sum())
+    given = rounds.size_after(0)
     hidden, (right, checked) = int((data.y != MISSING).sum()) - given, rounds.checked(data.y)
     values: dict[str, Scalar] = {
         "labelled": given,

@@ -48,9 +48,8 @@ class Transferred(Classifier):
         votes = np.array([voter.predict(row)[0] for voter in self.voters])
         best, first = int(self.predict(row)[0]), first_voter(len(self.boosting.errors))
         name, won = data.classes[best], says[votes == best]
-        share = series(lambda i: quantity("ln(1/β_t)", won[i]), won, "for") / quantity(
-            "all votes", says.sum()
-        )
+        votes_for = series(lambda i: quantity("ln(1/β_t)", won[i]), won, "for")
+        share = votes_for / quantity("all votes", says.sum())
         blocks = (
             Equation(written("share(@)", name), share, self.probabilities(row)[0, best]),
             Decision(f"No class has more of the vote than {name}, so it is predicted."),

@@ -41,13 +41,11 @@ def _share_rows(one: Table, other: Table) -> bool:
 
 
 def _same_file(one: Table, other: Table) -> bool:
-    shape = (len(one), len(one.columns)) == (len(other), len(other.columns))
-    return one is other or (
-        shape
-        and all(
-            a.dtype == b.dtype and np.array_equal(a, b, equal_nan=a.dtype != object)
-            for a, b in zip(one.columns, other.columns, strict=True)
-        )
+    if (len(one), len(one.columns)) != (len(other), len(other.columns)):
+        return False
+    return one is other or all(
+        a.dtype == b.dtype and np.array_equal(a, b, equal_nan=a.dtype != object)
+        for a, b in zip(one.columns, other.columns, strict=True)
     )
 
 

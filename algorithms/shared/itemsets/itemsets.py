@@ -72,7 +72,7 @@ class Itemsets:
         return np.add.reduceat(np.where(shift >= 0, digits, 0), self.offsets[:-1])
 
     def texts(self, items: Sequence[str]) -> list[str]:
-        """ "I1, I2" for each itemset."""
+        """Each itemset as a list of names, such as “I1, I2”."""
         names = [items[code] for code in self.sorted_within().codes.tolist()]
         return [", ".join(names[start:end]) for start, end in pairwise(self.offsets.tolist())]
 

@@ -101,8 +101,7 @@ class Counter(Counting):
     def __init__(self, data: Transactions, min_count: int, ctx: Context) -> None:
         super().__init__(min_count, ctx)
         self.data = data
-        self.frequent_items = np.flatnonzero(data.item_counts >= min_count)
-        self.scanner = Scanner(data, self.frequent_items, ctx)
+        self.scanner = Scanner(data, np.flatnonzero(data.item_counts >= min_count), ctx)
 
     def count(self, candidates: Ints) -> Ints:
         if candidates.shape[1] == 1:

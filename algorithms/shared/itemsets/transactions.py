@@ -104,10 +104,6 @@ class Transactions:
         np.add.at(held, self.owners, bit[self.baskets.codes])
         return held
 
-    def counts_within(self, itemset: Ints) -> Ints:
-        """Each item's count among the transactions that hold this itemset."""
-        return self.take(self.containing(itemset)).item_counts
-
     def row_ids(self, itemset: Ints) -> Ints:
         return self.rows_of(self.containing(itemset))
 
@@ -127,5 +123,5 @@ class Transactions:
         return [self.written[code] for code in itemset]
 
     def braced(self, itemset: Ints) -> str:
-        """ "{I1, I2}"."""
+        """The itemset as the book writes it: {I1, I2}."""
         return "{" + ", ".join(self.names(np.sort(itemset))) + "}"

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.catalogue import FAMILIES, METHODS, family, find
-from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Question, Refusal, SettingError
 from algorithms.core.contract.method import Learner, Method, Transformer
 from algorithms.core.contract.parameters import Choice, Input, Parameter
@@ -173,7 +172,10 @@ def _read(
 ) -> Dataset:
     """`like` is the dataset whose kinds and roles the reader is to follow."""
     options = reading_options(args)
-    with _reading(file) as ctx:
+    with (
+        _advice(lambda setting, answer: f"{flag_for(setting)} {shlex.quote(answer)}"),
+        progress(f"Reading {Path(file).name}") as ctx,
+    ):
         data = ready_made(file, ctx)
         if data is None:
             return reader(file, *like, ctx, **options)
@@ -181,15 +183,6 @@ def _read(
         flags = listed(map(flag_for, options))
         raise Refusal(f"“{file}” has been read already. Leave out {flags}, or give a data file.")
     return data
-
-
-@contextmanager
-def _reading(file: str) -> Iterator[Context]:
-    with (
-        _advice(lambda setting, answer: f"{flag_for(setting)} {shlex.quote(answer)}"),
-        progress(f"Reading {Path(file).name}") as ctx,
-    ):
-        yield ctx
 
 
 def _perform(method: Method, data: Dataset, given: dict[str, Any], option: str) -> Outcome:

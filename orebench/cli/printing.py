@@ -89,9 +89,8 @@ def print_text(
         note_lines(notes, warnings),
     ]
     if result.values:
-        sections.append(
-            _table_lines(ColumnTable.of_rows("", ("name", "value"), result.values.items()), most)
-        )
+        values = ColumnTable.of_rows("", ("name", "value"), result.values.items())
+        sections.append(_table_lines(values, most))
     for name, figure in result.figures.items():
         if isinstance(figure, Tree) and len(figure.parents):
             sections.append(_tree_lines(figure, most))

@@ -158,7 +158,7 @@ def _rows_text(data: Table) -> str:
         ["?" if cell is None else exact(cell) if isinstance(cell, float) else cell for cell in row]
         for row in [[attribute.name for attribute in data.attributes], *_head(data, _SHOWN_ROWS)]
     ]
-    more = ["…"] * (len(data.attributes) > _SHOWN_COLUMNS)
+    more = ["…"] if len(data.attributes) > _SHOWN_COLUMNS else []
     return _aligned([row[:_SHOWN_COLUMNS] + more for row in rows], 20)
 
 

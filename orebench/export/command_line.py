@@ -2,10 +2,9 @@
 
 import shlex
 from argparse import ArgumentParser
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Configured
@@ -42,21 +41,15 @@ def as_command(run: Run, history: Sequence[Run], origins: Origins) -> str:
         return shlex.join(_run(run, origins)) + "\n"
     kept = origins.model_file()
     training = [*_run(maker_of(model, history), origins), "--save", kept]
-    source = origins.file(
-        data, lambda path, given: load_like(path, model.raw, origins.ctx, **_as_typed(given))
-    )
-    rows = _Input(str(source.origin), source.options) if source else _stored(data, origins)
-    settings = [word for each in _settings(run.configured, data) for word in ("--set", each)]
-    predicting = ["orebench", "predict", kept, *rows.words, *settings]
+    rows = _input(data, origins, load_like, model.raw)
+    predicting = ["orebench", "predict", kept, *rows.words, *_set_flags(run)]
     return f"{shlex.join(training)}\n{shlex.join(predicting)}\n"
 
 
 def _run(run: Run, origins: Origins) -> list[str]:
     data = run.entry.data
     first = _first(data, origins)
-    words = ["orebench", "run", run.configured.method.id, *first.words]
-    for setting in _settings(run.configured, data):
-        words += ["--set", setting]
+    words = ["orebench", "run", run.configured.method.id, *first.words, *_set_flags(run)]
     for name, parameter, value in changed_settings(run.configured):
         if isinstance(parameter, Input):
             # A second file is read with the first one's options.
@@ -74,20 +67,26 @@ def _first(data: Dataset, origins: Origins) -> _Input:
         typed = [shlex.join([s.step.method.id, *_settings(s.step, s.parent)]) for s in steps]
     except Refusal:
         return _stored(data, origins)
-    start = root(data) if isinstance(data, Table) else data
-
-    def read(path: Path, options: Options) -> Dataset:
-        return load(path, origins.ctx, **_as_typed(options))
-
-    source = origins.file(start, read)
-    found = _Input(str(source.origin), source.options) if source else _stored(start, origins)
+    found = _input(root(data) if isinstance(data, Table) else data, origins, load)
     found.prepare = [word for step in typed for word in ("--prepare", step)]
     return found
+
+
+def _input(data: Dataset, origins: Origins, read: Callable[..., Dataset], *like: Dataset) -> _Input:
+    """Its file, if the command line reads that as the same data."""
+    source = origins.file(
+        data, lambda path, given: read(path, *like, origins.ctx, **_as_typed(given))
+    )
+    return _Input(str(source.origin), source.options) if source else _stored(data, origins)
 
 
 def _stored(data: Dataset, origins: Origins) -> _Input:
     sample = origins.sample(data)
     return _Input(SAMPLE + sample if sample else origins.copy(data))
+
+
+def _set_flags(run: Run) -> list[str]:
+    return [word for each in _settings(run.configured, run.entry.data) for word in ("--set", each)]
 
 
 def _settings(configured: Configured, data: Dataset) -> Iterator[str]:

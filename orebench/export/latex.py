@@ -164,8 +164,7 @@ def _equation(equation: Equation) -> str:
 
 
 def _grid(grid: Grid) -> str:
-    columns = [[row[i] for row in grid.rows] for i in range(len(grid.columns))]
-    sides = "".join("r" if grid.is_numeric(i) else "l" for i in range(len(columns)))
+    sides = "".join("r" if grid.is_numeric(i) else "l" for i in range(len(grid.columns)))
 
     def line(cells: Sequence[object], bold: bool) -> str:
         words = (text(shown(cell)) for cell in cells)
@@ -174,8 +173,8 @@ def _grid(grid: Grid) -> str:
     rows = [line(row, i in grid.marked) for i, row in enumerate(grid.rows)]
     body = "\n".join([line(grid.columns, True) + r" \hline", *rows])
     table = f"\\begin{{tabular}}{{{sides}}}\n{body}\n\\end{{tabular}}"
-    named = zip(grid.columns, columns, strict=True)
-    if sum(max(len(shown(v)) for v in (name, *cells)) + 2 for name, cells in named) > WIDE_TABLE:
+    columns = zip(grid.columns, *grid.rows, strict=False)
+    if sum(max(len(shown(cell)) for cell in cells) + 2 for cells in columns) > WIDE_TABLE:
         table = f"\\resizebox{{\\linewidth}}{{!}}{{%\n{table}}}"
     more = f"\n\n\\dots{{}} and {counted(grid.left_out, 'more row')}" if grid.left_out else ""
     return f"\\begin{{center}}\n{table}{more}\n\\end{{center}}"

@@ -82,11 +82,9 @@ class Origins:
 
     def model_file(self) -> str:
         """A name that `--save` will accept."""
-        name, number = f"{self._stem}-model{SUFFIX}", 1
-        while self._exists(name) and not self._replaceable(name):
-            number += 1
-            name = f"{self._stem}-model-{number}{SUFFIX}"
-        return name
+        numbers = ("" if number == 1 else f"-{number}" for number in count(1))
+        names = (f"{self._stem}-model{number}{SUFFIX}" for number in numbers)
+        return next(name for name in names if not self._exists(name) or self._replaceable(name))
 
     def _exists(self, name: str) -> bool:
         return self._folder is not None and os.path.lexists(self._folder / name)

@@ -57,9 +57,8 @@ def is_archive(raw: bytes) -> bool:
         names = set(archive.namelist())
         if _WORKBOOK_PARTS & {name.lower().replace("\\", "/") for name in names}:
             return False
-        if "mimetype" in names and _start(archive, archive.getinfo("mimetype")).startswith(
-            _SPREADSHEET
-        ):
+        mimetype = _start(archive, archive.getinfo("mimetype")) if "mimetype" in names else b""
+        if mimetype.startswith(_SPREADSHEET):
             return False
     if MANIFEST in names:
         raise Refusal("This is an Orebench project, not a data file. Open it as a project.")
@@ -73,7 +72,7 @@ def chosen_member(raw: bytes, reading: Reading) -> Iterator[tuple[PurePath, Call
     with _clear_failures():
         archive = ZipFile(io.BytesIO(raw))
         files = {_name(info): info for info in archive.infolist() if info.file_size}
-        members = _data_files(archive, files, reading)
+        members = _data_files(archive, files)
     outer, inner = _parted(reading.options.sheet, files, members)
     if outer in files:
         members[outer] = files[outer]
@@ -113,9 +112,7 @@ def _start(archive: ZipFile, info: ZipInfo) -> bytes:
         return file.read(foreign.TELLING)
 
 
-def _data_files(
-    archive: ZipFile, files: dict[str, ZipInfo], reading: Reading
-) -> dict[str, ZipInfo]:
+def _data_files(archive: ZipFile, files: dict[str, ZipInfo]) -> dict[str, ZipInfo]:
     found = {}
     for name, info in sorted(files.items()):
         stop_if_cancelled()

@@ -56,7 +56,7 @@ def _with_short_year(text: str, pattern: str) -> datetime | None:
     first = now.year - _YEARS_BACK
     year = first + (read.year - first) % 100
     too_early = year == first and read.timetuple()[1:6] < now.timetuple()[1:6]
-    return read.replace(year=year + 100 * too_early)
+    return read.replace(year=year + 100 if too_early else year)
 
 
 def may_be_skipped(dates: Array) -> bool:

@@ -105,17 +105,15 @@ def looks_like_baskets(rows: Rows, suffix: str) -> bool:
 def _in_brackets(sample: _Sample) -> bool | None:
     """{a, b} or [a, b], unless they hold measurements."""
     rows = sample.rows
-    if max(map(len, rows)) < 2 or any(
-        row[0][:1] + row[-1][-1:] not in ("[]", "{}") for row in rows
-    ):
+    bracketed = all(row[0][:1] + row[-1][-1:] in ("[]", "{}") for row in rows)
+    if max(map(len, rows)) < 2 or not bracketed:
         return None
     return not any(re.search(r"[0-9]\.[0-9]", cell) for row in rows for cell in row)
 
 
 def _names_above_values(sample: _Sample) -> bool | None:
-    return (
-        False if not sample.headed and len(sample.rows) > 1 and names_values(sample.rows) else None
-    )
+    rows = sample.rows
+    return False if not sample.headed and len(rows) > 1 and names_values(rows) else None
 
 
 def _as_orebench_writes_them(sample: _Sample) -> bool | None:

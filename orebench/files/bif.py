@@ -29,8 +29,8 @@ def is_bif(text: str) -> bool:
 
 
 class _Tokens:
-    def __init__(self, text: str, reading: Reading) -> None:
-        self._text, self._ctx = text, reading.ctx
+    def __init__(self, text: str) -> None:
+        self._text = text
         self._matches = (m for m in _TOKEN.finditer(text) if not m[0].startswith(("//", "/*")))
         self._next = next(self._matches, None)
         self.position = 0
@@ -69,7 +69,7 @@ class _Tokens:
 
 
 def read_bif(text: str, reading: Reading) -> Network:
-    tokens = _Tokens(text, reading)
+    tokens = _Tokens(text)
     states: dict[str, tuple[str, ...]] = {}
     variables: dict[str, Variable] = {}
     room = limits.MOST_PROBABILITIES
@@ -106,11 +106,11 @@ def _states(tokens: _Tokens) -> tuple[str, ...]:
         if entry == "property":
             tokens.skip_through(";")
             continue
-        for wanted in ("discrete", "["):
-            tokens.expect(wanted)
+        tokens.expect("discrete")
+        tokens.expect("[")
         size = tokens.take()
-        for wanted in "]{":
-            tokens.expect(wanted)
+        tokens.expect("]")
+        tokens.expect("{")
         states = tokens.words("}")
         tokens.expect("}")
         if tokens.peek() == ";":

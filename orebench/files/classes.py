@@ -138,7 +138,7 @@ def _called_the_target(table: _Columns) -> Guess | None:
 def _called_y(table: _Columns) -> Guess | None:
     """At an end, and no coordinate beside an x."""
     for column in table.ends[::-1]:
-        labels = _has_classes(column) or (column.is_whole and _is_coded(column, 2))
+        labels = _has_classes(column) or _is_coded(column, 2)
         coordinate = any(other.name.lower() == "x" for other in table.free[:50])
         if column.name.lower() == "y" and (labels or (len(table.data) >= TINY and not coordinate)):
             return _by_name(column)

@@ -53,7 +53,12 @@ def moment(text: str, order: str) -> datetime | None:
         return None
     day, time = _day_and_time(text)
     date = _date(day, order)
-    return None if date is None or time is None else _later(date, time)
+    if date is None or time is None:
+        return None
+    try:
+        return date + timedelta(microseconds=time)
+    except OverflowError:
+        return None
 
 
 def _day_and_time(text: str) -> tuple[str, int | None]:
@@ -107,13 +112,6 @@ def _parts(day: str, order: str) -> tuple[str, str, str] | None:
         if (match := pattern.fullmatch(day)) and match["m"].lower() in _MONTHS:
             return match["y"], str(_MONTHS[match["m"].lower()]), match["d"]
     return None
-
-
-def _later(date: datetime, microseconds: int) -> datetime | None:
-    try:
-        return date + timedelta(microseconds=microseconds)
-    except OverflowError:
-        return None
 
 
 def _in_their_century(dates: list[datetime], days: Iterable[str], past: bool) -> list[datetime]:

@@ -30,7 +30,7 @@ def grid_of(text: Text, reading: Reading) -> Grid:
     if delimiter is None:
         text, delimiter = _parted(text, reading)
     if quoting is None and delimiter == "\t":
-        quoting = not quotes.are_plain_between_tabs(text, _sample(text, reading), reading.ctx)
+        quoting = not quotes.are_plain_between_tabs(text, _sample(text, reading))
         if not quoting:
             reading.note("Quotation marks are read as plain characters, as some are not closed.")
     elif quoting is None:
@@ -53,9 +53,8 @@ def _with_short_delimiter(run: str, mark: str, quoting: bool) -> str:
 def _parted(text: Text, reading: Reading) -> tuple[Text, str]:
     """The text, rewritten if it is not delimited as it stands, and its delimiter."""
     quoting, lines = reading.options.quotes is not False, _sample(text, reading)
-    if plain := printed.with_narrow_marks(text, lines) or (
-        quoting and quotes.unwrapped(text, lines)
-    ):
+    plain = printed.with_narrow_marks(text, lines) or (quoting and quotes.unwrapped(text, lines))
+    if plain:
         text, lines = plain, _sample(plain, reading)
     if parted := printed.as_two_columns(text, lines):
         return parted, "\t"

@@ -36,9 +36,8 @@ class _Lines:
         if not self.quotes:
             return self.lines
         tabbed = all("\t" in line for line in self.lines)
-        return (
-            (_QUOTED_IN_A_LINE if tabbed else _QUOTED).sub("q", "\n".join(self.lines)).split("\n")
-        )
+        quoted = _QUOTED_IN_A_LINE if tabbed else _QUOTED
+        return quoted.sub("q", "\n".join(self.lines)).split("\n")
 
     @cached_property
     def words(self) -> list[list[str]]:
@@ -54,7 +53,7 @@ class _Lines:
         return max(Counter(n for line in self.bare if (n := line.count(mark))).values(), default=0)
 
 
-def guess_delimiter(lines: list[str], suffix: str, quotes: bool = True) -> str:
+def guess_delimiter(lines: list[str], suffix: str, quotes: bool) -> str:
     lines = [line for line in lines if not line.startswith("#")] or lines
     return first_verdict(_RULES, _Lines(lines, suffix, quotes)) or ""
 
@@ -62,11 +61,8 @@ def guess_delimiter(lines: list[str], suffix: str, quotes: bool = True) -> str:
 def _double_colon(text: _Lines) -> str | None:
     """As in MovieLens, and no usual mark is as even."""
     even = text.evenness("::")
-    return (
-        "::"
-        if even >= 0.9 * len(text.bare) and all(text.evenness(m) < even for m in MARKS)
-        else None
-    )
+    most_even = even >= 0.9 * len(text.bare) and all(text.evenness(m) < even for m in MARKS)
+    return "::" if most_even else None
 
 
 def _items_that_also_stand_alone(text: _Lines) -> str | None:
@@ -98,9 +94,8 @@ def _one_name_above_commas(text: _Lines) -> str | None:
 def _sentences(text: _Lines) -> str | None:
     even = any(text.evenness(mark) >= 0.8 * len(text.bare) > 2 for mark in text.present)
     tight = any(re.search(r"\t|\||[,;]\S", line) for line in text.bare[:3])
-    return (
-        "" if not (even and text.suffix != ".txt") and not tight and is_prose(text.bare) else None
-    )
+    delimited = tight or (even and text.suffix != ".txt")
+    return "" if not delimited and is_prose(text.bare) else None
 
 
 def _spaces_between_decimal_commas(text: _Lines) -> str | None:

@@ -41,6 +41,7 @@ _FROM_PYTHON = "In Python, save the data as CSV."
 _NO_DATA = "Open the data file that it reads."
 _OPEN_DATA = "Open the .data file that goes with it."
 _NAMES = "a C4.5 or UCI description of a dataset (.names)"
+_MEDIA = "an image, a sound or a video"
 _TWICE = "a file that was packed twice"
 _IN_SQLITE = "Load it into SQLite, and open the database."
 _HTML = (
@@ -74,10 +75,8 @@ SIGNATURES = (
     Signature("a GIF image", BYTES, r"GIF8[79]a", _NO_TABLE),
     Signature("a TIFF image", BYTES, r"II\*\0|MM\0\*", _NO_TABLE),
     Signature("a BMP image", BYTES, r"BM.{4}\0{4}", _NO_TABLE),
-    Signature("an image, a sound or a video", BYTES, r"RIFF.{4}(?:WEBP|WAVE|AVI )", _NO_TABLE),
-    Signature(
-        "an image, a sound or a video", BYTES, r"\0\0..ftyp|ID3[\x02-\x04]|OggS\0", _NO_TABLE
-    ),
+    Signature(_MEDIA, BYTES, r"RIFF.{4}(?:WEBP|WAVE|AVI )", _NO_TABLE),
+    Signature(_MEDIA, BYTES, r"\0\0..ftyp|ID3[\x02-\x04]|OggS\0", _NO_TABLE),
     Signature("a program", BYTES, r"\x7fELF|MZ\x90\0|\xcf\xfa\xed\xfe", _NO_TABLE),
     Signature("a 7z archive", BYTES, r"7z\xbc\xaf\x27\x1c", _UNPACK),
     Signature("a RAR archive", BYTES, r"Rar!\x1a\x07", _UNPACK),
@@ -116,10 +115,7 @@ SIGNATURES = (
         "It only stands for the data. Download the file itself, or run “git lfs pull”.",
     ),
     Signature(
-        "a web page",
-        TEXT,
-        _HTML,
-        f"If it came from a link, download the raw file instead. {_COPY}",
+        "a web page", TEXT, _HTML, f"If it came from a link, download the raw file instead. {_COPY}"
     ),
     Signature(
         "XML",
@@ -153,23 +149,23 @@ def _found(where: Where, start: str) -> Signature | None:
     return next(matching, None)
 
 
-def _refuse(found: Signature | None) -> None:
-    if found:
+def _refuse(where: Where, start: str) -> None:
+    if found := _found(where, start):
         raise found.refusal
 
 
 def refuse_binary(raw: bytes) -> None:
-    _refuse(_found(BYTES, raw[:TELLING].decode("latin-1")))
+    _refuse(BYTES, raw[:TELLING].decode("latin-1"))
     if raw.startswith(_COMPOUND):
         # A document may hold a workbook, and a workbook a document. Its own stream comes first.
         places = {name: raw.find(f"{name}\0".encode("utf-16-le")) for name in _STREAMS}
-        present = sorted((place, name) for name, place in places.items() if place >= 0)
-        _refuse(_found(STREAM, present[0][1]) if present else None)
+        present = (name for name in _STREAMS if places[name] >= 0)
+        _refuse(STREAM, min(present, key=places.__getitem__, default=""))
 
 
 def refuse_zipped(names: Iterable[str]) -> None:
     for name in names:
-        _refuse(_found(MEMBER, name))
+        _refuse(MEMBER, name)
 
 
 def text_signature(text: Text, reading: Reading) -> Signature | None:
@@ -185,10 +181,6 @@ def refuse_text(text: Text, reading: Reading) -> NoReturn:
 
 def is_foreign(name: str, start: bytes) -> bool:
     """For a file in an archive, of which only the start has been unpacked."""
-    text = start.decode("latin-1")
-    found = (
-        _found(BYTES, text)
-        or _found(TEXT, text)
-        or _found(ENDING, PurePosixPath(name).suffix.lower())
-    )
+    text, suffix = start.decode("latin-1"), PurePosixPath(name).suffix.lower()
+    found = _found(BYTES, text) or _found(TEXT, text) or _found(ENDING, suffix)
     return name.lower().endswith(_ZIPPED_DOCUMENTS) or (found is not None and found.name != _TWICE)

@@ -13,6 +13,7 @@ from orebench.files.grid import Cells, cell_text
 from orebench.files.kinds import Column, typed_columns
 from orebench.files.labels import as_listed
 from orebench.files.options import Reading
+from orebench.files.records import finite
 from orebench.files.sheet import distinct_names
 from orebench.files.tabular import finished
 
@@ -32,7 +33,7 @@ def read_frame(frame: Any, reading: Reading) -> Dataset:
     names = distinct_names([name.strip() for name in written], reading)
     series = (frame.iloc[:, i] for i in reading.ctx.each(range(len(names)), "column"))
     cells = ((name, _column(name, each)) for name, each in zip(names, series, strict=True))
-    columns = typed_columns(cells, reading, lambda row: f"row {row + 1:,}")
+    columns = typed_columns(cells, reading)
     data = finished(Table.of(columns, has_header=not numbered), reading)
     marked = [name for name in frame.attrs.get(FRAME_MARK, ()) if name in names]
     return with_marks(data, marked) if isinstance(data, Table) else data
@@ -48,8 +49,7 @@ def _column(name: str, series: Any) -> Cells | Column:
                 return Attribute(name, Kind.ORDINAL, values=tuple(labels)), codes
             return as_listed(name, labels, codes)
     if kind == "f" or (kind in "iu" and not (series.abs() >= 10**15).any()):
-        numbers = series.to_numpy(float, na_value=np.nan)
-        return Attribute(name, Kind.NUMERIC), np.where(np.isinf(numbers), np.nan, numbers)
+        return Attribute(name, Kind.NUMERIC), finite(series.to_numpy(float, na_value=np.nan))
     if kind == "M":
         naive = series.dt.tz_convert(None) if series.dt.tz else series
         return Attribute(name, Kind.DATE), naive.to_numpy("datetime64[us]", copy=True)

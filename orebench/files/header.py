@@ -31,10 +31,6 @@ class _Top:
         return columns_of(self.rows)
 
     @cached_property
-    def names_values(self) -> bool:
-        return names_values(self.rows)
-
-    @cached_property
     def numbered(self) -> list[Topped]:
         """The columns that start with a number or a date."""
         return [(top, below) for top, below in self.columns if is_value(top)]
@@ -61,7 +57,7 @@ def _only_row(top: _Top) -> bool | None:
 
 def _words_above_values(top: _Top) -> bool | None:
     """But one stray word is no header if the row's numbers are those of the rows below."""
-    if not top.names_values:
+    if not names_values(top.rows):
         return None
     if not any(map(is_value, top.rows[0][:LOOKED_AT])):
         return True

@@ -96,7 +96,7 @@ def _long_codes(column: Column) -> Role | None:
     return None if seconds or column.is_first else _long_serial_numbers(column) and Role.IGNORED
 
 
-def _no_ones_id(column: Column) -> Role | None:
+def _cannot_be_an_id(column: Column) -> Role | None:
     """A measurement. This spares a wide table a look at each of its columns."""
     name = column.name
     if words_of(name)[-1:] == ["id"]:
@@ -199,9 +199,8 @@ def _ranks_the_rows(column: Column) -> Role | None:
     if not column.is_first or len(known) < TINY:
         return None
     placed = known == np.arange(1, len(known) + 1)
-    return (
-        Role.IGNORED if placed.mean() > 0.8 and (placed[1:] | (np.diff(known) == 0)).all() else None
-    )
+    tied = np.diff(known) == 0
+    return Role.IGNORED if placed.mean() > 0.8 and (placed[1:] | tied).all() else None
 
 
 def _long_serial_numbers(column: Column) -> Role | None:
@@ -220,7 +219,7 @@ def _long_serial_numbers(column: Column) -> Role | None:
 _NUMBER_RULES = (
     _another_running_number,
     _long_codes,
-    _no_ones_id,
+    _cannot_be_an_id,
     _empty,
     _called_an_id,
     _called_a_number,

@@ -56,7 +56,9 @@ class Candidate:
 
 
 def typed_columns(
-    columns: Iterable[tuple[str, Cells | Column]], reading: Reading, place: Callable[[int], str]
+    columns: Iterable[tuple[str, Cells | Column]],
+    reading: Reading,
+    place: Callable[[int], str] = lambda row: f"row {row + 1:,}",
 ) -> list[Column]:
     """`place` names a row, for messages. Columns that come typed pass through."""
     candidates, written = [], set()
@@ -140,9 +142,8 @@ def _candidate(name: str, cells: Cells, reading: Reading, place: Callable[[int],
         numeric = wanted is not Kind.DATE and (column.times() or column.numbers())
         if found := numeric or column.dates():
             if flagged := [text for text, own in zip(texts, bare, strict=True) if text != own]:
-                reading.note(
-                    f"In “{name}”, flags such as that of {quoted(flagged[:1])} are left out."
-                )
+                example = quoted(flagged[:1])
+                reading.note(f"In “{name}”, flags such as that of {example} are left out.")
             return found
     return Candidate.certain(_labels(name, texts, codes, reading))
 
@@ -198,9 +199,8 @@ def _labels(name: str, texts: list[str], codes: Ints, reading: Reading) -> Colum
         values[known] = present
         return Attribute(name, Kind.TEXT), values[codes]
     if like and like.is_categorical:
-        return labels.like(
-            like, dict(zip(known.tolist(), present, strict=True)), len(texts), codes, reading
-        )
+        by_code = dict(zip(known.tolist(), present, strict=True))
+        return labels.like(like, by_code, len(texts), codes, reading)
     values[known] = labels.spellings(f"In “{name}”", present, counts, reading)
     return labels.categorical(name, values.tolist(), codes)
 
@@ -274,7 +274,7 @@ class _Texts:
         if scales - {""} == {"B"} and not money and any(self.texts[i][-1] == "B" for i in found):
             return None  # 2B and 3B are seats or classes
         examples = {
-            n.unit or "%" * (n.scale == "%"): self.texts[i]
+            n.unit or ("%" if n.scale == "%" else ""): self.texts[i]
             for i, n in found.items()
             if n.unit or n.point != 0
         }
@@ -291,9 +291,8 @@ class _Texts:
         for scale in sorted(scales - {""}):
             worth = f"{10.0 ** POWERS[scale]:,.2f}".removesuffix(".00")
             self.reading.note(f"In “{self.name}”, 1{scale} is read as {worth}.")
-        return self._numeric(
-            found, "" if "" in scales else min(scales, key=POWERS.__getitem__, default="")
-        )
+        smallest = "" if "" in scales else min(scales, key=POWERS.__getitem__, default="")
+        return self._numeric(found, smallest)
 
     def _numeric(self, found: dict[int, Numeral], unit: str) -> Candidate | None:
         attribute = Attribute(self.name, Kind.NUMERIC, unit=unit)

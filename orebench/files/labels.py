@@ -13,7 +13,6 @@ from algorithms.core.data.ordering import in_natural_order
 from algorithms.core.data.table import BINARY, MISSING, Attribute, Kind
 from orebench.files.numerals import is_number
 from orebench.files.options import Reading, quoted
-from orebench.files.scales import in_scale_order
 
 MANY_VALUES = 20
 MOST_LABELS = 10_000
@@ -28,6 +27,33 @@ _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _LETTER_PAIRS = ({"y", "n"}, {"m", "f"}, {"t", "f"}, {"p", "n"})
 _FORMULA = re.compile(r"(?!-[0-9]+\Z)'*\s*[=+@-]")
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")
+# Surveys' worded scales, each from low to high, with / between the spellings of one level.
+_SCALES = """
+    strongly disagree/completely disagree/totally disagree, disagree,
+        somewhat disagree/slightly disagree, neutral/neither agree nor disagree/undecided/neither,
+        somewhat agree/slightly agree, agree, strongly agree/completely agree/totally agree
+    extremely dissatisfied, very dissatisfied/very unsatisfied, dissatisfied/unsatisfied,
+        somewhat dissatisfied/slightly dissatisfied, neutral/neither satisfied nor dissatisfied,
+        somewhat satisfied/slightly satisfied, satisfied, very satisfied, extremely satisfied
+    extremely unlikely, very unlikely, unlikely, somewhat unlikely,
+        neutral/neither likely nor unlikely, somewhat likely, likely, very likely, extremely likely
+    not at all important/not important, slightly important, somewhat important/moderately important,
+        important, very important, extremely important
+    never, almost never, rarely/seldom, occasionally, sometimes, often/frequently,
+        very often/usually, almost always, always
+    very poor/very bad/terrible, poor/bad, below average, fair/average/neutral/okay, above average,
+        good, very good, excellent
+    very low, low, medium/moderate/average, high, very high
+    非常不同意, 不同意, 一般/中立, 同意, 非常同意
+    非常不满意/很不满意, 不满意, 一般, 满意, 非常满意/很满意
+"""
+_RANKS = [
+    {word.strip(): rank for rank, level in enumerate(scale.split(",")) for word in level.split("/")}
+    for scale in re.sub(r",\n +", ",", _SCALES).strip().splitlines()
+]
+# Textbook exercises treat three of these as nominal, and an order would change their answers.
+_AS_IN_TEXTBOOKS = {"low", "medium", "moderate", "high", "poor", "bad", "fair", "average", "good"}
+_AS_IN_TEXTBOOKS |= {"excellent"}
 
 
 def guarded(text: str) -> str:
@@ -106,6 +132,19 @@ def in_order(labels: Sequence[str]) -> list[str]:
     return positive_second(ordered) if len(ordered) == 2 else ordered
 
 
+def _in_scale_order(labels: Sequence[str]) -> list[str] | None:
+    """From low to high, if these are three or more levels of one scale."""
+    if not 3 <= len(labels) <= 11:
+        return None
+    words = {label: " ".join(re.split(r"[\s_-]+", label.casefold())) for label in labels}
+    if len(labels) == 3 and _AS_IN_TEXTBOOKS.issuperset(words.values()):
+        return None
+    for ranks in _RANKS:
+        if all(word in ranks for word in words.values()):
+            return sorted(labels, key=lambda label: ranks[words[label]])
+    return None
+
+
 def positive_second(pair: Sequence[str]) -> list[str]:
     first, second = (label.casefold() for label in pair)
     negated = re.fullmatch(rf"(?:no[nt]?|un)[-_ ]?{re.escape(first)}", second)
@@ -131,7 +170,7 @@ def _words_in(text: str) -> int:
 
 def categorical(name: str, texts: Sequence[str | None], codes: Ints) -> tuple[Attribute, Ints]:
     labels = in_order(list({text for text in texts if text is not None}))
-    scale = in_scale_order(labels)
+    scale = _in_scale_order(labels)
     labels = scale or labels
     position = {label: i for i, label in enumerate(labels)}
     recoded = np.array([MISSING if t is None else position[t] for t in texts], np.int32)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, islice
 from operator import itemgetter
 
 from algorithms.core.contract.errors import Question, Refusal
@@ -17,6 +17,7 @@ from orebench.files.labels import unguarded
 from orebench.files.margins import (
     COMMENT,
     MOST_FOOTNOTES,
+    after_blank_lines,
     cells_of,
     count_footnotes,
     count_subheads,
@@ -180,9 +181,8 @@ def _without_footnotes(blocks: Iterator[Block], width: int, reading: Reading) ->
     """Holds the last rows back until it is known that they are the last."""
     held: list[Block] = []
     for block in blocks:
-        if isinstance(block, EvenBlock) or (
-            len(block.rows) > MOST_FOOTNOTES and any(block.rows[-1])
-        ):
+        is_even = isinstance(block, EvenBlock)
+        if is_even or (len(block.rows) > MOST_FOOTNOTES and any(block.rows[-1])):
             yield from held
             held = []
         held.append(block)
@@ -196,7 +196,7 @@ def _without_footnotes(blocks: Iterator[Block], width: int, reading: Reading) ->
         texts = (next(filter(None, record.cells)) for record in dropped)
         reading.note(f"Skipped below the data: {quoted(texts)}.")
     kept = last[: len(last) - len(dropped)]
-    apart = [i for i, (a, b) in enumerate(pairwise(kept), 1) if b.line > a.line + 1]
+    apart = after_blank_lines(kept)
     even = len(kept) > 1 and not TOTAL.fullmatch(next(filter(None, kept[-1].cells)))
     even = even and all("\n" not in cell for row in rows[-len(kept) :] for cell in row)
     if even and len(apart) == 1 and 0 < (len(kept) - apart[0]) * 4 < len(kept) > 30:

@@ -13,7 +13,7 @@ from algorithms.core.data.table import Attribute, Kind, Role, Table
 from orebench.files import limits
 from orebench.files.kinds import Column, without_marked
 from orebench.files.options import Reading, quoted
-from orebench.files.records import CELLS_AT_ONCE
+from orebench.files.records import CELLS_AT_ONCE, finite
 from orebench.files.tabular import finished
 from orebench.files.text import Text
 
@@ -73,7 +73,7 @@ class _Sparse:
     def features(self, reading: Reading) -> list[Column]:
         dense = np.zeros((self.highest - self.lowest + 1, len(self.labels)))
         for indexes, owners, values in reading.ctx.child(0.8, 1).each(self.entries, "block"):
-            dense[indexes - self.lowest, owners] = _finite(without_marked(values, reading))
+            dense[indexes - self.lowest, owners] = finite(without_marked(values, reading))
         return [(Attribute(f"x{i}", Kind.NUMERIC), row) for i, row in enumerate(dense, self.lowest)]
 
 
@@ -89,7 +89,7 @@ def read_libsvm(text: Text, reading: Reading) -> Dataset:
                 sparse.add(batch)
                 batch, size = [], 0
     sparse.add(batch)
-    labels, queries = _finite(np.array(sparse.labels)), _finite(np.array(sparse.queries))
+    labels, queries = finite(np.array(sparse.labels)), finite(np.array(sparse.queries))
     columns: list[Column] = [(Attribute(_LABEL, Kind.NUMERIC, Role.TARGET), labels)]
     if not np.isnan(queries).all():
         columns.append((Attribute(_QID, Kind.NUMERIC, Role.IGNORED), queries))
@@ -112,7 +112,3 @@ def _row(line: str, number: int) -> re.Match[str]:
             "for each row."
         )
     return row
-
-
-def _finite(values: Floats) -> Floats:
-    return np.where(np.isinf(values), np.nan, values)

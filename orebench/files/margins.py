@@ -27,6 +27,11 @@ def cells_of(records: Sequence[Record]) -> list[list[str]]:
     return [record.cells for record in records]
 
 
+def after_blank_lines(records: Sequence[Record]) -> list[int]:
+    """The positions of the records that a blank line parts from the one before."""
+    return [i for i, (a, b) in enumerate(pairwise(records), 1) if b.line > a.line + 1]
+
+
 def _indent(record: Record) -> int:
     return next(i for i, cell in enumerate(record.cells) if cell)
 
@@ -49,8 +54,7 @@ class _Line:
     @property
     def apart(self) -> bool:
         """A blank line follows it, and none follows the next."""
-        gaps = [b.line > a.line + 1 for a, b in pairwise([self.record, *self.below[:2]])]
-        return gaps[0] and not any(gaps[1:])
+        return after_blank_lines([self.record, *self.below[:2]]) == [1]
 
 
 def count_titles(head: list[Record]) -> int:
@@ -70,10 +74,8 @@ def count_titles(head: list[Record]) -> int:
 
 def _comment(line: _Line) -> bool | None:
     """It starts with #, // or %, and is not the header."""
-    record = line.record
-    if not COMMENT.match(record.cells[0]) or not (
-        record.cells[0][1:] or record.filled != line.width
-    ):
+    record, first = line.record, line.record.cells[0]
+    if not COMMENT.match(first) or (len(first) == 1 and record.filled == line.width):
         return None
     plain = [row for row in line.rows if not COMMENT.match(row[0])]
     return len(record.cells) != line.width + line.margin or (bool(plain) and names_values(plain))
@@ -150,8 +152,7 @@ def count_titles_above_lists(head: list[Record]) -> int:
     titles = 0
     for i, record in enumerate(head[: min(10, len(head) - 2)]):
         first, below = record.cells[0], head[i + 1 :]
-        gaps = sum(b.line > a.line + 1 for a, b in pairwise(below[:39]))
-        apart = below[0].line > record.line + 1 and not gaps
+        apart = after_blank_lines(head[i : i + 40]) == [1]
         words = " " in first or len(record.cells) > 2 or has_header([record.cells])
         others = {cell for other in below for cell in other.cells}
         wordy = record.filled == 1 and i == titles and first.count(" ") >= 2
@@ -244,8 +245,7 @@ def count_footnotes(last: list[Record], width: int) -> int:
 
 def _block_set_apart(last: list[Record]) -> int:
     """After the first blank line among many rows, only rows with far fewer cells than those."""
-    gaps = (i for i, (a, b) in enumerate(pairwise(last), 1) if b.line > a.line + 1)
-    start = next(gaps, 0)
+    start = min(after_blank_lines(last), default=0)
     if start < 5:
         return 0
     fewest = sorted(record.filled for record in last[:start])[start // 10]

@@ -65,7 +65,8 @@ def numeral(text: str) -> Numeral | None:
     if match is None:
         return None
     bracketed = bool(match["open"]) or match["inner"] == "("
-    signs = match["sign"] + match["inner"].strip("(") + "-" * (match["close"] == "-" or bracketed)
+    late_minus = "-" if bracketed or match["close"] == "-" else ""
+    signs = match["sign"] + match["inner"].strip("(") + late_minus
     if len(signs) > 1 or bracketed != (match["close"] == ")"):
         return None
     if match["close"] == "-" and not re.search(r"[.,]", match["digits"]):

@@ -61,9 +61,8 @@ def _check_limits(batches: Any) -> None:
     for batch in batches:
         rows += batch.num_rows
         for array in batch.columns:
-            size += (
-                dictionary_indices(array) if DataType.is_dictionary(array.type) else array
-            ).nbytes
+            stored = dictionary_indices(array) if DataType.is_dictionary(array.type) else array
+            size += stored.nbytes
         limits.check_shape(rows, batch.num_columns)
         limits.check_size(size)
 

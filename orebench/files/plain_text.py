@@ -54,8 +54,6 @@ def read_documents(text: Text, reading: Reading) -> Dataset:
     if not lines[headed:]:
         raise Refusal("There is no data: every line is empty or skipped.")
     reading.note("Each line is read as one document.")
-    column = (
-        Attribute(lines[0] if headed else "text", Kind.TEXT),
-        np.array(lines[headed:], object),
-    )
-    return finished(Table.of([column], has_header=headed), reading, declared=True)
+    attribute = Attribute(lines[0] if headed else "text", Kind.TEXT)
+    data = Table.of([(attribute, np.array(lines[headed:], object))], has_header=headed)
+    return finished(data, reading, declared=True)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from itertools import islice
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Question
 from algorithms.core.data.item_lists import are_item_lists
 from orebench.files.shapes import is_prose
@@ -20,7 +19,7 @@ _WHOLE_LINE = re.compile(r'^"((?:[^"\n]|"")*+)"[;,]*[ \t]*$', re.MULTILINE)
 _PLAIN = {"false": "read quotation marks as plain characters"}
 
 
-def are_plain_between_tabs(text: Text, lines: Sequence[str], ctx: Context) -> bool:
+def are_plain_between_tabs(text: Text, lines: Sequence[str]) -> bool:
     """Most programs that write tabs quote nothing. That shows where a quote opens a cell without
     closing it, although that line and the next are whole rows."""
     if len(_WHOLE_CELL.findall("\n".join(lines))) * 2 > len(lines):
@@ -54,7 +53,7 @@ def unwrapped(text: Text, lines: Sequence[str]) -> Text | None:
 def check_spanning(
     lines: Sequence[str], width: int, delimiter: str, first: int, told: bool
 ) -> None:
-    """A cell that runs over several lines must be quoted by the book, and they must not be rows."""
+    """A cell that runs over several lines must be quoted strictly, and they must not be rows."""
     try:
         tight = [re.sub(r'" +', '"', line) for line in lines]
         list(csv.reader(tight, delimiter=delimiter, skipinitialspace=True, strict=True))

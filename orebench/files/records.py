@@ -127,11 +127,9 @@ def _bytes_text(value: bytes) -> str:
     text = value.decode(errors="replace")
     if "\ufffd" not in text and "".join(text.split()).isprintable():
         return text
-    return (
-        f"0x{value.hex()}"
-        if len(value) <= _MOST_SHOWN_BYTES
-        else f"binary data of size {len(value)}"
-    )
+    if len(value) <= _MOST_SHOWN_BYTES:
+        return f"0x{value.hex()}"
+    return f"binary data of size {len(value)}"
 
 
 def _cells(numbers: Floats) -> Cells:
@@ -141,8 +139,13 @@ def _cells(numbers: Floats) -> Cells:
     return cells
 
 
+def finite(numbers: Floats) -> Floats:
+    """Infinities count as missing."""
+    return np.where(np.isinf(numbers), np.nan, numbers)
+
+
 def number_column(name: str, numbers: Floats) -> Named:
-    return name, (Attribute(name, Kind.NUMERIC), np.where(np.isinf(numbers), np.nan, numbers))
+    return name, (Attribute(name, Kind.NUMERIC), finite(numbers))
 
 
 def date_column(name: str, dates: Array, notes: list[str]) -> Named:
@@ -160,7 +163,7 @@ def dataset_of_columns(columns: list[Named], reading: Reading, key: str | None =
     del first
     written = [name for name, _ in columns]
     names = distinct_names([cell_text(name).strip() for name in written], reading)
-    typed = typed_columns(_released(names, columns, reading), reading, lambda r: f"row {r + 1:,}")
+    typed = typed_columns(_released(names, columns, reading), reading)
     if key in written and len(typed) > 1:
         attribute, values = typed[place := written.index(key)]
         if attribute.kind is not Kind.DATE:
@@ -171,15 +174,10 @@ def dataset_of_columns(columns: list[Named], reading: Reading, key: str | None =
 def _released(names: list[str], columns: list[Named], reading: Reading) -> Iterator[Named]:
     columns.reverse()
     for name in reading.ctx.child(0.6, 1).each(names, "column"):
-        content = columns.pop()[1]
+        content, known = columns.pop()[1], reading.options.like.get(name)
         if isinstance(content, Cells):
             yield name, content
-        elif content[0].kind is Kind.NUMERIC and _is_known_as_labels(name, reading):
+        elif content[0].kind is Kind.NUMERIC and known and known.is_categorical:
             yield name, Cells.of(["" if x != x else exact(x) for x in content[1].tolist()])
         else:
             yield name, (replace(content[0], name=name), content[1])
-
-
-def _is_known_as_labels(name: str, reading: Reading) -> bool:
-    known = reading.options.like.get(name)
-    return known is not None and known.is_categorical

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core.contract.errors import Question, SettingError
 from algorithms.core.data import schema_edits
+from algorithms.core.data.arrays import Floats
 from algorithms.core.data.grouping import group_rows
 from algorithms.core.data.schema_edits import taken_as
 from algorithms.core.data.table import BINARY, MISSING, Attribute, Kind, Role, Table
@@ -23,9 +24,9 @@ def with_schema(
 ) -> Table:
     """The user's choices, and guesses for the rest. Kinds that were `declared` are not guessed."""
     options = reading.options
-    for name in _mentioned(options):
-        data.position(name)
     chosen = _chosen_roles(options)
+    for name in (*chosen, *options.kind, *options.order, *options.positive):
+        data.position(name)  # which refuses a name that the table lacks
     for known in options.like.values():
         if known.name in data and data.attribute(known.name).role is not known.role:
             data = schema_edits.with_role(data, known.name, known.role)
@@ -67,18 +68,13 @@ def _with_guessed_roles(
         return flagged
     if not (guess := guess_class(flagged, chosen, declared)):
         return flagged
-    what = (
-        "the class" if flagged.attribute(guess.name).is_categorical or guess.sure else "the target"
-    )
+    attribute = flagged.attribute(guess.name)
+    what = "the class" if attribute.is_categorical or guess.sure else "the target"
     reading.note(taken_as(guess.name, f"{what}." if guess.sure else f"{what}, as a guess."))
     if guess.sure and guess.name not in options.kind:
         return schema_edits.with_class(flagged, guess.name)
-    attribute = replace(flagged.attribute(guess.name), role=Role.TARGET, guessed=not guess.sure)
+    attribute = replace(attribute, role=Role.TARGET, guessed=not guess.sure)
     return flagged.with_columns([(attribute, flagged.column(guess.name))])
-
-
-def _mentioned(options: Options) -> list[str]:
-    return [*_chosen_roles(options), *options.kind, *options.order, *options.positive]
 
 
 def _chosen_roles(options: Options) -> dict[str, Role]:
@@ -137,19 +133,15 @@ def _with_counts(data: Table, chosen: dict[str, Role], reading: Reading) -> Tabl
     return schema_edits.with_role(data, last.name, Role.WEIGHT)
 
 
-def _is_flag(data: Table, attribute: Attribute) -> bool:
-    if attribute.kind is not Kind.NUMERIC:
-        return False
-    column = data.column(attribute.name)
-    return all(
-        ((part == 0) | (part == 1) | np.isnan(part)).all() for part in (column[:100], column)
-    )
+def _is_flag(column: Floats) -> bool:
+    parts = column[:100], column
+    return all(((part == 0) | (part == 1) | np.isnan(part)).all() for part in parts)
 
 
 def _with_flags(data: Table, options: Options) -> Table:
     """Columns of 0 and 1 are binary, unless they stand among counts or a few points."""
     numeric = data.features((Kind.NUMERIC,))
-    flags = {a.name for a in numeric if _is_flag(data, a)}
+    flags = {a.name for a in numeric if _is_flag(data.column(a.name))}
     if not flags or len(data) == 1:
         return data
     others = [a.name for a in numeric if a.name not in flags]

@@ -1,10 +1,8 @@
 """Sequences: in the book's notation, as nested lists, or as a table of id, time and item."""
 
-from __future__ import annotations
-
 import re
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -65,7 +63,7 @@ def read_nested(text: Text, reading: Reading) -> Sequences:
                 raise Refusal(f"Line {number:,} is not a list of lists, such as [[a, b], [c]].")
             yield [split_items(inner) for inner in re.findall(r"\[([^][]+)\]", line)]
 
-    return assembled(sequences(), array("d"), reading)
+    return assembled(sequences(), reading)
 
 
 def counted_times(offsets: Ints) -> Floats:
@@ -73,7 +71,9 @@ def counted_times(offsets: Ints) -> Floats:
     return np.arange(1.0, offsets[-1] + 1) - np.repeat(offsets[:-1], np.diff(offsets))
 
 
-def assembled(sequences: Iterable[Elements], times: array[float], reading: Reading) -> Sequences:
+def assembled(
+    sequences: Iterable[Elements], reading: Reading, times: Sequence[float] = ()
+) -> Sequences:
     """Sequences are taken one at a time, as millions of small lists are slow to make and free.
     `times` is complete once they have all been taken."""
     ends = array("q", [0])
@@ -115,7 +115,7 @@ def from_notation(bodies: list[tuple[int, str]], reading: Reading) -> Sequences:
     by_letter = _letters_are_items([body for _, body in bodies])
     each = reading.ctx.each(bodies, "sequence")
     sequences = (list(_elements(body, by_letter, number)) for number, body in each)
-    return assembled(sequences, array("d"), reading)
+    return assembled(sequences, reading)
 
 
 def _letters_are_items(bodies: list[str]) -> bool:
@@ -159,7 +159,7 @@ def _elements(body: str, by_letter: bool, number: int) -> Iterator[list[str]]:
 
 def from_rows(rows: Iterable[list[str]], reading: Reading) -> Sequences:
     """One sequence a row, of single items, as in a log of clicks."""
-    return assembled(([[item] for item in row if item] for row in rows), array("d"), reading)
+    return assembled(([[item] for item in row if item] for row in rows), reading)
 
 
 def is_sequence_table(data: Table) -> bool:

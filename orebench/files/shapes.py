@@ -52,9 +52,8 @@ def is_prose(lines: Sequence[str]) -> bool:
 
 
 def _is_sentence(line: str) -> bool:
-    if re.search(r"[。！？]|[^，、\s]{6}，|，[^，、\s]{6}", line) and re.search(
-        r"[^\W\da-z]", line
-    ):
+    chinese_clause = re.search(r"[。！？]|[^，、\s]{6}，|，[^，、\s]{6}", line)
+    if chinese_clause and re.search(r"[^\W\da-z]", line):
         return True
     words = line.lower().split()
     ends = line.rstrip().endswith((".", "!", "?")) and words[-1][0].isalpha()

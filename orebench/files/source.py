@@ -77,10 +77,7 @@ def decode(raw: bytes, reading: Reading) -> Text:
     stop_if_cancelled()
     reading.found["encoding"] = encoding
     if not reading.options.encoding and not encoding.startswith(("utf", "ascii")):
-        reading.note(
-            f"{_GUESSED} {ENCODINGS.get(encoding, encoding)}. "
-            "If letters look wrong, choose another in the import options."
-        )
+        reading.note(note_of_guess(encoding))
     try:
         return Text.of_parts(_decoded(raw, encoding))
     except (LookupError, ValueError):
@@ -118,6 +115,11 @@ def _decoded(raw: bytes, encoding: str) -> Iterator[str]:
         line = lines + error.object.count(b"\n", 0, error.start) + 1
         problem = f"Line {line:,} is not valid {encoding} text. Choose another encoding."
         raise SettingError("encoding", problem) from None
+
+
+def note_of_guess(encoding: str) -> str:
+    name = ENCODINGS.get(encoding, encoding)
+    return f"{_GUESSED} {name}. If letters look wrong, choose another in the import options."
 
 
 def encoding_was_guessed(data: Dataset) -> bool:

@@ -6,7 +6,7 @@ import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.baskets import Baskets
@@ -16,21 +16,20 @@ from orebench.files.options import Reading
 from orebench.files.sequence_files import Elements, assembled
 from orebench.files.text import Text
 
-_NO_DATA = ("#", "%", "@")
 _TIME = re.compile(r"<(-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]{1,2})?)>")
 _WITH_UTILITIES = re.compile(r"[0-9 ]+:-?[0-9.]+:[-0-9. ]+")
 _UNCLOSED = re.compile(r"[0-9]++(?: (?:-1 )?[0-9]++)*+(?: -1)?")
 _DATA_LINE = re.compile(r"^[ \t]*([^#%@\s].*)", re.MULTILINE)
 
 
-def first_lines(opening: str, count: int = 50) -> list[str]:
+def first_lines(opening: str) -> list[str]:
     """Those that are data, however many names and comments come first."""
-    found = zip(range(count), _DATA_LINE.finditer(opening), strict=False)
-    return [match[1].strip() for _, match in found]
+    return [match[1].strip() for match in islice(_DATA_LINE.finditer(opening), 50)]
 
 
 def are_sequences(lines: list[str]) -> bool:
-    closed = sum(line.endswith(" -2") and " -1 " in line for line in map(_spaced, lines))
+    spaced = (line.replace("\t", " ") for line in lines)
+    closed = sum(line.endswith(" -2") and " -1 " in line for line in spaced)
     return closed * 2 > len(lines) - 1 > 0 or closed == len(lines) > 0 or _are_unclosed(lines)
 
 
@@ -39,10 +38,6 @@ def _are_unclosed(lines: list[str]) -> bool:
     parted = sum(" -1 " in line for line in lines) * 4 >= len(lines)
     uneven = len({line.count(" ") for line in lines}) > 2
     return parted and uneven and all(map(_UNCLOSED.fullmatch, lines))
-
-
-def _spaced(line: str) -> str:
-    return line.replace("\t", " ")
 
 
 def are_itemsets(opening: str, lines: list[str]) -> bool:
@@ -65,9 +60,9 @@ def _data_lines(text: Text, names: dict[str, str], reading: Reading) -> Iterator
     for number, line in text.numbered_lines(reading.ctx):
         if line.startswith("@ITEM="):
             code, _, names[code] = line[6:].partition("=")
-        elif line.startswith(_NO_DATA):
-            comments += [number] * (line[0] != "@")
-        else:
+        elif line.startswith(("#", "%")):
+            comments.append(number)
+        elif not line.startswith("@"):
             yield number, line
     if comments:
         reading.note(f"Skipped as a comment: {reading.places(comments)}.")
@@ -88,13 +83,13 @@ def read_itemsets(text: Text, reading: Reading) -> Baskets:
 
 def read_sequences(text: Text, reading: Reading) -> Sequences:
     times = array("d")
-    return assembled(_sequences(text, times, reading), times, reading)
+    return assembled(_sequences(text, times, reading), reading, times)
 
 
 def _sequences(text: Text, times: array[float], reading: Reading) -> Iterator[Elements]:
     """Items, -1 after each element and -2 after each sequence; <t> gives an element a time."""
     names: dict[str, str] = {}
-    elements, ending = 0, " -2" * _are_unclosed(first_lines(text.opening))
+    elements, ending = 0, " -2" if _are_unclosed(first_lines(text.opening)) else ""
     for number, line in _data_lines(text, names, reading):
         *tokens, end = f"{line}{ending}".split()
         if end != "-2" or "-2" in tokens:
@@ -135,4 +130,4 @@ def read_events(text: Text, reading: Reading) -> Sequences:
             yield sequence
 
     reading.note("Each line is read as an event: a sequence's id, a time, a count and the items.")
-    return replace(assembled(sequences(), times, reading), labels=tuple(events))
+    return replace(assembled(sequences(), reading, times), labels=tuple(events))

@@ -15,6 +15,7 @@ from orebench.files.native import Reply, clear_failures, read_in_child, reply
 from orebench.files.options import Reading
 from orebench.files.parts import chosen_part
 from orebench.files.records import dataset_of_columns
+from orebench.files.source import note_of_guess
 from orebench.files.variables import Variables
 
 _KINDS = re.compile(
@@ -26,10 +27,6 @@ _KINDS = re.compile(
     re.DOTALL,
 )
 _PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
-_GUESSED = (
-    "The encoding was guessed to be Western (Windows-1252). "
-    "If letters look wrong, choose another in the import options."
-)
 _CARD = 80
 _MEMBER = re.compile(rb"HEADER RECORD\*{7}MEMB(?:ER|(?P<long>V8))  HEADER RECORD")
 # The library makes an object of each cell, so a large file is read some columns at a time.
@@ -100,7 +97,7 @@ def statistical_columns(
                 raise
         if encoding:
             raise Refusal(f"The file's text is not {encoding}. Choose another encoding.")
-        return columns("cp1252", [_GUESSED])
+        return columns("cp1252", [note_of_guess("cp1252")])
 
 
 def _groups(read: Callable[..., Any]) -> list[list[str] | None]:

@@ -34,9 +34,8 @@ def dataset_of(grid: Grid, reading: Reading) -> Dataset:
     del grid
     if declared:
         orange.obey(declared, reading)
-    columns = typed_columns(
-        _released(sheet, reading), reading, lambda r: reading.place(sheet.line(r))
-    )
+    cells = _released(sheet, reading)
+    columns = typed_columns(cells, reading, lambda row: reading.place(sheet.line(row)))
     data = finished(Table.of(columns, has_header=sheet.has_header), reading)
     return orange.with_binaries(data, declared) if isinstance(data, Table) else data
 
@@ -92,12 +91,8 @@ def finished(
     if wanted == "counts":
         return with_schema(weighted_rows(data, reading), reading, guess=False)
     if wanted == "baskets":
-        unclassed = replace(
-            reading,
-            options=replace(reading.options, target="", weights=reading.options.weights or ""),
-            notes=[],
-            warnings=[],
-        )
+        options = replace(reading.options, target="", weights=reading.options.weights or "")
+        unclassed = replace(reading, options=options, notes=[], warnings=[])
         return itemsets.from_table(with_schema(data, unclassed, declared=declared), reading)
     return with_schema(data, reading, declared=declared, guess=guess)
 

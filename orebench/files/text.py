@@ -81,14 +81,13 @@ def tidy(text: Text) -> Text:
     runs = [_plain_line_ends(run) for run in text.runs]
     runs[0] = runs[0].lstrip("\ufeff")
     runs[-1] = runs[-1].rstrip("\x1a\0")
-    text = Text(runs)
-    if all(not run or run.isspace() for run in text.runs):
+    if all(not run or run.isspace() for run in runs):
         raise Refusal("There is no data: the file or text is empty.")
-    for i, run in enumerate(text.runs):
+    for i, run in enumerate(runs):
         if (position := run.find("\0")) >= 0:
-            line = sum(above.count("\n") for above in [*text.runs[:i], run[:position]]) + 1
+            line = sum(above.count("\n") for above in [*runs[:i], run[:position]]) + 1
             raise Refusal(f"Line {line:,} holds a zero byte. {NOT_TEXT}")
-    return text
+    return Text(runs)
 
 
 def _plain_line_ends(run: str) -> str:

@@ -47,8 +47,9 @@ def dataset_of(draft: Draft, name: str, ctx: Context, **options: Any) -> Dataset
             data = sequence_files.from_table(data, reading)
     if draft.shape == "table" and isinstance(data, Table) and len(draft.base):
         data = _in_its_place(data, draft, fields, draft.rows[filled], ctx)
-    before = draft.base.attributes if isinstance(draft.base, Table) else ()
-    gone = [a.name for a in before if not isinstance(data, Table) or a.name not in data]
+    gone = [
+        a.name for a in draft.base.attributes if not isinstance(data, Table) or a.name not in data
+    ]
     reading.notes[:0] = still_true(draft.base.notes, gone)
     return replace(data, name=name, **reading.said())
 
@@ -71,9 +72,7 @@ def _in_its_place(
     }
     if old.all() and len(sources) == len(fields):
         return with_hand_edits(base, data, keys, sources, ctx)
-    if learned := [
-        s for s in recipe(base) if s.behaviour.learns
-    ]:
+    if learned := [s for s in recipe(base) if s.behaviour.learns]:
         raise Refusal(
             f"Rows and columns cannot be added after “{learned[0].transformer.title}”, which "
             f"could then not be fitted again. Add them to {root(base).name}; they will reach this."

@@ -124,10 +124,8 @@ class Variables:
         ]
         places = np.where(np.isnan(numbers), MISSING, np.searchsorted(codes, numbers))
         if measure == "ordinal" and len(codes) > 2:
-            return name, (
-                Attribute(name, Kind.ORDINAL, values=tuple(texts)),
-                places.astype(np.int32),
-            )
+            attribute = Attribute(name, Kind.ORDINAL, values=tuple(texts))
+            return name, (attribute, places.astype(np.int32))
         return name, as_listed(name, texts, places)
 
 

@@ -29,10 +29,7 @@ _ABOUT = re.compile(
     r"intro|read ?me|about|notes?$|contents|cover|info|meta ?data|descr|dictionary|legend|说明",
     re.IGNORECASE,
 )
-_DAMAGED = (
-    "This is not a workbook that can be opened: it is damaged, cut short, or another kind of "
-    "document. Unpack a zip archive first, and save a workbook again as xlsx or CSV."
-)
+_SIGNS_OF_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, SyntaxError)
 
 
 def is_workbook(raw: bytes) -> bool:
@@ -47,21 +44,15 @@ def _clear_failures() -> Iterator[None]:
         yield
     except PasswordError:
         raise Refusal("The workbook has a password. Save a copy without one.") from None
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        ValueError,
-        RuntimeError,
-        SyntaxError,
-    ):
-        raise Refusal(_DAMAGED) from None
     except BaseException as error:
         # The Rust reader's panics have no class that can be imported.
-        if type(error).__name__ != "PanicException":
+        panicked = type(error).__name__ == "PanicException"
+        if not (panicked or isinstance(error, (CalamineError, *_SIGNS_OF_DAMAGE))):
             raise
-        raise Refusal(_DAMAGED) from None
+        raise Refusal(
+            "This is not a workbook that can be opened: it is damaged, cut short, or another kind "
+            "of document. Unpack a zip archive first, and save a workbook again as xlsx or CSV."
+        ) from None
 
 
 def _check_unpacked_size(raw: bytes) -> None:
@@ -89,8 +80,9 @@ def grid_of(raw: bytes, reading: Reading) -> Grid:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     reading.ctx.progress(0.0, "opening the workbook")
+    zipped = raw.startswith(_ZIP)
     with _clear_failures():
-        if raw.startswith(_ZIP):
+        if zipped:
             _check_unpacked_size(raw)
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -102,7 +94,6 @@ def grid_of(raw: bytes, reading: Reading) -> Grid:
             like = _saved_attributes(_sheet(book, SCHEMA_SHEET).to_python())
             reading.options = replace(reading.options, like=like)
         limits.check_shape(sheet.height, sheet.width)
-        zipped = raw.startswith(_ZIP)
         merged = _merged_ranges(sheet) or (spanned_ranges(raw, sheet.name) if zipped else [])
         if zipped and (cell := uncalculated_cell(raw, sheet.name)):
             reading.warn(

@@ -147,10 +147,9 @@ def _write_rows(
     if suffix == ".xlsx":
         write_xlsx(names, rows, count, schema, file)
         return
+    lines = (",".join(map(_csv_cell, row)) for row in chain([names], rows))
     # Excel takes a CSV file for UTF-8 only if it has the byte order mark.
-    with _text(file, "utf-8-sig") as text:
-        for row in chain([names], rows):
-            text.write(",".join(map(_csv_cell, row)) + "\r\n")
+    _write_lines(lines, file, "utf-8-sig", "\r\n")
 
 
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^[\s#]')
@@ -166,18 +165,14 @@ def _csv_cell(value: Any) -> str:
     return "" if value is None else iso(value) if isinstance(value, datetime) else str(value)
 
 
-@contextmanager
-def _text(file: IO[bytes], encoding: str) -> Iterator[IO[str]]:
+def _write_lines(
+    lines: Iterable[str], file: IO[bytes], encoding: str = "utf-8", end: str = "\n"
+) -> None:
     text = io.TextIOWrapper(file, encoding, errors="replace", newline="")
     try:
-        yield text
+        text.writelines(line + end for line in lines)
     finally:
         text.detach()
-
-
-def _write_lines(lines: Iterable[str], file: IO[bytes]) -> None:
-    with _text(file, "utf-8") as text:
-        text.writelines(line + "\n" for line in lines)
 
 
 def _arff_word(text: str) -> str:
@@ -199,17 +194,19 @@ def _table_arff(data: Table, with_schema: bool, ctx: Context) -> Iterator[str]:
     dates = [data.column(attributes[i].name) for i in dated]
     fine = any((~np.isnat(c) & (c != c.astype("datetime64[s]"))).any() for c in dates)
     zoned = any(map(may_be_skipped, dates))
-    date_format = "yyyy-MM-dd'T'HH:mm:ss" + ".SSS" * fine + "Z" * zoned
+    date_format = "yyyy-MM-dd'T'HH:mm:ss" + (".SSS" if fine else "") + ("Z" if zoned else "")
     types = {Kind.NUMERIC: "numeric", Kind.TEXT: "string", Kind.DATE: f'date "{date_format}"'}
     for attribute in attributes:
         declared = types.get(attribute.kind) or f"{{{','.join(map(_arff_word, attribute.values))}}}"
-        comment = f" {arff.SCHEMA_COMMENT} {attribute.kind} {role_words(attribute)}" * with_schema
-        yield f"@attribute {_arff_word(attribute.name)} {declared}{comment}"
+        if with_schema:
+            declared += f" {arff.SCHEMA_COMMENT} {attribute.kind} {role_words(attribute)}"
+        yield f"@attribute {_arff_word(attribute.name)} {declared}"
     yield "\n@data"
 
     def cell(value: Any) -> str:
         if isinstance(value, datetime):
-            return value.isoformat(timespec="milliseconds" if fine else "seconds") + "+0000" * zoned
+            written = value.isoformat(timespec="milliseconds" if fine else "seconds")
+            return f"{written}+0000" if zoned else written
         if isinstance(value, str):
             return _arff_word(value)
         return "?" if value is None else exact(value)

@@ -51,12 +51,12 @@ def write_xlsx(
             for column, name in enumerate(names):
                 sheet.set_column(column, column, min(max(len(name) + 2, 12), 40))
                 _write_text(sheet, 0, column, name, looks["name"])
-            _write_rows(sheet, rows, 1, looks)
+            _write_rows(sheet, rows, looks)
             if schema:
                 about = book.add_worksheet(SCHEMA_SHEET)
                 about.write_row(0, 0, ["column", "kind", "role", "values"], looks["name"])
                 saved = ([a.name, a.kind.value, role_words(a), *a.values] for a in schema)
-                _write_rows(about, (row[:MOST_COLUMNS] for row in saved), 1, looks)
+                _write_rows(about, (row[:MOST_COLUMNS] for row in saved), looks)
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
@@ -69,8 +69,8 @@ def _too_much(limit: str) -> Refusal:
     return Refusal(f"A sheet of a workbook holds at most {limit}. Save this as CSV.")
 
 
-def _write_rows(sheet: Any, rows: Iterable[Sequence[Any]], top: int, looks: dict[str, Any]) -> None:
-    for row, cells in enumerate(rows, top):
+def _write_rows(sheet: Any, rows: Iterable[Sequence[Any]], looks: dict[str, Any]) -> None:
+    for row, cells in enumerate(rows, 1):
         for column, value in enumerate(cells):
             if value is None or value != value:
                 continue

@@ -73,11 +73,8 @@ def _opened(notation: Notation, line: float) -> Iterator[Notation]:
         case Radical(inner):
             yield from (Glyphs("√"), *_bracketed(inner, line))
         case Scripts(Fenced(opening, inner, closing), lower, upper):
-            yield from (
-                Glyphs(opening),
-                *_opened(inner, line),
-                Scripts(Glyphs(closing), lower, upper),
-            )
+            scripted = Scripts(Glyphs(closing), lower, upper)
+            yield from (Glyphs(opening), *_opened(inner, line), scripted)
         case _:
             yield notation
 

@@ -125,9 +125,8 @@ def _table(table: Ruled) -> str:
     def line(cells: Sequence[str], style: str, shade: str, keep: bool) -> str:
         written: list[str] = []
         for column, text in zip(table.columns, cells, strict=True):
-            properties = (KEEP if keep else "") + (
-                '<w:jc w:val="right"/>' if column.numeric else ""
-            )
+            side = '<w:jc w:val="right"/>' if column.numeric else ""
+            properties = KEEP + side if keep else side
             own = style if table.headed or written else "Label"
             written.append(_cell(_paragraph(text, own, properties), column.width, shade))
         return "".join(written)

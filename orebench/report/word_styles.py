@@ -48,11 +48,8 @@ def _style(
 
 def _heading(level: int, colour: str) -> str:
     outline = f'<w:outlineLvl w:val="{level - 1}"/>' if level < 4 else ""
-    name, size, keep = (
-        HEADING_STYLES[level],
-        page.HEADING_SIZES[level],
-        "<w:keepNext/><w:keepLines/>",
-    )
+    name, size = HEADING_STYLES[level], page.HEADING_SIZES[level]
+    keep = "<w:keepNext/><w:keepLines/>"
     return _style(name, size, (size + 2, 6), colour, bold=True, before=keep, after=outline)
 
 

@@ -16,31 +16,22 @@ from orebench.version import VERSION
 class About(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "About Orebench")
-        self._notices = notices()
+        licences = notices()
         self.parts = QListWidget()
         self.parts.setAccessibleName("Parts of Orebench")
         self.parts.setFixedWidth(210)
         self.parts.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.parts.addItems(list(self._notices))
+        self.parts.addItems(list(licences))
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("Licence")
-        self.parts.currentTextChanged.connect(self._show_notice)
+        self.parts.currentTextChanged.connect(lambda part: self.text.setPlainText(licences[part]))
         self.parts.setCurrentRow(0)
-        self.setLayout(
-            down(
-                across(self._icon(), self._heading(), STRETCH, gap=14),
-                across(self.parts, self.text),
-                across(STRETCH, button("Close", self.close)),
-                margins=(16, 14),
-                gap=12,
-            )
-        )
+        icon = QLabel()
+        icon.setPixmap(QIcon(str(resource("icons", "orebench.svg"))).pixmap(64))
+        head = across(icon, self._heading(), STRETCH, gap=14)
+        foot = across(STRETCH, button("Close", self.close))
+        self.setLayout(down(head, across(self.parts, self.text), foot, margins=(16, 14), gap=12))
         self.resize(820, 560)
-
-    def _icon(self) -> QLabel:
-        picture = QLabel()
-        picture.setPixmap(QIcon(str(resource("icons", "orebench.svg"))).pixmap(64))
-        return picture
 
     def _heading(self) -> QLayout:
         licence = (
@@ -49,6 +40,3 @@ class About(Dialog):
         )
         promise = label("Data mining that shows its working. It never uses the network.")
         return down(label(f"Orebench {VERSION}", "title"), promise, label(licence, "muted"), gap=2)
-
-    def _show_notice(self, part: str) -> None:
-        self.text.setPlainText(self._notices[part])

@@ -12,12 +12,14 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QHeaderView,
+    QLayout,
     QMessageBox,
     QToolButton,
     QWidget,
 )
 
 from gui.icons import material_icon
+from gui.widgets import down, no_default_button
 from gui.workers import Jobs
 
 TYPE_COLUMN = 2  # a guess, by which an ARFF file is MATLAB's
@@ -40,6 +42,14 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if jobs:
             self.finished.connect(lambda: jobs.cancel_owned(self))
+
+    def fill(
+        self, *parts: QWidget | QLayout, growing: QWidget | QLayout, gap: int = 10, margin: int = 14
+    ) -> None:
+        """One part takes the spare height. Enter belongs to whatever is being typed in."""
+        self.setLayout(column := down(*parts, margins=(margin,), gap=gap))
+        column.setStretch(parts.index(growing), 1)
+        no_default_button(self)
 
 
 def choose_files(

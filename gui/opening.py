@@ -62,22 +62,21 @@ class Opener:
     def choose_file_like(
         self,
         data: Dataset,
-        opened: Callable[[Entry], None],
+        opened: Callable[[Entry], object],
         check: Callable[[Table, Context], None] = lambda rows, ctx: None,
     ) -> None:
         """Open a second file, read to line up with `data`, and stay where we are. A table that
         `check` refuses is not opened."""
 
-        def load_checked(path: Path, schema: Table, ctx: Context, **options: Any) -> Table:
-            rows = load_like(path, schema, ctx, **options)
+        def load(path: Path, ctx: Context, **options: Any) -> Dataset:
+            if not isinstance(data, Table):
+                return files.load(path, ctx, **options)
+            rows = load_like(path, data, ctx, **options)
             check(rows, ctx)
             return rows
 
         def read(path: Path) -> None:
-            if isinstance(data, Table):
-                self._read(Source(path), partial(load_checked, path, data), opened)
-            else:
-                self._read(Source(path), partial(files.load, path), opened)
+            self._read(Source(path), partial(load, path), opened)
 
         folder = self._preferences.folder
         dialog = choose_files(self._window, "Open", folder, files.OPEN_FILTER, read)
@@ -92,7 +91,7 @@ class Opener:
             self._controller.refuse(Refusal("The clipboard holds no text. Copy a table first."))
 
     def _read(
-        self, source: Source, read: Callable[..., Dataset], opened: Callable[[Entry], None]
+        self, source: Source, read: Callable[..., Dataset], opened: Callable[[Entry], object]
     ) -> None:
         """`read(ctx, **options)` reads the source."""
         name = source.origin.name if isinstance(source.origin, Path) else "the pasted text"

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Refusal
@@ -17,20 +16,20 @@ from algorithms.validation.case import case_table
 from algorithms.validation.labels import positions
 from algorithms.validation.new_rows import fits, line_up
 from gui.controller import Controller
+from gui.dialogs import Dialog
 from gui.forms.case_form import MOST_FIELDS, CaseForm
 from gui.opening import Opener
 from gui.widgets import STRETCH, ElidedLabel, across, button, combo_box, down, label
 from orebench.workspace import Entry, Run
 
 
-class PredictDialog(QDialog):
+class PredictDialog(Dialog):
     def __init__(self, parent: QWidget, controller: Controller, opener: Opener, run: Run) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Predict")
         assert run.result.model is not None
-        self.setWindowTitle("Predict")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._controller, self._opener = controller, opener
         self._predictor: Predictor = run.result.model
+        self._predict = partial(controller.start_run, PREDICT, {"model": self._predictor})
         self.case = CaseForm(name_width=150)
         self.error = label(look="error", wrap=True)
         self.pages = QTabWidget(documentMode=True)
@@ -75,18 +74,10 @@ class PredictDialog(QDialog):
             "Give the rows as they were before any preparation: the model applies its own recipe. "
             "Columns are matched by name, and the class column may be absent."
         )
+        from_file = (label(advice, "muted", wrap=True), across(self.file, STRETCH))
+        from_dataset = (label("Or an open dataset with the model's columns:"), self.datasets)
         page = QWidget()
-        page.setLayout(
-            down(
-                label(advice, "muted", wrap=True),
-                across(self.file, STRETCH),
-                label("Or an open dataset with the model's columns:"),
-                self.datasets,
-                STRETCH,
-                margins=(0, 12),
-                gap=10,
-            )
-        )
+        page.setLayout(down(*from_file, *from_dataset, STRETCH, margins=(0, 12), gap=10))
         return page
 
     def _case_page(self) -> QWidget:
@@ -104,11 +95,9 @@ class PredictDialog(QDialog):
         )
 
     def _choose_file(self) -> None:
-        controller, predictor = self._controller, self._predictor
+        predictor = self._predictor
         self.accept()
-        self._opener.choose_file_like(
-            predictor.raw, partial(_predict, controller, predictor), partial(_check, predictor)
-        )
+        self._opener.choose_file_like(predictor.raw, self._predict, partial(_check, predictor))
 
     def _confirm(self) -> None:
         if self.pages.currentIndex() == 0:
@@ -120,14 +109,10 @@ class PredictDialog(QDialog):
                 self.error.setText(str(refusal))
                 return
             entry = self._controller.workspace.add_dataset(case)
-        _predict(self._controller, self._predictor, entry)
+        self._predict(entry)
         self.accept()
 
 
 def _check(predictor: Predictor, rows: Table, ctx: Context) -> None:
     if not fits(predictor, rows):  # then lining up refuses, and names the columns that are lacking
         line_up(predictor, rows, None, ctx, may_ignore=True)
-
-
-def _predict(controller: Controller, predictor: Predictor, entry: Entry) -> None:
-    controller.start_run(PREDICT, {"model": predictor}, entry)

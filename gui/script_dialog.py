@@ -64,20 +64,17 @@ class ScriptDialog(Dialog):
         return partial(script, writer, self._run, history, self._sources, stem)
 
     def _write(self) -> None:
-        def failed(refusal: Refusal) -> None:
-            self._show(None, str(refusal))
-
         def written(made: Script) -> None:
-            self._show(
-                made, NEEDS_A_COPY if made.copies else "It gives the same result as this run."
-            )
+            note = NEEDS_A_COPY if made.copies else "It gives the same result as this run."
+            self._show(note, made)
 
-        self._show(None, "Checking the data against its file…")
-        self._controller.jobs.start(self._maker(self._suggested.name), written, failed, owner=self)
+        self._show("Checking the data against its file…")
+        work = self._maker(self._suggested.name)
+        self._controller.jobs.start(work, written, self._show, owner=self)
 
-    def _show(self, made: Script | None, note: str) -> None:
+    def _show(self, note: str | Refusal, made: Script | None = None) -> None:
         self.text.setPlainText(made.text if made else "")
-        self.note.setText(note)
+        self.note.setText(str(note))
         self.save.setEnabled(made is not None)
         self.copy.setEnabled(made is not None and not made.copies)
 

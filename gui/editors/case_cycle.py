@@ -1,7 +1,6 @@
 """The dialog in which a problem goes round the cycle: retrieve, reuse, revise, retain."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -26,7 +25,7 @@ from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.text import counted, number
 from algorithms.validation.fitting import training_rows
 from algorithms.validation.labels import positions
-from gui.controller import Controller, Offers
+from gui.controller import Controller
 from gui.dialogs import ask
 from gui.editors.dialog import EditorDialog, split
 from gui.editors.starting import learner_input
@@ -195,7 +194,7 @@ class CaseCycle(EditorDialog):
 
     def reject(self) -> None:
         if len(self._bases) > 1:
-            answers: Offers = {"Keep them": self._finish, "Discard them": partial(self.done, 0)}
+            answers = {"Keep them": self._finish, "Discard them": super().reject}
             ask(self, "Keep the cases that you have retained?", answers)
         else:
             super().reject()

@@ -1,33 +1,29 @@
 """What the editors' dialogs have in common."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QSplitter, QWidget
 
 from gui.controller import Controller
-from gui.widgets import ElidedLabel, across, button, down, label, no_default_button
+from gui.dialogs import Dialog
+from gui.widgets import ElidedLabel, across, button, down, label
 
 SHARE_OF_WINDOW = 0.94
 
 
-class EditorDialog(QDialog):
+class EditorDialog(Dialog):
     """A body above a foot, in which a `summary`, or an `error` in its place, stands beside the
-    buttons. A job that it owns ends with it."""
+    buttons."""
 
     def __init__(self, parent: QWidget, controller: Controller, title: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent, title, controller.jobs)
         self._controller = controller
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(parent.window().size() * SHARE_OF_WINDOW)
         self.summary, self.error = ElidedLabel(look="strong"), label(look="error", wrap=True)
-        self.finished.connect(lambda: controller.jobs.cancel_owned(self))
 
     def lay_out(self, body: QWidget | QLayout, leave: str, finish: QPushButton) -> None:
         foot = across(down(self.summary, self.error, gap=0), button(leave, self.reject), finish)
         foot.setStretch(0, 1)
-        self.setLayout(whole := down(body, foot, margins=(12,), gap=8))
-        whole.setStretch(0, 1)
-        no_default_button(self)
+        self.fill(body, foot, growing=body, gap=8, margin=12)
         self.error.hide()
 
     def complain(self, problem: object = "") -> None:

@@ -118,17 +118,9 @@ class Labelling(EditorDialog):
         self.view = ResultView(self._theme, self._controller.jobs)
         side = QWidget()
         side.setFixedWidth(SIDE_WIDTH)
-        values = _scrolling(self._values)
-        side.setLayout(
-            down(
-                self.question,
-                self.reason,
-                values,
-                self._choosing,
-                self.new_class,
-                across(self.skip, self.undo),
-            )
-        )
+        asking = (self.question, self.reason, _scrolling(self._values))
+        answering = (self._choosing, self.new_class, across(self.skip, self.undo))
+        side.setLayout(down(*asking, *answering))
         self.lay_out(across(side, self.view, gap=12), "Close", self.finish)
         self.setFocus()
 

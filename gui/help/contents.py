@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QPainter, QTextDocument
 from PySide6.QtWidgets import (
     QListWidget,
@@ -72,12 +72,11 @@ class Outline(QTreeWidget):
         wanted = (Place(place.page, place.term), Place(place.page))
         items = [item for item, each in self.places.items() if each in wanted]
         if self.currentItem() not in items:
-            self.blockSignals(True)
-            self.setCurrentIndex(QModelIndex())
-            for item in items[:1]:
-                self.setCurrentItem(item)
-                self.scrollToItem(item, QTreeWidget.ScrollHint.PositionAtCenter)
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.setCurrentIndex(QModelIndex())
+                if items:
+                    self.setCurrentItem(items[0])
+                    self.scrollToItem(items[0], QTreeWidget.ScrollHint.PositionAtCenter)
 
     def _choose(self, item: QTreeWidgetItem) -> None:
         if item in self.places:
@@ -159,9 +158,8 @@ class HitList(QListWidget):
         self.places = [Place(hit.page, hit.term, query.typed) for hit in hits]
 
     def follow(self, place: Place) -> None:
-        self.blockSignals(True)
-        self.setCurrentRow(self.places.index(place) if place in self.places else -1)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setCurrentRow(self.places.index(place) if place in self.places else -1)
 
     def _choose(self, row: int) -> None:
         if 0 <= row < len(self.places):

@@ -113,17 +113,10 @@ class HelpWindow(QDialog):
         self.page.marked.connect(self._count_mentions)
         self.page.anchorClicked.connect(self._follow)
         self.term.linkActivated.connect(lambda link: self._follow(QUrl(link)))
-        tools = (
-            self.back,
-            self.forward,
-            self._title,
-            self._mentions,
-            STRETCH,
-            self.use,
-            self.example,
-        )
+        whereabouts = (self.back, self.forward, self._title, self._mentions)
+        tools = across(*whereabouts, STRETCH, self.use, self.example, margins=(10, 8))
         side = QWidget()
-        side.setLayout(down(across(*tools, margins=(10, 8)), self._card, self.page, gap=0))
+        side.setLayout(down(tools, self._card, self.page, gap=0))
         return side
 
     def show_method(self, method: Method) -> None:
@@ -220,11 +213,10 @@ class HelpWindow(QDialog):
             controller.fill_form({**controller.settings, **(term.settings if term else {})})
 
     def _run_example(self) -> None:
+        term = self.place.term
         if method := self._method:
             self.close()
-            self._controller.run_example(
-                method, self.place.term.example if self.place.term else None
-            )
+            self._controller.run_example(method, term.example if term else None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """In the search field, the arrows walk the results; Enter opens the first, and then

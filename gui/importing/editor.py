@@ -21,16 +21,7 @@ from gui.importing.cells import DraftGrid
 from gui.panels.banner import Banner
 from gui.theme import Theme
 from gui.views.table.rows import COPY_LIMIT, MOST_COPIED_CELLS
-from gui.widgets import (
-    STRETCH,
-    IconButton,
-    across,
-    button,
-    combo_box,
-    down,
-    label,
-    no_default_button,
-)
+from gui.widgets import STRETCH, IconButton, across, button, combo_box, label
 from gui.workers import Jobs
 from orebench.files import load_text, typed
 from orebench.files.draft import Draft, pasted_cells
@@ -38,7 +29,7 @@ from orebench.project.typed_cells import TypedCells
 
 # Changes to fewer cells than this are made at once, so that typing never waits for a job.
 QUICK_CELLS = 5000
-UNDO_STEPS = 200
+UNDO_STEPS, WEIGHTS_OFFERED = 200, 200
 SHAPES = {
     "table": "Table",
     "counts": "Contingency table",
@@ -71,9 +62,8 @@ class DataEditor(Dialog):
     def __init__(
         self, parent: QWidget | None, theme: Theme, jobs: Jobs, data: Dataset | None = None
     ) -> None:
-        super().__init__(
-            parent, "Type or paste data" if data is None else f"Edit {data.name}", jobs
-        )
+        title = "Type or paste data" if data is None else f"Edit {data.name}"
+        super().__init__(parent, title, jobs)
         self._jobs, self._is_new = jobs, data is None
         self._history, self._position = [Draft.blank()], 0
         self._saved = self.draft
@@ -87,14 +77,15 @@ class DataEditor(Dialog):
         self.name = QLineEdit("typed" if data is None else data.name)
         self.name.setAccessibleName("Name")
         self.shape, self.weights = combo_box("Type of data"), combo_box("Weights")
-        for shape, title in SHAPES.items():
-            self.shape.addItem(title, shape)
+        for shape, name in SHAPES.items():
+            self.shape.addItem(name, shape)
         self.shape.activated.connect(lambda: self._reshape(self.shape.currentData()))
         self.weights.activated.connect(
             lambda: self._push(self.draft.with_weights(self.weights.currentData()))
         )
         self.hint, self.size_label = label(look="muted", wrap=True), label(look="strong")
-        self.use_button = button("Use this data" if data is None else "Apply", self._use, "primary")
+        words = "Use this data" if data is None else "Apply"
+        self.use_button = button(words, self._apply, "primary")
         self._make_commands(theme)
         self._lay_out()
         self._show()
@@ -169,10 +160,7 @@ class DataEditor(Dialog):
         for part in naming:
             part.setVisible(self._is_new)
         foot = across(self.size_label, STRETCH, button("Cancel", self.reject), self.use_button)
-        whole = down(self._tools, self.banner, self.grid, self.hint, foot, margins=(14,), gap=8)
-        whole.setStretch(2, 1)
-        self.setLayout(whole)
-        no_default_button(self)
+        self.fill(self._tools, self.banner, self.grid, self.hint, foot, growing=self.grid, gap=8)
         self.resize(980, 620)
 
     def _show(self) -> None:
@@ -187,7 +175,8 @@ class DataEditor(Dialog):
         self.weights.addItem("None", None)
         for i, own in enumerate(draft.fields):
             numeric = own.source is None or own.source.kind is Kind.NUMERIC
-            if own.is_weight or (own.name and numeric and not 200 < i < len(draft.fields) - 1):
+            offered = i <= WEIGHTS_OFFERED or i == len(draft.fields) - 1
+            if own.is_weight or (own.name and numeric and offered):
                 self.weights.addItem(own.name, i)
             if own.is_weight:
                 self.weights.setCurrentIndex(self.weights.count() - 1)
@@ -324,18 +313,22 @@ class DataEditor(Dialog):
             self._pasted = (draft, text)
 
         def failed(refusal: Refusal) -> None:
-            if isinstance(refusal, Question):
-                asking.put(self.banner, refusal, partial(self._answer, self._read, text, shape))
+            if isinstance(refusal, Question) or not self.draft.is_empty:
+                self._ask(partial(self._read, text, shape), refusal)
             else:
-                offers = {"Paste the cells as they are": partial(self._place, text, 0, 0)}
-                self.banner.say(str(refusal), dict(offers) if self.draft.is_empty else {})
+                as_they_are = partial(self._place, text, 0, 0)
+                self.banner.say(str(refusal), {"Paste the cells as they are": as_they_are})
 
         self._work(partial(read_pasted, text, shape, dict(self._answers)), read, failed)
 
-    def _answer(self, again: Callable[..., object], *arguments: Any) -> None:
-        *given, setting, value = arguments
-        self._answers[setting] = value
-        again(*given)
+    def _ask(self, again: Callable[[], object], refusal: Refusal) -> None:
+        """If the refusal is a question, try `again` once it is answered."""
+
+        def answered(setting: str, value: str) -> None:
+            self._answers[setting] = value
+            again()
+
+        asking.put(self.banner, refusal, answered)
 
     def _reshape(self, shape: str) -> None:
         draft = self.draft
@@ -370,10 +363,7 @@ class DataEditor(Dialog):
             self._push(self.draft.without_columns(columns for _, columns in spans))
             self.grid.clearSelection()
 
-    def _use(self) -> None:
-        self._apply(lambda: None)
-
-    def _apply(self, then: Callable[[], object]) -> None:
+    def _apply(self, then: Callable[[], object] = lambda: None) -> None:
         self.grid.finish_typing()
         if self.draft is self._saved and not self._is_new:
             self.accept()
@@ -387,8 +377,7 @@ class DataEditor(Dialog):
 
         name = self.name.text().strip() or "typed"
         work = partial(typed.dataset_of, self.draft, name, **self._answers)
-        again = partial(self._answer, self._apply, then)
-        self._work(work, built, lambda refusal: asking.put(self.banner, refusal, again))
+        self._work(work, built, partial(self._ask, partial(self._apply, then)))
 
     def reject(self) -> None:
         self.leave(lambda: None)

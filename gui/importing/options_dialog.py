@@ -1,5 +1,6 @@
 """How a file was read, with every choice open to change. What is shown is what is opened."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -23,21 +24,12 @@ from algorithms.core.data.belief_network import Network
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.table import Kind, Table
 from gui.dialogs import Dialog
+from gui.forms.check_list import CheckList
 from gui.importing import asking
 from gui.importing.cells import DraftGrid
-from gui.importing.list_columns import LABEL_WIDTH, ListColumns
 from gui.panels.banner import Banner
 from gui.theme import Theme
-from gui.widgets import (
-    STRETCH,
-    ElidedLabel,
-    across,
-    button,
-    combo_box,
-    down,
-    label,
-    no_default_button,
-)
+from gui.widgets import STRETCH, ElidedLabel, across, button, combo_box, down, label
 from gui.workers import Job, Jobs
 from orebench.files.draft import Draft
 from orebench.files.loading import read_file, read_text
@@ -46,6 +38,7 @@ from orebench.files.source import ENCODINGS
 from orebench.text_output import note_lines
 
 PREVIEWED_LISTS = 1000
+LABEL_WIDTH = 96
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "as_": (
         "Read as",
@@ -106,6 +99,48 @@ def first_rows(data: Dataset, ctx: Context) -> Draft:
         return Draft.blank()
     some = data if isinstance(data, Table) else data.take(data.row_ids[:PREVIEWED_LISTS])
     return Draft.of(some, ctx)
+
+
+class ListColumns(QWidget):
+    """The columns from which a table is made into baskets or sequences. `chosen` carries the
+    option “columns” once an id and an item are picked, and else None."""
+
+    chosen = Signal(object)
+
+    def __init__(self, names: Sequence[str], given: Sequence[str], timed: bool) -> None:
+        super().__init__()
+        self.names, self.timed = tuple(names), timed
+        key, *others = given or [""]
+        self._ids = tuple(n for n in ([key] if key in names else key.split("+")) if n in names)
+        self.ids = CheckList(names, self._ids, "Automatic")
+        self.ids.setAccessibleName("Id columns")
+        self.ids.changed.connect(self._tick)
+        self.time, self.item = combo_box("Time column"), combo_box("Item column")
+        form = QFormLayout(self, verticalSpacing=5, horizontalSpacing=12)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow("Id columns", self.ids)
+        boxes = (
+            ("Time", self.time, others[:-1], "The rows' order"),
+            ("Item", self.item, others[-1:], "Automatic"),
+        )
+        for title, box, picked, otherwise in boxes:
+            box.addItems([otherwise, *names])
+            box.setCurrentIndex(names.index(picked[0]) + 1 if set(picked) & set(names) else 0)
+            box.activated.connect(self._report)
+            form.addRow(f"{title} column", box)
+        for box in (self.ids, self.time, self.item):
+            form.labelForField(box).setFixedWidth(LABEL_WIDTH)
+        form.setRowVisible(self.time, timed)
+
+    def _tick(self, ids: tuple[str, ...]) -> None:
+        self._ids = ids
+        self._report()
+
+    def _report(self) -> None:
+        boxes = (self.time, self.item) if self.timed else (self.item,)
+        others = [box.currentText() for box in boxes if box.currentIndex()]
+        complete = self._ids and self.item.currentIndex()
+        self.chosen.emit(["+".join(self._ids), *others] if complete else None)
 
 
 class ImportDialog(Dialog):
@@ -187,19 +222,15 @@ class ImportDialog(Dialog):
         body = across(side, down(self.tabs, self.notes), gap=14)
         cancel = button("Cancel", self.reject)
         foot = across(self.size_label, self._progress, STRETCH, cancel, self.open_button)
-        whole = down(self.banner, body, foot, margins=(14,), gap=10)
-        whole.setStretch(1, 1)
-        self.setLayout(whole)
-        no_default_button(self)
+        self.fill(self.banner, body, foot, growing=body)
         self.open_button.setDefault(True)
         self.resize(1040, 620)
 
     def _set(self, setting: str, value: Any) -> None:
         if setting in _LAYOUT:
             self._options = {k: v for k, v in self._options.items() if k not in _PER_COLUMN}
-        self._options = {
-            k: v for k, v in {**self._options, setting: value}.items() if v is not None
-        }
+        options = {**self._options, setting: value}
+        self._options = {name: given for name, given in options.items() if given is not None}
         self._data, self._open_when_read = None, False
 
     def _chosen(self, setting: str, index: int) -> None:
@@ -226,18 +257,13 @@ class ImportDialog(Dialog):
         self._show_progress()
 
     def _show_progress(self) -> None:
-        running = self._job is not None and self._job in self._jobs.active
-        self._progress.setVisible(running)
+        self._progress.setVisible(self._job in self._jobs.active)
         self._progress.setValue(self._job.percent if self._job else 0)
 
     def _show(self, shown: Preview) -> None:
         self._show_options(shown.reading)
-        self.written.setPlainText(
-            "\n".join(
-                f"{number:>4}  {line[:400]}"
-                for number, line in enumerate(shown.reading.opening.rstrip().split("\n")[:300], 1)
-            )
-        )
+        lines = enumerate(shown.reading.opening.rstrip().split("\n")[:300], 1)
+        self.written.setPlainText("\n".join(f"{number:>4}  {line[:400]}" for number, line in lines))
         self.notes.setPlainText("\n".join(note_lines(shown.reading.notes, shown.reading.warnings)))
         self.notes.setVisible(bool(shown.reading.notes))
         if isinstance(shown.outcome, Refusal):
@@ -315,10 +341,10 @@ class ImportDialog(Dialog):
 def _fill(box: QComboBox, values: dict[Any, str], given: Any, found: Any) -> None:
     """The first entry leaves the choice to the reader, and says what it chose."""
     box.clear()
-    chose = (
-        "" if found is None or given is not None else f": {values.get(found, str(found).upper())}"
-    )
-    box.addItem(f"Auto{chose}" if chose else "Automatic", None)
+    if found is None or given is not None:
+        box.addItem("Automatic", None)
+    else:
+        box.addItem(f"Auto: {values.get(found, str(found).upper())}", None)
     if given is not None and given not in values:
         values = {**values, given: str(given)}
     for value, text in values.items():

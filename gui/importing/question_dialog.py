@@ -16,7 +16,7 @@ from gui.dialogs import Dialog
 from gui.importing.cells import DraftGrid
 from gui.importing.options_dialog import first_rows
 from gui.theme import Theme
-from gui.widgets import STRETCH, across, button, down, label, no_default_button, tooltip
+from gui.widgets import STRETCH, across, button, down, label, tooltip
 from gui.workers import Jobs
 from orebench.files.draft import Draft
 
@@ -77,7 +77,7 @@ class QuestionDialog(Dialog):
         question: Question,
     ) -> None:
         super().__init__(parent, f"How is {name} to be read?")
-        self._jobs, self._options, self._setting = jobs, options, question.setting
+        self._options, self._setting = options, question.setting
         self.question = label(str(question), "strong", wrap=True)
         self.answers: dict[str, Answer] = {}
         others = []
@@ -89,14 +89,12 @@ class QuestionDialog(Dialog):
             answer = self.answers[value] = Answer(theme, meaning, choose)
             work = partial(_preview, read, {**options, question.setting: value})
             jobs.start(work, partial(self._show, answer), answer.show_refusal, owner=answer)
+            self.finished.connect(lambda _, owner=answer: jobs.cancel_owned(owner))
         more = button("Import options…", self._ask_for_options, "link")
         foot = across(more, STRETCH, button("Cancel", self.reject))
         rest = (across(*others[i : i + 3], STRETCH, gap=14) for i in range(0, len(others), 3))
         cards = across(*self.answers.values(), gap=14)
-        whole = down(self.question, cards, *rest, foot, margins=(14,), gap=10)
-        whole.setStretch(1, 1)
-        self.setLayout(whole)
-        no_default_button(self)
+        self.fill(self.question, cards, *rest, foot, growing=cards)
         self.resize(1040 if len(self.answers) > 1 else 720, 480)
 
     def _show(self, answer: Answer, shown: tuple[Dataset, Draft]) -> None:
@@ -114,11 +112,6 @@ class QuestionDialog(Dialog):
     def _ask_for_options(self) -> None:
         self.reject()
         self.options_wanted.emit()
-
-    def done(self, result: int) -> None:
-        for answer in self.answers.values():
-            self._jobs.cancel_owned(answer)
-        super().done(result)
 
 
 def _short(meaning: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -53,10 +52,12 @@ def fitted(document: Document, theme: Theme, ctx: Context) -> list[Piece]:
     if document.indexed:
         blocks += [Heading("Contents"), Index([each for each in headings if each.text])]
     for section, heading in zip(sections, headings, strict=True):
-        blocks += [PageBreak()] if section.new_page and blocks else []
-        blocks += [heading] if section.title else []
+        if section.new_page and blocks:
+            blocks.append(PageBreak())
+        if section.title:
+            blocks.append(heading)
         blocks += section.blocks
-    fitter = _Fitter(theme, ctx)
+    fitter = _Fitter(theme)
     pieces = [piece for block in ctx.each(blocks, "part") for piece in fitter.pieces(block)]
     for place, (piece, after) in enumerate(pairwise(pieces)):
         if piece and isinstance(piece, str) and isinstance(after, Ruled | Equation):
@@ -65,8 +66,8 @@ def fitted(document: Document, theme: Theme, ctx: Context) -> list[Piece]:
 
 
 class _Fitter:
-    def __init__(self, theme: Theme, ctx: Context) -> None:
-        self._theme, self._ctx = theme, replace(ctx, on_progress=lambda share, doing: None)
+    def __init__(self, theme: Theme) -> None:
+        self._theme = theme
         self._captions = Counter[str]()
 
     def pieces(self, block: Block | PageBreak | Index) -> Iterator[Piece]:
@@ -97,11 +98,8 @@ class _Fitter:
     def _chosen(self, chosen: Chosen) -> Iterator[Piece]:
         figure, drawing = chosen.figure, chosen.figure.draw(chosen.picked)
         # A drawing's own title may only qualify the figure's: "Where income = medium".
-        titles = (
-            [drawing.title]
-            if figure.title.lower() in drawing.title.lower()
-            else [figure.title, drawing.title]
-        )
+        repeats = figure.title.lower() in drawing.title.lower()
+        titles = [drawing.title] if repeats else [figure.title, drawing.title]
         yield self._caption("Figure", " · ".join(filter(None, titles)))
         yield from self._plates(drawing)
         lists = zip(figure.pickers(), chosen.picked, strict=True)
@@ -110,7 +108,7 @@ class _Fitter:
             yield Aside(" · ".join(said))
 
     def _plates(self, drawing: Drawing) -> Iterator[Piece]:
-        for part in plates(drawing, self._theme, self._ctx):
+        for part in plates(drawing, self._theme):
             yield from self._listing(part) if isinstance(part, Listing) else [part]
 
     def _listing(self, listing: Listing) -> Iterator[Piece]:
@@ -145,13 +143,10 @@ def _table(
     """`length` and `breadth` are those of the whole table."""
     if columns:
         yield from (Ruled(band, marked) for band in bands(columns, _measure))
-    sizes = (
-        (len(columns[0].cells) if columns else 0, length, "row"),
-        (len(columns), breadth, "column"),
-    )
-    if cuts := [
-        f"{kept:,} of {counted(whole, noun)}" for kept, whole, noun in sizes if kept < whole
-    ]:
+    rows = len(columns[0].cells) if columns else 0
+    sizes = (rows, length, "row"), (len(columns), breadth, "column")
+    cuts = [f"{kept:,} of {counted(whole, noun)}" for kept, whole, noun in sizes if kept < whole]
+    if cuts:
         yield Aside(f"Cut to {' and '.join(cuts)}.")
     elif not length:
         yield Aside("The table has no rows.")

@@ -1,20 +1,23 @@
 """A document as numbered pages of a PDF, with real text and vector figures."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from PySide6.QtCore import QBuffer, QRectF
-from PySide6.QtGui import QPageSize, QPainter
+from PySide6.QtGui import QPageSize, QPainter, QTextLayout
 
 from algorithms.core.contract.context import Context
-from gui.report.radicals import with_ideographs
 from gui.report.strips import Strip, strips, title_strips
 from gui.views.export import pdf_writer
-from gui.views.painting import LEFT, RIGHT, TINY, smooth
+from gui.views.painting import BODY, LEFT, RIGHT, TINY, smooth
 from orebench.report.document import Document
 from orebench.report.pieces import MARGIN, MUTED, TEXT_HEIGHT, TEXT_WIDTH, Piece, writable
 
 # Each strip with how far down the page's text it starts.
 Page = list[tuple[float, Strip]]
+RADICALS, IDEOGRAPHS = range(0x2E80, 0x2FE0), range(0x4E00, 0xA000)
+GLYPH_LIST = re.compile(rb"^<[0-9A-F]{4}> <[0-9A-F]{4}> \[(?:<[0-9A-F]{4}> )+\]$", re.MULTILINE)
+RADICAL = re.compile(rb"(?<=<)2[EF][0-9A-F]{2}(?=>)")
 
 
 def as_pdf(document: Document, pieces: Sequence[Piece], ctx: Context) -> tuple[bytes, int]:
@@ -39,7 +42,7 @@ def as_pdf(document: Document, pieces: Sequence[Piece], ctx: Context) -> tuple[b
             title = writable(document.running_title)
             TINY.draw(painter, foot.adjusted(0, 0, -110, 0), title, MUTED, LEFT)
             TINY.draw(painter, foot, f"Page {number} of {len(pages)}", MUTED, RIGHT)
-    return with_ideographs(bytes(buffer.data().data())), len(pages)
+    return _with_ideographs(bytes(buffer.data().data())), len(pages)
 
 
 def _paint(painter: QPainter, page: Page) -> None:
@@ -79,3 +82,31 @@ def _groups(strips: Iterable[Strip]) -> Iterator[list[Strip]]:
         group.append(strip)
     if group:
         yield group
+
+
+def _with_ideographs(pdf: bytes) -> bytes:
+    """Makes Chinese copy and search as it was typed. Qt records each glyph as the first character
+    that has it: for 人, 长 and some 300 more, the look-alike among Unicode's radicals. Each code is
+    replaced by one as long, so the file's offsets hold."""
+    twins = _twins()
+
+    def mended(found: re.Match[bytes]) -> bytes:
+        glyphs, bracket, codes = found[0].partition(b"[")
+        return glyphs + bracket + RADICAL.sub(lambda code: twins.get(code[0], code[0]), codes)
+
+    return GLYPH_LIST.sub(mended, pdf)
+
+
+def _twins() -> dict[bytes, bytes]:
+    """The ideograph that shares each radical's glyph, in the font that draws Chinese here."""
+    layout = QTextLayout("人", BODY.font())
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    font = layout.glyphRuns()[0].rawFont()
+
+    def glyphs(codes: range) -> Iterator[tuple[int, int]]:
+        return zip(font.glyphIndexesForString("".join(map(chr, codes))), codes, strict=False)
+
+    ideograph = {glyph: code for glyph, code in glyphs(IDEOGRAPHS) if glyph}
+    return {b"%04X" % c: b"%04X" % ideograph[g] for g, c in glyphs(RADICALS) if g in ideograph}

@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.contract.context import Context
 from algorithms.core.show.figures import Drawing, Graph, HeaderTable, Matrix, Panels, Plot, Tree
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted
@@ -16,8 +15,8 @@ from gui.theme import Theme
 from gui.views.export import SHARPNESS, as_png, as_svg, framed
 from gui.views.graph.scene import GraphScene, Skeleton
 from gui.views.legend import Entry, palette_entries
-from gui.views.matrix.layout import MatrixLayout, Summary
-from gui.views.matrix.painter import MatrixPainter
+from gui.views.matrix.layout import Summary
+from gui.views.matrix.painter import matrix_picture
 from gui.views.plot.chart import Chart, charts_of, legend_of
 from gui.views.plot.grid import arranged
 from gui.views.plot.lines import LineMarks
@@ -25,7 +24,7 @@ from gui.views.plot.marks import Look
 from gui.views.tree.folding import Folding
 from gui.views.tree.header import HeaderColumns
 from gui.views.tree.layout import tight_size
-from gui.views.tree.picture import HEADER_WIDTH, folded_picture, hidden_nodes, share_shown
+from gui.views.tree.picture import HEADER_WIDTH, folded_picture, share_shown
 from gui.views.tree.shape import Shape
 from gui.views.view import Picture
 from orebench.report.document import Aside, Listing
@@ -68,16 +67,16 @@ class Drawn(Plate):
         return as_png(self.scaled(PNG_ZOOM))
 
 
-def plates(drawing: Drawing, theme: Theme, ctx: Context) -> Iterator[Part]:
+def plates(drawing: Drawing, theme: Theme) -> Iterator[Part]:
     match drawing:
         case Matrix():
             yield from _matrix(drawing, theme)
         case Tree():
             yield from _tree(drawing, theme)
         case Graph():
-            yield _graph(drawing, theme, ctx)
+            yield _graph(drawing, theme)
         case _:
-            yield from _plots(drawing, theme, ctx)
+            yield from _plots(drawing, theme)
 
 
 def _plate(title: str, picture: Picture, legend: Sequence[Entry], theme: Theme) -> Drawn:
@@ -86,7 +85,7 @@ def _plate(title: str, picture: Picture, legend: Sequence[Entry], theme: Theme) 
     return Drawn(title, width, height, whole).at(min(1, TEXT_WIDTH / width, TALLEST / height))
 
 
-def _plots(drawing: Plot | Panels, theme: Theme, ctx: Context) -> Iterator[Part]:
+def _plots(drawing: Plot | Panels, theme: Theme) -> Iterator[Part]:
     """Panels that a page cannot hold go on in further plates, unless they form a matrix."""
     columns, left_out = 1, 0
     if isinstance(drawing, Panels):
@@ -100,7 +99,7 @@ def _plots(drawing: Plot | Panels, theme: Theme, ctx: Context) -> Iterator[Part]
         while count > 1 and not columns and _room(rest[:count], 0).height() > TALLEST / SCALE:
             stop_if_cancelled()
             count -= 1
-        yield _plate(drawing.title, _charts(rest[:count], columns, theme, ctx), legend, theme)
+        yield _plate(drawing.title, _charts(rest[:count], columns, theme), legend, theme)
         rest = rest[count:]
     if left_out:
         yield Aside(f"Cut to {len(charts)} of {counted(len(charts) + left_out, 'panel')}.")
@@ -115,15 +114,14 @@ def _room(charts: Sequence[Chart], columns: int) -> QSizeF:
     return room
 
 
-def _charts(charts: Sequence[Chart], columns: int, theme: Theme, ctx: Context) -> Picture:
+def _charts(charts: Sequence[Chart], columns: int, theme: Theme) -> Picture:
     slots, size = arranged(charts, columns, _room(charts, columns))
     layers = (marks for chart in charts for marks in chart.layers if marks not in chart.images)
-    dense = (
-        sum(m.count / (10 if isinstance(m, LineMarks) else 1) for m in layers) > MOST_VECTOR_MARKS
-    )
+    count = sum(marks.count / (10 if isinstance(marks, LineMarks) else 1) for marks in layers)
+    dense = count > MOST_VECTOR_MARKS
 
     def paint(painter: QPainter) -> None:
-        look = Look(theme, None, ctx, vector=not dense)
+        look = Look(theme, vector=not dense)
         for chart, slot in zip(charts, slots, strict=True):
             frame = chart.frame(chart.shaped(slot.area))
             chart.paint_axes(painter, frame, *slot, theme)
@@ -140,19 +138,18 @@ def _charts(charts: Sequence[Chart], columns: int, theme: Theme, ctx: Context) -
 def _matrix(matrix: Matrix, theme: Theme) -> Iterator[Part]:
     """Its measures follow as a table, which can go over a page."""
     room = QSizeF(ROOM.width(), min(130 + 26 * len(matrix.values), 0.9 * ROOM.width()))
-    plan = MatrixLayout(replace(matrix, measures=None), Summary.of(matrix), room)
-    whole = QRectF(QPointF(), plan.extent)
-    picture = Picture(plan.extent, lambda p: MatrixPainter(plan, theme.colours).paint(p, whole))
+    cells = replace(matrix, measures=None)
+    picture = matrix_picture(cells, Summary.of(matrix), room, theme.colours)
     yield _plate(matrix.title, picture, (), theme)
     if matrix.measures:
         yield Listing(matrix.measures, matrix.measures.title)
 
 
-def _graph(graph: Graph, theme: Theme, ctx: Context) -> Drawn:
+def _graph(graph: Graph, theme: Theme) -> Drawn:
     height = 260 if len(graph.labels) <= 8 else 420 if len(graph.labels) <= 40 else ROOM.width()
     if graph.levels is not None and not graph.across:
         height = min(height, 70 * len(set(graph.levels.tolist())))
-    scene = GraphScene(Skeleton(graph, ctx), QSizeF(ROOM.width(), height), ctx)
+    scene = GraphScene(Skeleton(graph), QSizeF(ROOM.width(), height))
     whole = QRectF(QPointF(), scene.extent)
 
     def paint(painter: QPainter) -> None:
@@ -171,7 +168,7 @@ def _tree(tree: Tree, theme: Theme) -> Iterator[Part]:
     """As much as can be read on a page; if that is not all, the whole follows as an outline."""
     shape = Shape(tree)
     folding = Folding(shape)
-    header = HeaderColumns(tree, HEADER_WIDTH).width + 16 if tree.header else 0
+    header = HeaderColumns(tree, tree.header, HEADER_WIDTH).width + 16 if tree.header else 0
 
     def fits() -> bool:
         stop_if_cancelled()
@@ -186,7 +183,7 @@ def _tree(tree: Tree, theme: Theme) -> Iterator[Part]:
     if table and tree.header:
         items = f"{len(table.texts):,} of {counted(len(tree.header.texts), 'item')}"
         yield Aside(f"The header table is cut to the {items} that are drawn.")
-    if hidden_nodes(folding):
+    if folding.hidden_nodes():
         part = share_shown(folding)
         if shape.count > MOST_LISTED_NODES:
             yield Aside(f"{part} The whole tree is too large to print.")

@@ -18,6 +18,7 @@ from orebench.study.typed import HOW_TO_TYPE
 WIDEST_CHOICE = 240
 TICK_WIDTH = 16
 MARGIN = 14
+SILENCE = Feedback(None, "")
 
 
 class AnswerBar(QWidget):
@@ -32,7 +33,7 @@ class AnswerBar(QWidget):
         super().__init__()
         self._theme = theme
         self._practice = Practice(())
-        self._said = Feedback(None, "")
+        self._said = SILENCE
         self._picked: list[str] = []
         self.choices: dict[str, QPushButton] = {}
         self.question = label(look="strong", wrap=True)
@@ -50,16 +51,9 @@ class AnswerBar(QWidget):
         self.hint.setToolTip("Put the numbers into the formula")
         self.show_me = button("Show me", self._show, "link")
         self.show_step = button("Show the whole step", self._show_step, "link")
-        controls = across(
-            self.line,
-            self.check,
-            self.next,
-            self.hint,
-            self.show_me,
-            self.show_step,
-            STRETCH,
-            gap=12,
-        )
+        links = (self.hint, self.show_me, self.show_step)
+        self._after_choices = (self.check, self.next, *links)
+        controls = across(self.line, *self._after_choices, STRETCH, gap=12)
         choices = across(self._grid, STRETCH)
         self.setLayout(
             down(self.question, choices, controls, self.feedback, margins=(MARGIN, 4, MARGIN, 8))
@@ -69,7 +63,7 @@ class AnswerBar(QWidget):
 
     def begin(self, practice: Practice) -> None:
         self._practice = practice
-        self._pose(Feedback(None, ""))
+        self._pose(SILENCE)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in ENTER:
@@ -129,18 +123,13 @@ class AnswerBar(QWidget):
             elif made.isCheckable():  # so that a tick does not move the others
                 made.setFixedWidth(made.sizeHint().width() + TICK_WIDTH)
         self._place_choices()
-        links = (self.hint, self.show_me, self.show_step)
-        for first, second in pairwise(
-            (self.line, *self.choices.values(), self.check, self.next, *links)
-        ):
+        for first, second in pairwise((self.line, *self.choices.values(), *self._after_choices)):
             self.setTabOrder(first, second)
 
     def _place_choices(self) -> None:
         buttons = list(self.choices.values())
-        widest = min(
-            max((max(each.minimumWidth(), each.sizeHint().width()) for each in buttons), default=0),
-            WIDEST_CHOICE,
-        )
+        widths = (max(each.minimumWidth(), each.sizeHint().width()) for each in buttons)
+        widest = min(max(widths, default=0), WIDEST_CHOICE)
         columns = max(1, (self.width() - 2 * MARGIN) // (widest + 8))
         for i, each in enumerate(buttons):
             self._grid.removeWidget(each)
@@ -152,13 +141,16 @@ class AnswerBar(QWidget):
         if asked.take == "one":
             self._answer([choice])
             return
-        self._picked.remove(choice) if choice in self._picked else self._picked.append(choice)
+        if choice in self._picked:
+            self._picked.remove(choice)
+        else:
+            self._picked.append(choice)
+        marks = {
+            each: "✓ " if asked.take == "all" else f"{place}. "
+            for place, each in enumerate(self._picked, 1)
+        }
         for each, made in self.choices.items():
-            mark = "✓ " if asked.take == "all" else f"{self._place_of(each)}. "
-            made.setText(literal(mark + each if each in self._picked else each))
-
-    def _place_of(self, choice: str) -> int:
-        return [*self._picked, choice].index(choice) + 1
+            made.setText(literal(marks.get(each, "") + each))
 
     def _check(self) -> None:
         if self.check.isVisible():
@@ -188,14 +180,14 @@ class AnswerBar(QWidget):
 
     def _show_step(self) -> None:
         self._practice.show_step()
-        self._went_on(Feedback(None, ""))
+        self._went_on(SILENCE)
 
     def _next(self) -> None:
         if self._practice.finished:
             self.left.emit()
         else:
             self._practice.advance()
-            self._went_on(Feedback(None, ""))
+            self._went_on(SILENCE)
 
     def _went_on(self, feedback: Feedback) -> None:
         self._pose(feedback)

@@ -1,6 +1,6 @@
 """A figure with its title and legend, as a PNG, SVG or PDF file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
@@ -91,20 +91,17 @@ def as_pdf(picture: Picture) -> bytes:
     return bytes(buffer.data().data())
 
 
-def is_vector(path: Path) -> bool:
-    return path.suffix.lower() in (".svg", ".pdf")
-
-
 def as_png(picture: Picture) -> bytes:
     buffer = QBuffer()
     as_image(picture).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
-def save_picture(picture: Picture, path: Path) -> None:
+def save_picture(draw: Callable[[bool], Picture], path: Path) -> None:
+    """`draw` is told whether the format is a vector one."""
     write = {".png": as_png, ".svg": as_svg, ".pdf": as_pdf}.get(path.suffix.lower())
     if write is None:
         raise Refusal("To save a figure, end the file's name in .png, .svg or .pdf.")
-    drawn = write(picture)
+    drawn = write(draw(write is not as_png))
     with output_file(path) as file:
         file.write(drawn)

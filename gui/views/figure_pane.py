@@ -13,7 +13,7 @@ from algorithms.core.contract.errors import Refusal
 from algorithms.core.show.figures import Drawing, Figure, Graph, Matrix, Switchable, Tree
 from algorithms.core.show.working import Subject
 from gui.theme import Theme
-from gui.views.export import as_image, framed, is_vector, save_picture
+from gui.views.export import as_image, framed, save_picture
 from gui.views.graph.view import GraphView
 from gui.views.legend import Legend
 from gui.views.matrix.view import MatrixView
@@ -117,9 +117,7 @@ class FigurePane(Pane):
         if self.view:
             draw = self._picture(self.view)
             self.jobs.start(
-                lambda ctx: save_picture(draw(is_vector(path)), path),
-                lambda _: None,
-                label=f"Saving {path.name}",
+                lambda ctx: save_picture(draw, path), lambda _: None, label=f"Saving {path.name}"
             )
 
     def _picture(self, view: View[Any]) -> Callable[[bool], Picture]:

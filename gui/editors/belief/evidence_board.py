@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QPointF, QRectF, QVariantAnimation, Signal
 from PySide6.QtGui import QPainter
 
 from algorithms.classify.belief_network.entries import assignment
@@ -100,6 +100,4 @@ class EvidenceBoard(NetworkCanvas):
             SMALL.draw(painter, words.adjusted(0, 0, -FIGURES, 0), name, colours.ink, LEFT)
         for mark in {self.hovered, self.current}:
             if mark and mark.variable == variable:
-                painter.setPen(pen(colours.accent, 1.4))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(self.scene_area(mark), 2, 2)
+                rounded(painter, self.scene_area(mark), 2, "transparent", pen(colours.accent, 1.4))

@@ -47,7 +47,8 @@ class NetworkEditor(EditorDialog):
         self.board.removal_wanted.connect(self._remove)
         self.form = VariableForm(theme)
         self.form.edited.connect(self._edit)
-        self._advice = label(look="muted", wrap=True)
+        advice = "Click a variable to name it and fill in its table."
+        self._advice = label(advice, "muted", wrap=True)
         self._advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._side = QStackedWidget()
         self._side.addWidget(self._advice)
@@ -67,9 +68,7 @@ class NetworkEditor(EditorDialog):
         network, mark = self.board.network, self.board.current
         self._removal.setEnabled(mark is not None)
         self._undoing.setEnabled(bool(self._history))
-        if mark is None:
-            self._advice.setText("Click a variable to name it and fill in its table.")
-        else:
+        if mark is not None:
             self.form.show_variable(network, mark.variable)
         self._side.setCurrentWidget(self._advice if mark is None else self.form)
 
@@ -131,7 +130,7 @@ class NetworkEditor(EditorDialog):
         self.form.finish_typing()
         if self._history:
             question = "Keep what you have drawn or changed?"
-            ask(self, question, {"Keep it": self._finish, "Discard it": partial(self.done, 0)})
+            ask(self, question, {"Keep it": self._finish, "Discard it": super().reject})
         else:
             super().reject()
 
@@ -140,13 +139,16 @@ def new_network(parent: QWidget, controller: Controller, theme: Theme) -> Networ
     return NetworkEditor(parent, controller, theme, controller.add_dataset)
 
 
+def _replaced(controller: Controller, entry: Entry, network: Network) -> Entry:
+    label = f"edit {entry.data.name}"
+    return controller.workspace.replace_dataset(entry, network, label, same_rows=False)
+
+
 def edit_network(
     parent: QWidget, controller: Controller, theme: Theme, entry: Entry
 ) -> NetworkEditor:
     def use(network: Network) -> None:
-        label = f"edit {entry.data.name}"
-        changed = controller.workspace.replace_dataset(entry, network, label, same_rows=False)
-        controller.show_dataset(changed)
+        controller.show_dataset(_replaced(controller, entry, network))
 
     assert isinstance(entry.data, Network)
     editor = NetworkEditor(parent, controller, theme, use)
@@ -165,8 +167,7 @@ def network_for_training(parent: QWidget, controller: Controller, theme: Theme) 
     def use(network: Network) -> None:
         datasets = controller.workspace.state.entries
         if old := next((each for each in datasets if each.data is settings.get("network")), None):
-            label = f"edit {old.data.name}"
-            new = controller.workspace.replace_dataset(old, network, label, same_rows=False)
+            new = _replaced(controller, old, network)
         else:
             new = controller.workspace.add_dataset(network)
         settings.pop("structure", None)

@@ -21,7 +21,7 @@ from algorithms.core.show.figures import Plot
 from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import counted, percent
 from algorithms.validation.applying import classify
-from gui.controller import Controller, Offers
+from gui.controller import Controller
 from gui.dialogs import ask
 from gui.editors.dialog import EditorDialog, split
 from gui.editors.fuzzy.sets_board import SetsBoard
@@ -178,7 +178,7 @@ class SetsEditor(EditorDialog):
 
     def reject(self) -> None:
         if self._history and as_setting(self._draft.own) != as_setting(self._first.own):
-            answers: Offers = {"Use them": self._use, "Discard them": partial(self.done, 0)}
+            answers = {"Use them": self._use, "Discard them": super().reject}
             ask(self, "Use the sets that you have changed?", answers)
         else:
             super().reject()

@@ -1,14 +1,22 @@
-"""Where the nodes of a graph stand."""
+"""Where the nodes of a graph stand, and the labels of its edges."""
+
+from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
+from gui.views.painting import SMALL
 
 GAP = 8.0
 SWEEPS, ROUNDS = 4, 200
 MOST_PAIRS = 400_000
+# How far along its edge a label may lie, the best first.
+SHARES = (0.5, 0.34, 0.66, 0.25, 0.75, 0.18, 0.82, 0.42, 0.58, 0.12, 0.88)
+ALONG = np.linspace(0, 1, 60)[:, None, None]
+WIDEST_LABEL = 120
 
 
 def ordered_rows(levels: Ints, edges: Ints) -> list[Ints]:
@@ -53,10 +61,10 @@ def in_rows(
     return centres
 
 
-def by_forces(count: int, edges: Ints, ctx: Context) -> Floats:
+def by_forces(count: int, edges: Ints) -> Floats:
     """Fruchterman and Reingold's layout, with a pull to the middle that keeps the parts of a
     graph together. The same graph always gets the same places, within the unit square."""
-    rng = ctx.rng()
+    rng = Context().rng()
     places = rng.uniform(-1, 1, (count, 2)) * count**0.5
     others = min(count, MOST_PAIRS // count + 1)
     for heat in np.linspace(0.3 * count**0.5, 0.01, ROUNDS):
@@ -109,3 +117,26 @@ def _overlaps(centres: Floats, sizes: Floats) -> tuple[Ints, Ints, Floats]:
     overlap = (sizes[first] + sizes[second]) / 2 - np.abs(centres[first] - centres[second])
     hit = (overlap > 0).all(axis=1)
     return first[hit], second[hit], overlap[hit]
+
+
+def placed_labels(
+    texts: Sequence[str], starts: Floats, ends: Floats, nodes: Sequence[QRectF]
+) -> dict[int, QRectF]:
+    """Each lies on its own edge, clear of nodes and other labels, where fewest other edges pass.
+    One that has no such place is left to the tooltip."""
+    placed: dict[int, QRectF] = {}
+    x, y = np.moveaxis(starts + ALONG * (ends - starts), -1, 0)
+
+    def crossings(area: QRectF) -> int:
+        near = area.adjusted(-3, -3, 3, 3)
+        inside = (x > near.left()) & (x < near.right()) & (y > near.top()) & (y < near.bottom())
+        return int(inside.any(axis=0).sum())
+
+    for edge, text in enumerate(texts):
+        width, height = min(SMALL.width(text), WIDEST_LABEL) + 6, SMALL.height
+        box, taken = QRectF(-width / 2, -height / 2, width, height), [*nodes, *placed.values()]
+        areas = (box.translated(*(starts[edge] + s * (ends[edge] - starts[edge]))) for s in SHARES)
+        free = [area for area in areas if not any(map(area.intersects, taken))]
+        if text and free:
+            placed[edge] = min(free, key=crossings)
+    return placed

@@ -6,13 +6,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.show.figures import Graph
 from gui.theme import Theme
 from gui.views.canvas import LEGIBLE_SCALE
-from gui.views.graph.edge_labels import placed_labels
-from gui.views.graph.layout import GAP, by_forces, in_rows, ordered_rows, spread_out
+from gui.views.graph.layout import GAP, by_forces, in_rows, ordered_rows, placed_labels, spread_out
 from gui.views.painting import BODY, SMALL, Face, faded, mixed, pen, rounded
 from gui.views.pointing import nearest, to_segments
 
@@ -31,7 +29,7 @@ def _lines(label: str) -> list[tuple[Face, str]]:
 class Skeleton:
     """The part of the layout that does not depend on the room."""
 
-    def __init__(self, graph: Graph, ctx: Context) -> None:
+    def __init__(self, graph: Graph) -> None:
         self.graph, self.count = graph, len(graph.labels)
         self.edges = np.asarray(graph.edges, np.int64).reshape(-1, 2)
         self.lines = [_lines(text) for text in graph.labels]
@@ -47,7 +45,7 @@ class Skeleton:
         if graph.levels is not None:
             self._rows = ordered_rows(graph.levels, self.edges)
         elif self.count:
-            self._unit = by_forces(self.count, self.edges, ctx)
+            self._unit = by_forces(self.count, self.edges)
 
     def centres(self, room: QSizeF) -> Floats:
         width, height = room.width() - 2 * MARGIN, room.height() - 2 * MARGIN
@@ -64,7 +62,7 @@ class Skeleton:
 
 
 class GraphScene:
-    def __init__(self, skeleton: Skeleton, room: QSizeF, ctx: Context) -> None:
+    def __init__(self, skeleton: Skeleton, room: QSizeF) -> None:
         self.skeleton, self.graph, self.edges = skeleton, skeleton.graph, skeleton.edges
         self._half, centres = skeleton.sizes / 2, skeleton.centres(room)
         self._centres = centres - (centres - self._half).min(axis=0, initial=np.inf) + MARGIN

@@ -29,7 +29,7 @@ class GraphView(Canvas[int]):
     def __init__(self, theme: Theme, jobs: Jobs) -> None:
         super().__init__(theme, jobs)
         self._wanted, self._steady = NOTHING, False
-        self.scene = GraphScene(Skeleton(NOTHING, Context()), self.room(), Context())
+        self.scene = GraphScene(Skeleton(NOTHING), self.room())
 
     @property
     def graph(self) -> Graph:
@@ -44,7 +44,7 @@ class GraphView(Canvas[int]):
         graph, known, room = self._wanted, self.scene.skeleton, self.room()
 
         def lay_out(ctx: Context) -> GraphScene:
-            return GraphScene(known if known.graph is graph else Skeleton(graph, ctx), room, ctx)
+            return GraphScene(known if known.graph is graph else Skeleton(graph), room)
 
         light = LIGHT_NODES if graph.levels is None else LIGHT_LAYERED_NODES
         self.prepare(lay_out, self._show, len(graph.labels) > light)

@@ -4,14 +4,16 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
 from algorithms.core.data.arrays import Array, Ints
+from algorithms.core.show.figures import Matrix
 from gui.theme import Colours
 from gui.views.colour_scale import ColourScale
-from gui.views.matrix.layout import SLANT, TITLE, MatrixLayout, cell_text
+from gui.views.matrix.layout import SLANT, TITLE, MatrixLayout, Summary, cell_text
 from gui.views.painting import LEFT, RIGHT, SMALL_BOLD, TINY, image_of, mixed, pen, rounded
+from gui.views.view import Picture
 
 MOST_OUTLINES = 2000
 
@@ -26,21 +28,21 @@ def _every(label: float, cell: float) -> int:
 class MatrixPainter:
     def __init__(self, layout: MatrixLayout, colours: Colours) -> None:
         self.layout, self.matrix, self.colours = layout, layout.matrix, colours
-        self._empty = mixed(colours.surface, colours.raised, 0.55)
+        empty = mixed(colours.surface, colours.raised, 0.55)
         low, high = layout.summary.low, layout.summary.high
         # Behind numbers, shades stay pale enough for the ordinary ink.
         depth = 0.56 if layout.face else 1.0
         accent, good, warning = (
-            mixed(self._empty, colour, depth)
+            mixed(empty, colour, depth)
             for colour in (colours.accent, colours.good, colours.warning)
         )
         if self.matrix.shading == "diverging":
             reach = max(abs(low), abs(high)) or 1.0
-            self.scale = ColourScale(-reach, reach, (warning, self._empty, accent))
+            self.scale = ColourScale(-reach, reach, (warning, empty, accent))
         elif self.matrix.shading == "agreement":
-            self.scale = ColourScale(-1, 1, (warning, self._empty, good))
+            self.scale = ColourScale(-1, 1, (warning, empty, good))
         else:
-            self.scale = ColourScale(min(low, 0), high, (self._empty, accent))
+            self.scale = ColourScale(min(low, 0), high, (empty, accent))
 
     def paint(self, painter: QPainter, visible: QRectF, outlined: Sequence[int] = ()) -> None:
         layout = self.layout
@@ -124,17 +126,13 @@ class MatrixPainter:
                 shift, layout.top, layout.left, layout.cell(layout.rows, 0).bottom() - layout.top
             )
             painter.fillRect(cover, QColor(colours.surface))
+        left = shift + layout.left - layout.label_width
         every = _every(face.height - 1, layout.cell_height)
         named = [row for row in rows if row % every == 0] if self.matrix.row_labels else []
         for row in [*named, layout.rows] if self.matrix.totals else named:
             cell, is_total = layout.cell(row, 0), row == layout.rows
             text = "Total" if is_total else self.matrix.row_labels[row]
-            area = QRectF(
-                shift + layout.left - layout.label_width,
-                cell.top(),
-                layout.label_width - 7,
-                cell.height(),
-            )
+            area = QRectF(left, cell.top(), layout.label_width - 7, cell.height())
             if layout.heads == "numbered" and not is_total:
                 face.draw(painter, area, str(row + 1), colours.muted, RIGHT)
                 area.adjust(0, 0, -17, 0)
@@ -142,8 +140,7 @@ class MatrixPainter:
             face.draw(painter, area, text, colours.muted if is_total else colours.ink, RIGHT)
         seen = layout.body & visible
         if self.matrix.row_title and seen.height():
-            x = shift + layout.left - layout.label_width - TITLE + 6
-            at, length = (x, seen.center().y()), max(seen.height(), 90)
+            at, length = (left - TITLE + 6, seen.center().y()), max(seen.height(), 90)
             SMALL_BOLD.draw_turned(painter, at, 90, self.matrix.row_title, length, colours.muted)
 
     def _paint_column_labels(self, painter: QPainter, columns: range, visible: QRectF) -> None:
@@ -177,3 +174,15 @@ class MatrixPainter:
                 seen.left(), bottom + 3 - layout.head_height - TITLE, seen.width(), TITLE - 3
             )
             SMALL_BOLD.draw(painter, area, self.matrix.column_title, colours.muted)
+
+
+def matrix_picture(matrix: Matrix, summary: Summary, room: QSizeF, colours: Colours) -> Picture:
+    layout = MatrixLayout(matrix, summary, room)
+    whole = QRectF(QPointF(), layout.extent)
+
+    def paint(painter: QPainter) -> None:
+        MatrixPainter(layout, colours).paint(painter, whole)
+        if layout.measures:
+            layout.measures.paint(painter, whole, colours, set())
+
+    return Picture(layout.extent, paint)

@@ -12,7 +12,7 @@ from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.canvas import Canvas
 from gui.views.matrix.layout import MatrixLayout, Summary
-from gui.views.matrix.painter import MatrixPainter
+from gui.views.matrix.painter import MatrixPainter, matrix_picture
 from gui.views.painting import faded
 from gui.views.subjects import marks_of, subject_of
 from gui.views.view import Picture
@@ -102,19 +102,7 @@ class MatrixView(Canvas[int]):
 
     def picture(self) -> Callable[[bool], Picture]:
         matrix, summary, colours = self.matrix, self.plan.summary, self.theme.colours
-
-        def draw(vector: bool) -> Picture:
-            plan = MatrixLayout(matrix, summary, QSizeF(1400, 1000))
-            whole = QRectF(QPointF(), plan.extent)
-
-            def paint(painter: QPainter) -> None:
-                MatrixPainter(plan, colours).paint(painter, whole)
-                if plan.measures:
-                    plan.measures.paint(painter, whole, colours, set())
-
-            return Picture(plan.extent, paint)
-
-        return draw
+        return lambda vector: matrix_picture(matrix, summary, QSizeF(1400, 1000), colours)
 
     def mark_in_scene(self, point: QPointF) -> int | None:
         plan, visible = self.plan, self.visible_scene()

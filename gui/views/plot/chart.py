@@ -28,7 +28,7 @@ from gui.views.colour_scale import finite_range
 from gui.views.legend import Entry, key_width, paint_key, palette_entries
 from gui.views.painting import SMALL, SMALL_BOLD, blank_image, smooth
 from gui.views.plot.axes import TITLE, BottomAxis, LeftAxis, paint_grid
-from gui.views.plot.frame import Frame, Span, part_of
+from gui.views.plot.frame import WHOLE, Frame, Span, part_of
 from gui.views.plot.handle import TAG_WIDTH, HandleMarks
 from gui.views.plot.labels import LabelMarks
 from gui.views.plot.lines import LineMarks
@@ -96,10 +96,8 @@ class Chart:
             return axis.span or (min(low, -0.5), max(high, len(axis.categories) - 0.5)), True
         whole = bool(samples) and high > 1.1 and all((v.round() == v).all() for v in samples)
         margin = (high - low) * (PADDING / 2 if axis.span else PADDING)
-        return (
-            low if low in flush else low - margin,
-            high if high in flush else high + margin,
-        ), whole
+        span = low if low in flush else low - margin, high if high in flush else high + margin
+        return span, whole
 
     def entries(self) -> list[Entry]:
         named = (m for m in self.layers if m.layer.name and m.count and m is not self._scaled)
@@ -115,7 +113,7 @@ class Chart:
             LeftAxis(plot.y, frame.y, area.height(), min(0.33 * cell.width(), 210), self._whole_y),
         )
 
-    def margins(self, cell: QSizeF, shares: tuple[Span, Span] = ((0, 1), (0, 1))) -> QMarginsF:
+    def margins(self, cell: QSizeF, shares: tuple[Span, Span] = WHOLE) -> QMarginsF:
         """What the title, axes and colour bar take of a cell this large."""
         right = 4.0
         if self._scaled and self._scaled.scale:
@@ -151,7 +149,7 @@ class Chart:
         area.moveCenter(middle)
         return QRectF(area.toRect())
 
-    def frame(self, area: QRectF, shares: tuple[Span, Span] = ((0, 1), (0, 1))) -> Frame:
+    def frame(self, area: QRectF, shares: tuple[Span, Span] = WHOLE) -> Frame:
         """`shares` is the part of the whole that is in view."""
         x = _making_room(self.x, self._right, area.width())
         y = _making_room(self.y, self._above, area.height())
@@ -216,17 +214,18 @@ class Chart:
         return (-min(found)[1], min(found)[2]) if found else None
 
 
+def plots_of(drawing: Plot | Panels) -> Sequence[Plot]:
+    return drawing.plots if isinstance(drawing, Panels) else (drawing,)
+
+
 def charts_of(drawing: Plot | Panels) -> list[Chart]:
-    plots, names = (
-        drawing.plots if isinstance(drawing, Panels) else (drawing,),
-        shared_legend(drawing),
-    )
-    return [Chart(p, headed=p is not drawing, keyed=p.legend != names) for p in plots]
+    names = shared_legend(drawing)
+    return [Chart(p, headed=p is not drawing, keyed=p.legend != names) for p in plots_of(drawing)]
 
 
 def shared_legend(drawing: Plot | Panels) -> tuple[str, ...]:
     """The names of the palette's colours, if all the panels agree on them."""
-    legends = {plot.legend for plot in drawing.plots} if isinstance(drawing, Panels) else set()
+    legends = {plot.legend for plot in plots_of(drawing)}
     return drawing.legend or (legends.pop() if len(legends) == 1 else ())
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from algorithms.core.data.arrays import Array, Bools, Floats
 
 Span = tuple[float, float]
+WHOLE = ((0.0, 1.0), (0.0, 1.0))
 # Qt's painter goes wrong much further off the screen than this.
 FAR = 1e7
 

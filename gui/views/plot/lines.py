@@ -7,8 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.data.arrays import Array, Floats, Ints
+from algorithms.core.data.arrays import Array, Floats, Ints, chunks
 from algorithms.core.show.figures import Lines, Plot
 from gui.theme import Theme
 from gui.views.painting import faded, pen
@@ -59,18 +58,14 @@ class LineMarks(Marks[Lines]):
             ink = pen(colour, width, dashed=self.layer.dashed)
             if self._strokes == 1 and not self.layer.dashed:
                 ink.setCapStyle(Qt.PenCapStyle.SquareCap)
-            self._stroke(painter, frame, starts, ink, look)
+            self._stroke(painter, frame, starts, ink)
 
-    def _stroke(
-        self, painter: QPainter, frame: Frame, starts: Ints, ink: QPen, look: Look | None = None
-    ) -> None:
+    def _stroke(self, painter: QPainter, frame: Frame, starts: Ints, ink: QPen) -> None:
         x, y = self.layer.x, self.layer.y
         # Joints and dashes need a path, but Qt strokes a path far more slowly than loose lines.
         as_path = self.layer.dashed or (self._strokes <= 10 and len(starts) <= MOST_JOINED)
-        for first in range(0, len(starts), CHUNK):
-            if look:
-                stop_if_cancelled()
-            chunk = starts[first : first + CHUNK]
+        for some in chunks(len(starts), CHUNK):
+            chunk = starts[some]
             if as_path:
                 points = np.union1d(chunk, chunk + 1)
                 places = frame.across(x[points]), frame.down(y[points])

@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Array, Bools, Ints
 from algorithms.core.show.figures import Axis, Layer, Plot
 from algorithms.core.show.text import number
@@ -26,8 +25,7 @@ class Look:
     """A `vector` export draws shapes where the screen would stamp pixels."""
 
     theme: Theme
-    selection: RowSet | None
-    ctx: Context
+    selection: RowSet | None = None
     vector: bool = False
 
 

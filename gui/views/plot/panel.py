@@ -12,14 +12,13 @@ from algorithms.core.show.figures import Axis
 from algorithms.core.show.working import ROW
 from gui.views.painting import blank_image
 from gui.views.plot.chart import Chart
-from gui.views.plot.frame import Frame, Span
+from gui.views.plot.frame import WHOLE, Frame, Span
 from gui.views.plot.grid import Slot
 from gui.views.plot.points import PointMarks
 from gui.views.subjects import distinct_rows
 
 DEEPEST_ZOOM = 1e-4
 FEW_CATEGORIES = 8
-WHOLE = ((0.0, 1.0), (0.0, 1.0))
 
 
 class Painted(NamedTuple):

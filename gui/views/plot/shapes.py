@@ -23,10 +23,12 @@ BAND_PIXELS = 100_000
 PLACE_VALUES = 1 << np.array([45, 30, 15, 0], np.int64)
 
 
-def _distances(edges: Floats, at: QPointF) -> Floats:
-    """From a pixel to rectangles given as rows of left, top, right and bottom."""
+def _nearest_box(edges: Floats, at: QPointF, reach: float) -> tuple[float, int] | None:
+    """`edges` are rows of left, top, right and bottom. A line over a box counts as nearer."""
     across = np.maximum(edges[0] - at.x(), at.x() - edges[2])
-    return np.maximum(np.maximum(across, np.maximum(edges[1] - at.y(), at.y() - edges[3])), 0)
+    down = np.maximum(edges[1] - at.y(), at.y() - edges[3])
+    found = nearest(np.maximum(np.maximum(across, down), 0), reach)
+    return found and (found[0] + REACH, found[1])
 
 
 def _draw_in_bands(painter: QPainter, opaque: QImage) -> None:
@@ -84,8 +86,7 @@ class BarMarks(Marks[Bars]):
             painter.drawRects([_rect(*bar) for bar in bars.tolist()])
 
     def find(self, frame: Frame, at: QPointF) -> tuple[float, int] | None:
-        found = nearest(_distances(self._edges(frame), at), 3)
-        return found and (found[0] + REACH, found[1])
+        return _nearest_box(self._edges(frame), at, 3)
 
     def area(self, frame: Frame, mark: int) -> QRectF:
         return _rect(*self._edges(frame, np.array([mark]))[:, 0])
@@ -134,17 +135,13 @@ class BoxMarks(Marks[Boxes]):
                 painter.drawLines([QLineF(x - cap, y, x + cap, y) for y in (low, high)])
                 # Equal quartiles still make a box that can be seen and clicked.
                 grown = max(0.0, 5 - (q1 - q3)) / 2
-                box, fill = (
-                    _rect(left, q3 - grown, right, q1 + grown),
-                    mixed(colours.surface, colour, 0.3),
-                )
-                rounded(painter, box, 2, fill, pen(colour, 1.4))
+                box = _rect(left, q3 - grown, right, q1 + grown)
+                rounded(painter, box, 2, mixed(colours.surface, colour, 0.3), pen(colour, 1.4))
                 painter.setPen(pen(mixed(colour, colours.ink, 0.45), 2.2))
                 painter.drawLine(QLineF(left, median, right, median))
 
     def find(self, frame: Frame, at: QPointF) -> tuple[float, int] | None:
-        found = nearest(_distances(self._edges(frame), at))
-        return found and (found[0] + REACH, found[1])
+        return _nearest_box(self._edges(frame), at, REACH)
 
     def area(self, frame: Frame, mark: int) -> QRectF:
         return _rect(*self._edges(frame)[:, mark]).adjusted(-4, -5, 4, 5)

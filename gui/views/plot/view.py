@@ -16,12 +16,12 @@ from algorithms.core.show.text import number
 from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.painting import faded, pen, smooth
-from gui.views.plot.chart import Chart, charts_of, legend_of, shared_legend
-from gui.views.plot.frame import Span, is_finite
+from gui.views.plot.chart import Chart, charts_of, legend_of, plots_of, shared_legend
+from gui.views.plot.frame import WHOLE, Span, is_finite
 from gui.views.plot.grid import Slot, arranged
 from gui.views.plot.handle import HandleMarks
 from gui.views.plot.marks import Look, Marks
-from gui.views.plot.panel import WHOLE, Painted, Panel
+from gui.views.plot.panel import Painted, Panel
 from gui.views.view import Picture, View
 from gui.widgets import ENTER
 from gui.workers import Job, Jobs
@@ -70,18 +70,13 @@ class PlotView(View[Spot]):
         self.board.scene().sigMouseMoved.connect(self._point)
 
     def show_drawing(self, drawing: Plot | Panels, stepping: bool) -> None:
-        plots = drawing.plots if isinstance(drawing, Panels) else (drawing,)
-        sizes = (
-            np.size(v)
-            for p in plots
-            for layer in p.layers
-            for v in vars(layer).values()
-            if isinstance(v, np.ndarray)
-        )
+        layers = (layer for plot in plots_of(drawing) for layer in plot.layers)
+        fields = (value for layer in layers for value in vars(layer).values())
+        size = sum(value.size for value in fields if isinstance(value, np.ndarray))
         self.prepare(
             lambda ctx: charts_of(drawing),
             lambda charts: self._show(drawing, charts, stepping),
-            heavy=sum(sizes) > LIGHT_VALUES,
+            heavy=size > LIGHT_VALUES,
         )
 
     def _show(self, drawing: Plot | Panels, charts: list[Chart], stepping: bool) -> None:
@@ -193,7 +188,7 @@ class PlotView(View[Spot]):
                 stale.append((panel, panel.chart, *wanted))
 
         def paint(ctx: Context) -> list[Painted]:
-            look = Look(theme, selection, ctx)
+            look = Look(theme, selection)
             return [
                 Painted(c.image(frame, look, ratio), frame, state) for _, c, frame, state in stale
             ]
@@ -219,7 +214,7 @@ class PlotView(View[Spot]):
             current = np.array([self.current.mark])
             self._marks(self.current).outline(painter, panel.frame, current, self.theme)
         if handle := panel.chart.handle:
-            handle.paint(painter, panel.frame, Look(self.theme, None, Context()))
+            handle.paint(painter, panel.frame, Look(self.theme))
         if not panel.lasso.isEmpty():
             painter.setPen(pen(self.theme.colours.accent, 1.3, dashed=True))
             painter.setBrush(faded(self.theme.colours.accent, 0.12))
@@ -233,7 +228,7 @@ class PlotView(View[Spot]):
         def paint(painter: QPainter, vector: bool) -> None:
             for chart, frame, slot in plots:
                 chart.paint_axes(painter, frame, *slot, theme)
-                chart.paint_marks(painter, frame, look := Look(theme, selection, Context(), vector))
+                chart.paint_marks(painter, frame, look := Look(theme, selection, vector))
                 if chart.handle:
                     chart.handle.paint(painter, frame, look)
 

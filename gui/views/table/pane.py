@@ -180,10 +180,7 @@ class TablePane(Pane):
         else:
             self.count.setText("Sorting…" if query == listing.query else "Filtering…")
             self.jobs.start(
-                lambda ctx: listing.revised(sorting, query),
-                self._listed,
-                self._refuse,
-                owner=self,
+                lambda ctx: listing.revised(sorting, query), self._listed, self._refuse, owner=self
             )
 
     def _listed(self, listing: Listing) -> None:

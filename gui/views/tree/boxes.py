@@ -40,10 +40,8 @@ def node_box(shape: Shape, node: int) -> Box:
     elif node == 0:
         lines = face.wrap(text, TEXT_WIDTH)
     else:
-        lines, tail = (
-            face.wrap(text, ITEM_WIDTH if " " in text else TEXT_WIDTH, most=3),
-            number(tree.sizes[node]),
-        )
+        lines = face.wrap(text, ITEM_WIDTH if " " in text else TEXT_WIDTH, most=3)
+        tail = number(tree.sizes[node])
         narrow = face.width(f"{lines[-1]}:{tail}") <= max(ITEM_WIDTH, face.widest(lines[:-1]))
         lines[-1:] = [f"{lines[-1]}:{tail}"] if narrow else [f"{lines[-1]}:", tail]
     bar = LEAST_BAR + 4 if tree.distribution is not None else 0

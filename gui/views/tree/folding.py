@@ -40,6 +40,9 @@ class Folding:
     def hidden_children(self, node: int) -> int:
         return self.shape.child_count(node) - len(self.shown.get(node, ()))
 
+    def hidden_nodes(self) -> int:
+        return self.shape.count - sum(piece >= 0 for piece in self.walk())
+
     def pieces_under(self, piece: int) -> list[int]:
         if piece not in self.shown:
             return []

@@ -2,27 +2,29 @@
 
 from collections.abc import Collection
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 
-from algorithms.core.show.figures import Tree
+from algorithms.core.show.figures import HeaderTable, Tree
 from algorithms.core.show.text import counted, number
 from algorithms.core.show.working import Subject
 from gui.theme import Theme
 from gui.views.canvas import Canvas
 from gui.views.painting import BODY, LEFT, RIGHT, SMALL_BOLD, faded, pen, rounded
 from gui.views.subjects import marks_of, subject_of
+from gui.views.tree.shape import NO_TREE
 from gui.workers import Jobs
 
 HEAD, ROW, PAD, LINK = 24, 23, 12, 36
+NO_HEADER = HeaderTable(np.zeros(0, int), np.zeros(0))
 
 
 class HeaderColumns:
     """Item, count and node-link. `width` is the whole table's."""
 
-    def __init__(self, tree: Tree, widest: float) -> None:
-        assert tree.header
-        self.tree, self.header, self.count = tree, tree.header, len(tree.header.texts)
+    def __init__(self, tree: Tree, header: HeaderTable, widest: float) -> None:
+        self.tree, self.header, self.count = tree, header, len(header.texts)
         names = BODY.widest([self.item(entry) for entry in range(min(self.count, 500))])
         counts = BODY.width(number(self.header.counts.max(initial=0)))
         self._counts = max(counts, SMALL_BOLD.width("Count")) + 8
@@ -79,7 +81,7 @@ class HeaderView(Canvas[int]):
 
     def __init__(self, theme: Theme, jobs: Jobs) -> None:
         super().__init__(theme, jobs)
-        self.columns: HeaderColumns | None = None
+        self.columns = HeaderColumns(NO_TREE, NO_HEADER, 0)
         self.linked: Collection[int] = ()
         self.setAccessibleName("Header table")
         # This puts the scroll bar on the left, out of the node-links' way.
@@ -87,16 +89,16 @@ class HeaderView(Canvas[int]):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().valueChanged.connect(self.changed)
 
-    def show_columns(self, columns: HeaderColumns, height: int) -> None:
-        self.columns = columns
+    def show_header(self, tree: Tree, widest: float, height: int) -> None:
+        self.setVisible(tree.header is not None)
+        self.columns = columns = HeaderColumns(tree, tree.header or NO_HEADER, widest)
         scrolls = columns.area(columns.count).top() > height
         bar = self.verticalScrollBar().sizeHint().width() if scrolls else 0
         self.setFixedSize(int(columns.width) + 1 + bar, height)
         self.arrange()
 
     def arrange(self) -> None:
-        if self.columns:
-            self.place(QSizeF(self.columns.width, self.columns.area(self.columns.count).top()), 1)
+        self.place(QSizeF(self.columns.width, self.columns.area(self.columns.count).top()), 1)
 
     def zoom_about(self, factor: float, position: QPointF) -> None:
         """The table keeps its size."""
@@ -107,42 +109,33 @@ class HeaderView(Canvas[int]):
 
     def marked(self) -> list[int]:
         """The entries that are hovered over, picked or lit, in that order."""
-        if not self.columns:
-            return []
         header, count = self.columns.header, self.columns.count
         lit = marks_of(self.lit, header.subject, header.keys, count).tolist()
         return [entry for entry in (self.hovered, self.current, *lit) if entry is not None]
 
     def paint_scene(self, painter: QPainter, visible: QRectF) -> None:
-        if self.columns:
-            self.columns.paint(painter, visible, self.theme, self.linked, self.marked())
+        self.columns.paint(painter, visible, self.theme, self.linked, self.marked())
 
     def mark_in_scene(self, point: QPointF) -> int | None:
         entry = int((point.y() - HEAD) // ROW)
         under_head = point.y() < self.visible_scene().top() + HEAD
-        inside = self.columns and 0 <= entry < self.columns.count and not under_head
-        return entry if inside else None
+        return entry if 0 <= entry < self.columns.count and not under_head else None
 
     def scene_area(self, mark: int) -> QRectF:
-        assert self.columns
         return self.columns.area(mark)
 
     def scroll_to(self, area: QRectF) -> None:
         super().scroll_to(area.adjusted(0, -HEAD, 0, 0))
 
     def neighbour(self, across: int, down: int) -> int | None:
-        if not self.columns or not self.columns.count:
+        if not (count := self.columns.count):
             return None
-        return (
-            0 if self.current is None else min(max(self.current + down, 0), self.columns.count - 1)
-        )
+        return 0 if self.current is None else min(max(self.current + down, 0), count - 1)
 
     def subject(self, mark: int) -> Subject | None:
-        assert self.columns
         return subject_of(self.columns.header.subject, self.columns.header.keys, mark)
 
     def tip(self, mark: int) -> str:
-        assert self.columns
         header = self.columns.header
         nodes = counted(int((self.columns.tree.text_of[1:] == header.texts[mark]).sum()), "node")
         return f"{self.columns.item(mark)}\nCount {number(header.counts[mark])}, in {nodes}"

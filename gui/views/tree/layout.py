@@ -33,7 +33,7 @@ class TreeLayout:
         self.areas: dict[int, QRectF] = {}
         # The height at which the branches from a node part.
         self.forks: dict[int, float] = {}
-        self.hidden = self.shape.count - sum(piece >= 0 for piece in pieces)
+        self.hidden = folding.hidden_nodes()
         self.extent = QSizeF(1, 1)
         self._links: dict[int, list[Floats]] = {}
         if pieces:

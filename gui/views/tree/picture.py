@@ -32,16 +32,12 @@ def tree_picture(shape: Shape, theme: Theme, vector: bool) -> Picture:
         folding.unfold(MOST_PNG_NODES, fits_an_image)
     picture = folded_picture(folding, theme, QSizeF(700, 420))
     note = share_shown(folding) + ("" if vector else f" An SVG holds up to {MOST_SVG_NODES:,}.")
-    return replace(picture, note=note) if hidden_nodes(folding) else picture
-
-
-def hidden_nodes(folding: Folding) -> int:
-    return folding.shape.count - sum(piece >= 0 for piece in folding.walk())
+    return replace(picture, note=note) if folding.hidden_nodes() else picture
 
 
 def share_shown(folding: Folding) -> str:
     size = folding.shape.size
-    return f"The largest branches: {size - hidden_nodes(folding):,} of {size:,} nodes."
+    return f"The largest branches: {size - folding.hidden_nodes():,} of {size:,} nodes."
 
 
 def folded_picture(
@@ -50,7 +46,7 @@ def folded_picture(
     """`header` stands in for the tree's own."""
     shape = folding.shape
     layout, header = TreeLayout(folding, room), header or shape.tree.header
-    columns = HeaderColumns(replace(shape.tree, header=header), HEADER_WIDTH) if header else None
+    columns = HeaderColumns(shape.tree, header, HEADER_WIDTH) if header else None
     linked = header.texts.tolist() if header and shape.count <= HAND_DRAWN else []
     left = columns.width + 16 if columns else 0
     height = max(layout.extent.height(), columns.area(columns.count).bottom() if columns else 0)

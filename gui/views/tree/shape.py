@@ -6,6 +6,7 @@ from algorithms.core.data.arrays import Ints
 from algorithms.core.show.figures import Tree
 
 HAND_DRAWN = 40
+NO_TREE = Tree("", np.zeros(0, int), (), np.zeros(0, int), np.zeros(0))
 
 
 class Shape:

@@ -17,11 +17,11 @@ from gui.views.legend import palette_entries
 from gui.views.subjects import marks_of, subject_of
 from gui.views.tree.boxes import amount
 from gui.views.tree.folding import Folding
-from gui.views.tree.header import HEAD, HeaderColumns, HeaderView
+from gui.views.tree.header import HEAD, HeaderView
 from gui.views.tree.layout import TreeLayout, tight_size
 from gui.views.tree.painter import TreePainter
 from gui.views.tree.picture import tree_picture
-from gui.views.tree.shape import HAND_DRAWN, Shape
+from gui.views.tree.shape import HAND_DRAWN, NO_TREE, Shape
 from gui.views.view import Picture
 from gui.workers import Jobs
 
@@ -29,7 +29,6 @@ LIGHT_NODES = 100_000
 MOST_AT_ONCE = 400
 ALWAYS_WHOLE, ROOM_FOR_LINKS = 20, 1.3
 MOST_FITTED, MOST_REVEALED, CHILDREN_PER_CLICK = 160, 24, 8
-NOTHING = Tree("", np.zeros(0, int), (), np.zeros(0, int), np.zeros(0))
 
 
 class Spot(NamedTuple):
@@ -42,7 +41,7 @@ class Spot(NamedTuple):
 class TreeView(Canvas[Spot]):
     def __init__(self, theme: Theme, jobs: Jobs) -> None:
         super().__init__(theme, jobs)
-        self.folding = Folding(Shape(NOTHING))
+        self.folding = Folding(Shape(NO_TREE))
         self.plan = TreeLayout(self.folding, self.room())
         self._by_hand = False
         self._lit_nodes: list[int] = []
@@ -106,20 +105,17 @@ class TreeView(Canvas[Spot]):
 
     def _lay_out(self, scale: float) -> None:
         self.plan = plan = TreeLayout(self.folding, self.room() / scale)
-        for name in ("current", "hovered"):
-            if (spot := getattr(self, name)) and spot.piece not in plan.areas:
-                setattr(self, name, None)
+        if self.current and self.current.piece not in plan.areas:
+            self.current = None
+        if self.hovered and self.hovered.piece not in plan.areas:
+            self.hovered = None
         note = f"Hidden: {plan.hidden:,} of {counted(self.shape.size, 'node')}"
         self.place(plan.extent, scale)
         # Last, as a change of legend can resize the view, which lays the tree out again.
         self.describe(self.legend, note if plan.hidden else "")
 
     def _place_header(self) -> None:
-        self.header.setVisible(self.tree.header is not None)
-        self.header.columns = None
-        if self.tree.header:
-            columns = HeaderColumns(self.tree, min(200, 0.44 * self.width()))
-            self.header.show_columns(columns, self.height())
+        self.header.show_header(self.tree, min(200, 0.44 * self.width()), self.height())
         self.setViewportMargins(self.header.width() if self.tree.header else 0, 0, 0, 0)
 
     def toggle(self, piece: int) -> None:

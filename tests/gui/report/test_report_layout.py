@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.core.contract.context import Context
 from algorithms.core.show.figures import HeaderTable, Tree
 from algorithms.core.show.formula import constant, sqrt, total
 from algorithms.core.show.notation import plain, written
@@ -88,7 +87,7 @@ def fp_tree(nodes, items, seed):
 
 @pytest.mark.parametrize("nodes", [5, 3000])
 def test_a_long_header_table_does_not_shrink_its_tree(qapp, nodes):
-    plate, cut, *_ = plates(fp_tree(nodes, 88, 1), paper(), Context())
+    plate, cut, *_ = plates(fp_tree(nodes, 88, 1), paper())
     assert plate.width / plate.picture.size.width() > 0.65
     assert "of 88 items" in cut.text
 

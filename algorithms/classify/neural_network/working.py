@@ -99,7 +99,9 @@ class NetworkWorking(Working):
         change = "falls" if new.value < old.value else "does not fall"
         verdict = Decision(f"The output goes from {was} to {now}, and the loss {change}.")
         figure = partial(self.figure, "After the update", update.after, o)
-        return Step(f"{called}: the same tuple again", [old, new, verdict], VIEW, figure, id="tried-again")
+        return Step(
+            f"{called}: the same tuple again", [old, new, verdict], VIEW, figure, id="tried-again"
+        )
 
     def explain(self, subject: Subject) -> Iterator[Step]:
         weights = self.model.weights

@@ -1,7 +1,5 @@
 """The datasets and runs that are open. Every change makes a new state, so undo is a step back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count

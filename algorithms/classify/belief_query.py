@@ -1,7 +1,5 @@
 """Asking a belief network a question (Han, Kamber and Pei, §9.1.1)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from typing import Any

@@ -1,7 +1,5 @@
 """CBA (Liu, Hsu and Ma, 1998): a decision list chosen from the class association rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """CMAR (Li, Han and Pei, 2001): pruned class association rules that vote by weighted χ²."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 

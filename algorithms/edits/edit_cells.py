@@ -1,7 +1,5 @@
 """Cells, names and columns of a derived table that were edited by hand, as a step of its recipe."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Applying a trained model to new rows."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Taking raw rows through a predictor: its recipe, and then its model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """One typed tuple, from a form or from the `case` setting."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Protocol, runtime_checkable

@@ -1,7 +1,5 @@
 """The confusion matrix and what follows from it (Han, Kamber and Pei, §8.5.1)."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from statistics import NormalDist
 

@@ -1,7 +1,5 @@
 """The working of the confusion matrix: every measure, from the counts on screen."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 

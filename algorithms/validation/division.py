@@ -3,8 +3,6 @@
 A model that is tested on a near twin of a training row is only asked to remember it.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from algorithms.core.contract.errors import SettingError

@@ -1,7 +1,5 @@
 """Running a learner: fit it on the whole table to show it, and test it as the settings ask."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

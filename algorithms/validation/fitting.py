@@ -1,7 +1,5 @@
 """Fitting a recipe and a learner together, so that no held-out row can reach either."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Matching labels by their value, and reading which class a new file's label stands for."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence

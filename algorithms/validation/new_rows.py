@@ -1,7 +1,5 @@
 """Lining up another table with the one that a model was trained on."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """ROC curves (Han, Kamber and Pei, §8.5.6). Tuples with tied scores move the curve together."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 

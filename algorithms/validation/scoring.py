@@ -1,7 +1,5 @@
 """From actual and predicted classes to a result: the matrix, its measures and the ROC curves."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from algorithms.core.contract.errors import SettingError

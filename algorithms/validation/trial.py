@@ -1,7 +1,5 @@
 """A learner's test on every part of a scheme, as it is stored and narrated."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -3,8 +3,6 @@
 Numbers stay numbers. Everything else becomes text, which is read as a CSV file's would be.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Training a Bayesian belief network, and classifying with it (Han, Kamber and Pei, §9.1)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,8 +1,6 @@
 """Filling a network's tables: by counting, or by gradient ascent on the likelihood
 (Russell, Binder, Koller and Kanazawa, 1995)."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from algorithms.classify.belief_network.elimination import Elimination, Plan, batches

@@ -1,7 +1,5 @@
 """Changes to a network. Each gives a new one, and keeps as much of the tables as it can."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count

@@ -5,8 +5,6 @@ of its scope, in the network's order, and a last one for the tuples. It holds lo
 a product of thousands of probabilities does not vanish.
 """
 
-from __future__ import annotations
-
 import heapq
 import math
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Variable elimination, written out factor by factor."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Sequence
 

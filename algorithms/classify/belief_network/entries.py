@@ -1,7 +1,5 @@
 """Every table of a network as one vector of entries w_ijk, and the words for them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cached_property
 

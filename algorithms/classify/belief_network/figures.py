@@ -1,7 +1,5 @@
 """A network as figures and tables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The first gradient step in the book's three parts: gradient, step, renormalisation."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property

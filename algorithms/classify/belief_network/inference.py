@@ -1,7 +1,5 @@
 """Questions to a network. Evidence maps a variable's position to its observed state."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from algorithms.classify.belief_network.elimination import Elimination, Plan

@@ -1,7 +1,5 @@
 """A trained belief network as a classifier."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 

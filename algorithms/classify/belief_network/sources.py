@@ -1,7 +1,5 @@
 """How the columns of a table give the states of a network's variables."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 

@@ -3,8 +3,6 @@
 The class is variable 0 and a parent of every attribute. Each attribute may have one more parent.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

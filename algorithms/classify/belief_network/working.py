@@ -1,7 +1,5 @@
 """How a network was trained: its graph, and then the counts or the first gradient step."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Case-based reasoning (Aamodt and Plaza, 1994; Han, Kamber and Pei, §9.5.2)."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from algorithms.classify.case_based.figures import VIEW, SimilarCases

@@ -1,7 +1,5 @@
 """Retrieving cases by similarity, and reusing their solutions."""
 
-from __future__ import annotations
-
 from collections.abc import Container
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The retrieved cases as a figure and as a table."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The case base as a classifier."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 

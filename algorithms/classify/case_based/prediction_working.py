@@ -1,7 +1,5 @@
 """The cases that answer one problem, and its working attribute by attribute."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The working of the cycle: retrieve, reuse, revise, retain."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from algorithms.classify.case_based.figures import VIEW

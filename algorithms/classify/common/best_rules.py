@@ -1,7 +1,5 @@
 """The classifier of FOIL and CPAR: the class whose best k matching rules are most accurate."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Rules as a table, and the literals that could extend one as bars."""
 
-from __future__ import annotations
-
 from dataclasses import field
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Growing rules a literal at a time by FOIL gain, and covering a class with them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache

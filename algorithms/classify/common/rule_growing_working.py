@@ -1,7 +1,5 @@
 """The working of FOIL and CPAR: each literal's gain, and what each rule leaves to be covered."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Attribute selection measures (Han, Kamber and Pei, §8.2.2), for many nodes at once."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The tree as a diagram and as a table of rules."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -1,8 +1,6 @@
 """The finished tree: how it classifies, its rules (Han, Kamber and Pei, §8.4.2), and how it
 explains a prediction."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial

@@ -1,7 +1,5 @@
 """How the splitting attribute of one node was chosen, worked by the functions that chose it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The working of a decision tree: each node's choice, and what pruning made of it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial

@@ -1,7 +1,5 @@
 """Learning fuzzy rules from tuples (Wang and Mendel, 1992), and firing them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

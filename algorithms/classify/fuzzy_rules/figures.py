@@ -1,7 +1,5 @@
 """One case's memberships, the strength of each rule, and the rules as a table."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

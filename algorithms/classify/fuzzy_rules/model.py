@@ -1,7 +1,5 @@
 """Fuzzy rules as a classifier."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

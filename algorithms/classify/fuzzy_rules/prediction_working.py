@@ -1,7 +1,5 @@
 """The working of one tuple's way through the fuzzy rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The working of learning fuzzy rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

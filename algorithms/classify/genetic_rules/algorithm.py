@@ -1,7 +1,5 @@
 """Sequential covering in which each rule is bred by one run of the genetic algorithm."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal

@@ -1,7 +1,5 @@
 """Fitness by generation, and the rules and generations as tables."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """An ordered list of bred rules, with a default class."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

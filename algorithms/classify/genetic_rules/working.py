@@ -1,7 +1,5 @@
 """The working of genetic rule learning."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 

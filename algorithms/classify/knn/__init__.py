@@ -1,7 +1,5 @@
 """Training the k-nearest-neighbour classifier, a lazy learner (Han, Kamber and Pei, §9.5.1)."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The vote of the k nearest training tuples, and of all that tie with the k-th."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Quick lower bounds on k-NN's distances, over numbers and labels with gaps."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The Minkowski distances over attributes of any kind, with gaps (Han, Kamber and Pei, §9.5.1)."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np

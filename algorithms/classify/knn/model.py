@@ -1,7 +1,5 @@
 """The k-nearest-neighbour classifier, as it is stored and explained."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The working of k-NN for one tuple."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The working of a lazy learner: what is kept, and how it is used."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Naive Bayes (Han, Kamber and Pei, §8.3.2): the estimates in each class, and their product."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass

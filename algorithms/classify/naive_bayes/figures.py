@@ -1,7 +1,5 @@
 """What naive Bayes estimated: a figure for each attribute, and one table."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """The naive Bayesian classifier, as it is stored and explained."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from algorithms.classify.naive_bayes.algorithm import Likelihoods

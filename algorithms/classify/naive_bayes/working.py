@@ -1,7 +1,5 @@
 """The working of naive Bayes: its estimates, and their product for one tuple."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from functools import partial

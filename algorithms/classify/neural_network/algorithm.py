@@ -1,7 +1,5 @@
 """Learning by backpropagation. Batches of one, without momentum or decay, are the book's form."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Iterator
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """The equations of the two passes and of the update, with one tuple's numbers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 

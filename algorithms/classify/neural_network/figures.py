@@ -1,7 +1,5 @@
 """The network as a diagram, with its weights and the numbers of a pass on it; and its loss."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import product
 

@@ -1,7 +1,5 @@
 """A trained network as a classifier."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The first updates of training, pass by pass."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import partial
 

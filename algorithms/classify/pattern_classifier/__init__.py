@@ -1,7 +1,5 @@
 """Any learner, trained on single items and discriminative patterns (Cheng et al., 2007)."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from algorithms.classify.common.items import BINS, Tuples

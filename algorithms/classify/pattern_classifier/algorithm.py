@@ -1,7 +1,5 @@
 """Discriminative patterns: closed patterns from each class, then MMRFS (Cheng et al., 2007)."""
 
-from __future__ import annotations
-
 import math
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """The patterns as a figure and a table, and the inner learner's figure of a case."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

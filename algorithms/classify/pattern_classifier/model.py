@@ -1,7 +1,5 @@
 """A learner behind the patterns that it was trained on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The patterns that MMRFS kept, and why."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Dependency, core and reducts of a decision table, and its rules (Pawlak, 1982)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce

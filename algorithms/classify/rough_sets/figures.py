@@ -1,7 +1,5 @@
 """The blocks of indiscernible tuples as a figure, and the tables of a result."""
 
-from __future__ import annotations
-
 import math
 from functools import cached_property
 from typing import Any

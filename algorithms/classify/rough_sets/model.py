@@ -1,7 +1,5 @@
 """The vote of the certain and possible rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The working of rough sets: blocks, approximations, dependency, core, reducts and rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, compress

@@ -1,7 +1,5 @@
 """Finding the multipliers α, for every pair of classes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations

@@ -1,7 +1,5 @@
 """The two-class machines (Han, Kamber and Pei, §9.3), their decision values and their vote."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The support vector classifier, as it is stored and explained."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from algorithms.classify.svm.machines import Machines

@@ -1,7 +1,5 @@
 """The working of a support vector machine for one tuple."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The working of a trained support vector machine: its support vectors, w, b and margin."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """A method's declaration, and the three shapes that a method can have."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto

@@ -4,8 +4,6 @@
 allowed. A default of None is left to the method, and `auto` says what it then does.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass

@@ -1,7 +1,5 @@
 """Conditions on rows, built with the mouse or typed as "Age >= 30 and Sex = male"."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import Any

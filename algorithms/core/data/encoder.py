@@ -1,7 +1,5 @@
 """The one way from a table to a matrix: scaling, one-hot columns and missing values."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

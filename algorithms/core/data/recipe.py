@@ -1,7 +1,5 @@
 """Derived tables. Each remembers its parent and its step, so it is a root plus a recipe."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from algorithms.core.contract.context import Context

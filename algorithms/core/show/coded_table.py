@@ -1,7 +1,5 @@
 """A result table some of whose columns are labels kept as codes, so that it can be long."""
 
-from __future__ import annotations
-
 from dataclasses import field
 from typing import Any
 

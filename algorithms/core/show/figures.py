@@ -4,8 +4,6 @@ A mark with a `subject` can be clicked: mark i stands for `Subject(subject, keys
 `Subject(subject, i)` without `keys`. The result's working then names its rows and explains it.
 """
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY
 from typing import Literal
 

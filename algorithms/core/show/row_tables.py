@@ -1,7 +1,5 @@
 """A dataset's own rows as a table in a result."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any
 

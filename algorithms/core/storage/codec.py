@@ -4,8 +4,6 @@ A document lists each shared thing once, after everything that it refers to. So 
 direction recurses along a chain of objects, and no document can describe a cycle.
 """
 
-from __future__ import annotations
-
 import io
 import json
 import math

@@ -1,7 +1,5 @@
 """Several learners, or several earlier runs, cross-validated on the same folds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Who is compared, learners on one dataset or earlier runs, and their tests on the same folds."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

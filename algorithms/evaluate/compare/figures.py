@@ -1,7 +1,5 @@
 """The tables and figures of a comparison."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 import numpy as np

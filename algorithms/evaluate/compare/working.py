@@ -1,7 +1,5 @@
 """What a comparison found: every pair's t-tests, the verdict, and their working."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Scoring predictions that were made elsewhere: columns of a table, or a matrix's counts."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

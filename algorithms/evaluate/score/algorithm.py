@@ -1,7 +1,5 @@
 """What the columns predict: classes, scores and their threshold, or numbers."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from algorithms.core.contract.errors import Question, SettingError

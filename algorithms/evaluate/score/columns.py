@@ -1,7 +1,5 @@
 """Finding the actual classes, the predicted ones and the scores among a table's columns."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

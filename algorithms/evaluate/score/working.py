@@ -1,7 +1,5 @@
 """A ROC curve drawn threshold by threshold, and its convex hull (Han, Kamber and Pei, §8.5.6)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial

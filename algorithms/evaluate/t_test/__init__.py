@@ -1,7 +1,5 @@
 """A t-test on two columns of error rates."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

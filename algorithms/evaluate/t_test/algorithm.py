@@ -1,7 +1,5 @@
 """Student's t-test on two models' error rates (Han, Kamber and Pei, §8.5.5)."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The distribution that t is held against, and the rounds."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The working of a t-test, and the distribution that t is held against."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 

@@ -74,8 +74,7 @@ def run(configured: Configured, data: Dataset, ctx: Context) -> Result:
     stop_if_cancelled()
     result = _by_shape(configured, data, ctx)
     notes = (*_left_out(configured, data), *_unused_settings(configured), *result.notes)
-    result = replace(result, notes=notes)
-    return with_warnings(result, data.warnings)
+    return with_warnings(replace(result, notes=notes), data.warnings)
 
 
 def with_warnings(result: Result, more: Sequence[str]) -> Result:
@@ -90,11 +89,8 @@ def _left_out(configured: Configured, data: Dataset) -> Iterator[str]:
     method = configured.method
     learns = isinstance(method, Learner) or method is COMPARE
     measures = method in (*cluster.METHODS, *reduce.METHODS, DISTANCE) and method is not LSI
-    if (
-        not isinstance(data, Table)
-        or not (learns or measures)
-        or configured.params.get("attributes")
-    ):
+    uses_all = (learns or measures) and not configured.params.get("attributes")
+    if not isinstance(data, Table) or not uses_all:
         return
     if texts := [quoted(a.name) for a in data.features((Kind.TEXT,))]:
         yield Caution(f"Left out, being text: {listed(texts)}. Term vectors makes text usable.")

@@ -1,16 +1,12 @@
 """Changes made with the mouse, kept as recipe steps so that a derived table stays refittable."""
 
-from typing import Any
-
-import numpy as np
-
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Behaviour, Transformer
 from algorithms.core.contract.model import Fitted
 from algorithms.core.contract.parameters import Choice, Column, Names, Params
 from algorithms.core.contract.result import Result
-from algorithms.core.data.schema_edits import with_kind, with_order, with_role
-from algorithms.core.data.table import MISSING, Attribute, Kind, Role, Table
+from algorithms.core.data.schema_edits import recoded, with_kind, with_order, with_role
+from algorithms.core.data.table import Attribute, Kind, Role, Table
 from algorithms.core.storage.stored import stored
 
 
@@ -31,9 +27,7 @@ class AttributeEdit(Fitted):
         data = with_kind(data, name, self.wanted.kind)
         if not self.declares_labels:
             return data
-        position = {value: i for i, value in enumerate(self.wanted.values)}
-        recoded = [position.get(value, MISSING) for value in data.attribute(name).values]
-        codes = np.array([*recoded, MISSING], np.int32)[data.column(name)]
+        codes = recoded(data.column(name), data.attribute(name).values, self.wanted.values)
         return data.with_columns([(self.wanted, codes)])
 
 
@@ -52,10 +46,6 @@ def _fit_edit(data: Table, params: Params, ctx: Context) -> AttributeEdit:
     )
 
 
-def nothing_to_show(*_: Any) -> Result:
-    return Result()
-
-
 EDIT_ATTRIBUTE = Transformer(
     id="edit-attribute",
     title="Edit attribute",
@@ -68,6 +58,6 @@ EDIT_ATTRIBUTE = Transformer(
     ),
     abilities=(Ability.WEIGHTS,),
     fit=_fit_edit,
-    present=nothing_to_show,
+    present=lambda *_: Result(),
     behaviour=lambda data, params: Behaviour.ROW_WISE,
 )

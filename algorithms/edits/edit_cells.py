@@ -12,6 +12,7 @@ from algorithms.core.contract.parameters import Parameter
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Array, Ints
 from algorithms.core.data.dataset import Dataset
+from algorithms.core.data.schema_edits import recoded
 from algorithms.core.data.table import BINARY, MISSING, Attribute, Kind, Table
 from algorithms.core.show.text import counted
 from algorithms.core.storage.stored import stored
@@ -34,9 +35,7 @@ class TypedCells:
             labels = tuple(dict.fromkeys([*attribute.values, *typed]))
             kind = Kind.NOMINAL if attribute.kind in BINARY and labels[2:] else attribute.kind
             attribute = replace(attribute, kind=kind, values=labels)
-            place = {label: i for i, label in enumerate(labels)}
-            codes = [place.get(label, MISSING) for label in self.attribute.values]
-            values = np.array([*codes, MISSING], np.int32)[values]
+            values = recoded(values, self.attribute.values, labels)
         rows, column = np.isin(data.row_ids, self.row_ids), column.copy()
         column[rows] = values[self.row_ids.searchsorted(data.row_ids[rows])]
         return attribute, column

@@ -8,11 +8,11 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Behaviour, Transformer
 from algorithms.core.contract.model import Fitted
 from algorithms.core.contract.parameters import Parameter
+from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.table import Table
 from algorithms.core.storage.stored import stored
-from algorithms.edits.edit_attribute import nothing_to_show
 
 
 class RowIds(Parameter):
@@ -40,6 +40,6 @@ SELECTED_ROWS = Transformer(
     parameters=(RowIds("row_ids", "Rows"),),
     abilities=(Ability.WEIGHTS,),
     fit=lambda data, params, ctx: RowSelection(params["row_ids"]),
-    present=nothing_to_show,
+    present=lambda *_: Result(),
     behaviour=lambda data, params: Behaviour.CHOOSES_ROWS,
 )

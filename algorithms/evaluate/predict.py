@@ -1,6 +1,6 @@
 """Applying a trained model to new rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Ability, Analysis
 from algorithms.core.contract.model import Predictor
 from algorithms.core.contract.parameters import Parameter, Params, Text
-from algorithms.core.contract.result import Caution, Result, Scalar
+from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.figures import Figure
@@ -18,19 +18,14 @@ from algorithms.core.show.text import counted, number, percent
 from algorithms.core.storage.stored import stored
 from algorithms.validation.applying import class_name
 from algorithms.validation.case import class_bars
-from algorithms.validation.headline import headline
+from algorithms.validation.headline import scored_classes, too_few_tested
 from algorithms.validation.new_rows import ClusterModel, NewRows, line_up
 from algorithms.validation.predictions import OneModel, Predictions, PredictionsWorking
-from algorithms.validation.scoring import (
-    TOO_FEW_TUPLES,
-    is_about_a_rare_class,
-    scored,
-    with_default_positive,
-)
+from algorithms.validation.scoring import TOO_FEW_TUPLES
 from algorithms.validation.settings import ABSENT, BETA, INTERVAL, POSITIVE, labels_setting
+from algorithms.validation.trial import Tested
 
 
-@dataclass(frozen=True)
 class Trained(Parameter):
     @property
     def allowed(self) -> str:
@@ -59,15 +54,11 @@ def predict(data: Table, params: Params, ctx: Context) -> Result:
         return _in_clusters(model, new, ctx)
     predictions = Predictions.of(new, ctx, own_rows=True)
     working = PredictionsWorking(predictions, OneModel(new.predictor, "The model"), narrated=(0,))
-    own = (
-        _one_row(working) if len(data) == 1 else _many_rows(working, params, new.are_training_rows)
-    )
-    return replace(
-        own,
-        values={"rows": len(data), **own.values, **new.affected},
-        tables={"predictions": predictions.table(), **own.tables},
-        notes=(*new.notes, *own.notes),
-    )
+    table = predictions.table()
+    first = Result(values={"rows": len(data)}, tables={"predictions": table}, notes=new.notes)
+    seen = new.are_training_rows
+    own = _one_row(working) if len(data) == 1 else _many_rows(working, params, seen)
+    return first | own | Result(values={**new.affected})
 
 
 @stored("placements")
@@ -104,17 +95,11 @@ def _commonest(found: Predictions) -> list[tuple[str, int]]:
 def _one_row(working: PredictionsWorking) -> Result:
     found = working.predictions
     predicted, probabilities, actual = found.predicted[0], found.probabilities[0], found.actual[0]
-    one, many, show = (
-        ("probability", "probabilities", percent) if found.probable else ("score", "scores", number)
-    )
-    shown = {
-        "Predicted": found.classes[predicted],
-        one.capitalize(): show(probabilities[predicted]),
-    }
-    values: dict[str, Scalar] = {
-        "predicted": found.classes[predicted],
-        one: float(probabilities[predicted]),
-    }
+    one, many = ("probability", "probabilities") if found.probable else ("score", "scores")
+    name, sureness = found.classes[predicted], float(probabilities[predicted])
+    show = percent if found.probable else number
+    shown = {"Predicted": name, one.capitalize(): show(sureness)}
+    values: dict[str, Scalar] = {"predicted": name, one: sureness}
     if actual != MISSING:
         shown["Actual"] = found.classes[actual]
         values["accuracy"] = float(actual == predicted)
@@ -134,23 +119,13 @@ def _many_rows(working: PredictionsWorking, params: Params, seen: bool) -> Resul
         shares = {f"Predicted {name}": f"{n:,}" for name, n in _commonest(found)}
         note = "These rows have no known class, so the predictions are not scored."
         return Result(rows | shares, notes=(note,), working=(working,), front="predictions")
-    sizes = found.counts().sum(axis=1)
-    scores = scored(found, with_default_positive(params, params["model"].prepared.target, sizes))
-    rare = is_about_a_rare_class(scores, found.classes, sizes)
-    notes: list[str] = []
-    if tuples < TOO_FEW_TUPLES:
-        notes.append(
-            Caution(f"So few rows ({counted(tuples, 'tuple')} tested) cannot estimate accuracy.")
-        )
+    tested, schema = Tested(found, found.counts(), {}, working.maker), params["model"].prepared
+    scores = scored_classes(tested, schema, tested.tally.sum(axis=1), params, {}, seen)
+    notes: list[str] = [too_few_tested(tuples)] if tuples < TOO_FEW_TUPLES else []
     if not known.all():
         notes.append(f"Not scored, having no class: {counted((~known).sum(), 'row')}.")
-    return replace(
-        scores,
-        headline=headline(scores, {}, rivals={}, on_training_rows=seen, rare=rare) | rows,
-        notes=(*notes, *scores.notes),
-        working=(working, *scores.working),
-        front="predictions",
-    )
+    first = Result(notes=tuple(notes), working=(working,), front="predictions")
+    return first | scores | Result(rows)
 
 
 PREDICT = Analysis(

@@ -14,7 +14,7 @@ import numpy as np
 from algorithms.core.contract.cancelling import cancellable
 from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.parameters import Choice, Params, Real
-from algorithms.core.data.arrays import Bools, Floats, by_rows
+from algorithms.core.data.arrays import Bools, Floats, by_rows, quotient
 from algorithms.core.data.encoder import Encoder, check_encodable, finite, fit_encoder
 from algorithms.core.data.rounding import held_at, rounded_constant, rounding_notes
 from algorithms.core.data.table import BINARY, MISSING, Attribute, Kind, Table
@@ -135,12 +135,8 @@ def lengths(vectors: Floats) -> Floats:
 
 def cosines(dots: Floats, mine: Floats, theirs: Floats) -> Floats:
     """From the dot products and each side's lengths. Undefined for a vector of zeros."""
-    values = _ratio(dots, mine[:, None] * theirs)
+    values = quotient(dots, mine[:, None] * theirs)
     return np.where(np.abs(values) > 1 - 1e-14, np.sign(values), values)
-
-
-def _ratio(above: Floats, below: Floats) -> Floats:
-    return above / np.where(below > 0, below, np.nan)
 
 
 @stored("binary-measure")
@@ -167,12 +163,12 @@ class BinaryMeasure(Measure):
     def between(self, points: Floats, others: Floats) -> Floats:
         q, r, s, t = self.contingency(points, others)
         if self.name == "symmetric-binary":
-            return _ratio(r + s, q + r + s + t)
+            return quotient(r + s, q + r + s + t)
         # Two rows with nothing but zeros are the same.
         nothing = (q + r + s == 0) & (t > 0)
         if self.name == "jaccard":
-            return np.where(nothing, 1.0, _ratio(q, q + r + s))
-        return np.where(nothing, 0.0, _ratio(r + s, q + r + s))
+            return np.where(nothing, 1.0, quotient(q, q + r + s))
+        return np.where(nothing, 0.0, quotient(r + s, q + r + s))
 
 
 @stored("mixed-measure")
@@ -215,7 +211,7 @@ class MixedMeasure(Measure):
         for delta, d in self.contributions(points, others):
             total += d  # d is 0 wherever δ is
             counted += delta
-        return _ratio(total, counted)
+        return quotient(total, counted)
 
 
 def _codes(data: Table, attributes: Sequence[Attribute]) -> Floats:

@@ -64,8 +64,7 @@ class OfOneCase(Switchable):
 def case_table(predictor: Predictor, answers: Mapping[str, str]) -> Table:
     """One row from typed answers, by attribute name. A blank or absent answer is missing."""
     columns = [_answer(a, answers.get(a.name, "").strip()) for a in raw_features(predictor)]
-    attributes, values = tuple(a for a, _ in columns), tuple(v for _, v in columns)
-    return Table(attributes, values, np.arange(1), name="case")
+    return replace(Table.of(columns, name="case"), row_ids=np.arange(1))
 
 
 def _answer(attribute: Attribute, typed: str) -> tuple[Attribute, Array]:
@@ -106,9 +105,8 @@ def class_bars(title: str, classes: tuple[str, ...], probabilities: Floats, prob
         Labels(x, heights, tuple(map(percent if probable else number, heights)), colour="ink"),
     )
     across = Axis("class", tuple(classes[c] for c in drawn))
-    return Plot(
-        title, across, Axis("probability" if probable else "score", span=(0.0, 1.1)), layers
-    )
+    up = Axis("probability" if probable else "score", span=(0.0, 1.1))
+    return Plot(title, across, up, layers)
 
 
 @stored("case-working")
@@ -118,10 +116,8 @@ class CaseWorking(Working):
     text: str
 
     def steps(self) -> list[Step]:
-        rows = self.row, prepared_rows(self.predictor, self.row, UNWATCHED)
-        return list(
-            prediction_steps(self.predictor.model, *rows, "The case", f"X = ({self.text}).")
-        )
+        model, prepared = self.predictor.model, prepared_rows(self.predictor, self.row, UNWATCHED)
+        return list(prediction_steps(model, self.row, prepared, "The case", f"X = ({self.text})."))
 
 
 def worked_case(

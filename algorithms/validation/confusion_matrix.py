@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from algorithms.core.data.arrays import Floats, Ints
+from algorithms.core.data.arrays import Floats, Ints, quotient
 from algorithms.core.storage.stored import stored
 from algorithms.shared.wilson_interval import score_limit
 from algorithms.validation.labels import by_value
@@ -21,11 +21,6 @@ def confusion_counts(actual: Ints, predicted: Ints, weights: Floats, classes: in
 
 def accuracy_of(counts: Floats) -> float:
     return float(counts.trace() / counts.sum())
-
-
-def _ratio(above: Floats, below: Floats) -> Floats:
-    """NaN where there is nothing to divide by."""
-    return np.divide(above, below, out=np.full(len(above), np.nan), where=below > 0)
 
 
 def default_positive(classes: tuple[str, ...], sizes: Floats) -> int | None:
@@ -90,14 +85,14 @@ class Confusion:
     def f_measure(self, beta: float) -> Floats:
         """In counts, which is also defined when precision is not."""
         found = (1 + beta**2) * self.tp
-        return _ratio(found, found + beta**2 * self.fn + self.fp)
+        return quotient(found, found + beta**2 * self.fn + self.fp)
 
     def measures(self, beta: float) -> dict[str, Floats]:
-        recall = _ratio(self.tp, self.sizes)
+        recall = quotient(self.tp, self.sizes)
         return {
             "sensitivity": recall,
-            "specificity": _ratio(self.tn, self.tn + self.fp),
-            "precision": _ratio(self.tp, self.tp + self.fp),
+            "specificity": quotient(self.tn, self.tn + self.fp),
+            "precision": quotient(self.tp, self.tp + self.fp),
             "recall": recall,
             "f1": self.f_measure(1),
             "f_beta": self.f_measure(beta),

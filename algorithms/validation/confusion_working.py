@@ -116,7 +116,7 @@ class ScoresWorking(Working):
         rows = distinct_ids(self.predictions.positions[self._entries(cell)])
         if len(rows):
             named = [self.predictions.data.row_name(row) for row in rows[:ROWS_NAMED].tolist()]
-            more = [f"{len(rows) - ROWS_NAMED:,} more"] * (len(rows) > ROWS_NAMED)
+            more = [f"{len(rows) - ROWS_NAMED:,} more"] if len(rows) > ROWS_NAMED else []
             blocks.append(f"From {listed([*named, *more], ROWS_NAMED + 1)}.")
         return Step(f"Actual {names[0]}, predicted {names[1]}: {kind}", blocks, VIEW, None, [cell])
 
@@ -156,7 +156,7 @@ class ScoresWorking(Working):
         # Without scores the predictions are a column of the data, so they can be counted by hand.
         countable = np.isnan(self.areas).all()
         rates: list[Block] = [
-            Finding(f"With {name} as the positive class, {counts}.", *asks * int(countable)),
+            Finding(f"With {name} as the positive class, {counts}.", *(asks if countable else ())),
             Equation(written("sensitivity = recall"), tp / (tp + fn), value["recall"]),
             Equation(written("specificity"), tn / (tn + fp), value["specificity"]),
             Equation(written("precision"), tp / (tp + fp), value["precision"]),

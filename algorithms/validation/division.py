@@ -73,8 +73,9 @@ def divide(task: Task, params: Params) -> Division:
     if time is None:
         time = _telling_time(task, group) if automatic else ""
         # An id that says nothing of the class would only tie distant times together.
-        if time and group and params["group"] is None and not _alike_within(_ids(task, group), y):
-            group = ""
+        if time and group and params["group"] is None:
+            standard_errors = _agreement(*_pairs_within(_ids(task, group)), y)[1]
+            group = group if standard_errors > CLEARLY / 2 else ""
     copies = _copies(task.raw, params["copies"], automatic)
     moments = _moments(task, time) if time else None
     together = _ids(task, group) if group else moments
@@ -181,15 +182,6 @@ def _agreement(one: Ints, other: Ints, y: Ints) -> tuple[float, float]:
     return excess / (1 - chance), excess / np.sqrt(variance / np.count_nonzero(known))
 
 
-def _are_alike(one: Ints, other: Ints, y: Ints) -> bool:
-    kappa, standard_errors = _agreement(one, other, y)
-    return kappa > NOTABLY and standard_errors > CLEARLY
-
-
-def _alike_within(groups: Ints, y: Ints) -> bool:
-    return _agreement(*_pairs_within(groups), y)[1] > CLEARLY / 2
-
-
 def _telling_time(task: Task, group: str) -> str:
     """A date whose neighbours have the same class, unless it simply marks the classes off."""
     raw, y = task.raw, task.strata
@@ -207,7 +199,12 @@ def _telling_time(task: Task, group: str) -> str:
             ids = _ids(task, group)
             one, other = one[ids[one] != ids[other]], other[ids[one] != ids[other]]
         periods = np.count_nonzero(y[one] != y[other]) < 2 * len(task.asked.classes)
-        if _are_alike(one, other, y) and (not periods or _drifts(raw, one, other)):
+        kappa, standard_errors = _agreement(one, other, y)
+        if (
+            kappa > NOTABLY
+            and standard_errors > CLEARLY
+            and (not periods or _drifts(raw, one, other))
+        ):
             return attribute.name
     return ""
 

@@ -20,23 +20,17 @@ from algorithms.core.data.units import typical_sizes
 from algorithms.core.show.text import counted, listed, quoted
 from algorithms.validation.applying import class_name, predicted_by, prepared_rows, raw_features
 from algorithms.validation.case import worked_case
-from algorithms.validation.confusion_matrix import accuracy_of
 from algorithms.validation.date_features import date_notes, unused_date, with_dates_as_numbers
 from algorithms.validation.division import Division, divide
 from algorithms.validation.fitting import Task, in_root, training_rows
 from algorithms.validation.folds import rivals_of
-from algorithms.validation.headline import headline
+from algorithms.validation.headline import scored_classes, too_few_tested
 from algorithms.validation.new_rows import NewRows, line_up
 from algorithms.validation.numeric_errors import scored_numbers
 from algorithms.validation.predictions import OneModel, Predictions, PredictionsWorking
 from algorithms.validation.regions import decision_regions
 from algorithms.validation.scorers import ClassScorer, Scorer, scorer_for
-from algorithms.validation.scoring import (
-    TOO_FEW_TUPLES,
-    is_about_a_rare_class,
-    scored,
-    with_default_positive,
-)
+from algorithms.validation.scoring import TOO_FEW_TUPLES
 from algorithms.validation.splits import MAX_LEFT_OUT, SCHEMES
 from algorithms.validation.trial import Tested, Trial, run_trial
 
@@ -122,15 +116,13 @@ def evaluate(learner: Learner, data: Table, params: Params, ctx: Context) -> Res
         tested = run_trial(task, Configured(learner, dict(params)), division, testing)
     else:
         own_rows = scheme == "training"
-        new = (
-            _own_rows(task.data, predictor, ctx) if own_rows else _test_rows(predictor, params, ctx)
-        )
+        new = _own_rows(task, predictor) if own_rows else _test_rows(predictor, params, ctx)
         tested = _tested_on(new, scorer_for(task.asked), testing, own_rows=own_rows)
     ctx.progress(0.98, "scoring")
     if len(sizes):
         seen = scheme == "training" or bool(new and new.are_training_rows)
         shown = case.headline | own.headline
-        scores = _scored_classes(tested, task.asked, sizes, params, shown, seen, division)
+        scores = scored_classes(tested, task.asked, sizes, params, shown, seen, division.in_short)
     else:
         scores = scored_numbers(tested.predictions, tested.tally)
 
@@ -142,19 +134,15 @@ def evaluate(learner: Learner, data: Table, params: Params, ctx: Context) -> Res
         *_recipe_notes(task, trial),
         *dates,
     )
-    last = Result(
+    whole = Result(notes=caveats) | own | case | Result(working=(trial,) if trial else ()) | scores
+    values = scores.values | case.values | own.values
+    shown_model = "The model shown is trained on all the rows."
+    return replace(whole, headline=scores.headline, values=values) | Result(
         values={**(new.affected if new else division.values)},
         tables={"predictions": tested.predictions.table(fold)},
-        notes=(f"{trial.description()} The model shown is trained on all the rows.",)
-        if trial
-        else (),
+        notes=(f"{trial.description()} {shown_model}",) if trial else (),
         working=(PredictionsWorking(tested.predictions, tested.maker, tuple(own.views())),),
         model=predictor,
-    )
-    whole = Result(notes=caveats) | own | case | Result(working=(trial,) if trial else ()) | scores
-    return (
-        replace(whole, headline=scores.headline, values=scores.values | case.values | own.values)
-        | last
     )
 
 
@@ -180,27 +168,6 @@ def _trained(
     return replace(predictor, trained_on=TrainingRows.of(task.raw, read)), own
 
 
-def _scored_classes(
-    tested: Tested,
-    asked: Table,
-    sizes: Floats,
-    params: Params,
-    own: dict[str, str],
-    seen: bool,
-    division: Division,
-) -> Result:
-    """`own` is the model's headline, and `seen` says that it was tested on its training rows."""
-    scoring = with_default_positive(params, asked.target, sizes)
-    scores = scored(tested.predictions, scoring, counts=tested.tally, class_sizes=sizes)
-    rivals = {name: accuracy_of(counts) for name, counts in tested.rivals.items()}
-    rare = is_about_a_rare_class(scores, asked.classes, sizes)
-    shown = headline(
-        scores, own, rivals=rivals, on_training_rows=seen, rare=rare, split=division.in_short
-    )
-    named = {f"{name.lower().replace(' ', '_')}_accuracy": v for name, v in rivals.items()}
-    return replace(scores, headline=shown, values=scores.values | named)
-
-
 def _unscored(learner: Learner, data: Table, params: Params, ctx: Context) -> Result:
     hidden = Ability.UNLABELLED in learner.abilities and (data.y == MISSING).all()
     training = data if hidden else training_rows(learner, data)
@@ -221,9 +188,9 @@ def class_sizes(data: Table) -> Floats:
     return sizes
 
 
-def _own_rows(data: Table, predictor: Predictor, ctx: Context) -> NewRows:
-    raw = in_root(data, root(data))
-    prepared = prepared_rows(predictor, raw, ctx)
+def _own_rows(task: Task, predictor: Predictor) -> NewRows:
+    data, raw = task.data, in_root(task.data, root(task.data))
+    prepared = prepared_rows(predictor, raw, task.ctx)
     return NewRows(predictor, raw, prepared, data.classes, data.outcomes, data.weights, {}, ())
 
 
@@ -262,7 +229,7 @@ def _scheme_notes(task: Task, params: Params, tuples: Scalar, sizes: Floats) -> 
             "Tested on its own training data, which flatters a model: this is not its accuracy."
         )
     elif total < TOO_FEW_TUPLES:
-        yield Caution(f"So few rows ({counted(total, 'tuple')} tested) cannot estimate accuracy.")
+        yield too_few_tested(total)
     rare = np.flatnonzero((sizes > 0) & (sizes < params["folds"]))
     if scheme == "cross-validation" and len(rare) and total >= TOO_FEW_TUPLES:
         names = listed((quoted(task.asked.classes[c]) for c in rare), 5)

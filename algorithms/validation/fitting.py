@@ -146,14 +146,12 @@ class Task:
 
     @cached_property
     def _settled_from(self) -> dict[Role, int]:
-        def first_stage(role: Role) -> int:
-            last = self.asked.with_role(role)
-            differing = [
-                i for i, t in enumerate(self._stages) if not _same(t.with_role(role), last)
-            ]
-            return max(differing, default=-1) + 1
-
-        return {role: first_stage(role) for role in (Role.TARGET, Role.WEIGHT)}
+        settled = {Role.TARGET: 0, Role.WEIGHT: 0}
+        for role in settled:
+            for stage, table in enumerate(self._stages, 1):
+                if not _same(table.with_role(role), self.asked.with_role(role)):
+                    settled[role] = stage
+        return settled
 
 
 def _same(one: Attribute | None, other: Attribute | None) -> bool:

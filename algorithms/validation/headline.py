@@ -1,43 +1,54 @@
 """The few numbers above a classifier's result, put so that they cannot mislead."""
 
-from collections.abc import Mapping
-from itertools import islice
+from dataclasses import replace
 
-from algorithms.core.contract.result import Result
-from algorithms.core.show.text import number, percent
-from algorithms.validation.scoring import TOO_FEW_TUPLES
+from algorithms.core.contract.parameters import Params
+from algorithms.core.contract.result import Caution, Result
+from algorithms.core.data.arrays import Floats
+from algorithms.core.data.table import Table
+from algorithms.core.show.text import counted, number, percent
+from algorithms.validation.confusion_matrix import accuracy_of
+from algorithms.validation.scoring import TOO_FEW_TUPLES, rare_class, scored, with_default_positive
+from algorithms.validation.trial import Tested
 
 SHOWN = 4
 
 
-def headline(
-    scores: Result,
-    own: Mapping[str, str],
-    *,
-    rivals: Mapping[str, float],
-    on_training_rows: bool,
-    rare: bool,
+def scored_classes(
+    tested: Tested,
+    schema: Table,
+    sizes: Floats,
+    params: Params,
+    own: dict[str, str],
+    seen: bool,
     split: str = "",
-) -> dict[str, str]:
-    """`own` is the model's, and `rare` says that the positive class is."""
-    (label, accuracy), baseline, interval = scores.headline.items()
+) -> Result:
+    """`own` is the model's headline, and `seen` says that it was tested on its training rows."""
+    scoring = with_default_positive(params, schema.target, sizes)
+    scores = scored(tested.predictions, scoring, counts=tested.tally, class_sizes=sizes)
     values = {name: float(v) for name, v in scores.values.items() if isinstance(v, int | float)}
-    others = [(name, percent(value)) for name, value in rivals.items()]
-    if on_training_rows:
-        return dict(
-            islice([("Training accuracy", accuracy), *others, *own.items(), baseline], SHOWN)
-        )
-    if values["tested"] < TOO_FEW_TUPLES:
+    rivals = {name: accuracy_of(counts) for name, counts in tested.rivals.items()}
+    (label, accuracy), baseline, interval = scores.headline.items()
+    others, most = [(name, percent(value)) for name, value in rivals.items()], SHOWN
+    if seen:
+        shown = [("Training accuracy", accuracy), *others, *own.items(), baseline]
+    elif values["tested"] < TOO_FEW_TUPLES:
         shown = [(label, f"{accuracy} (too few rows to tell)"), *others, *own.items(), baseline]
-        return dict(islice(shown, SHOWN))
-    if values["accuracy"] <= values["baseline"] + 1e-12:
-        accuracy += " (no better than the baseline)"
-    elif values["accuracy_low"] <= values["baseline"]:
-        accuracy += " (not clearly above the baseline)"
-    added = [("Split", split)] if split else []
-    leading = []
-    if rare:
-        recall = (f"Recall of {scores.values['positive']}", percent(values["recall"]))
-        leading = [("AUC", number(values["auc"])), recall]
-    shown = [*leading, (label, accuracy), *added, *others, baseline, *own.items(), interval]
-    return dict(islice(shown, max(SHOWN, len(leading) + len(added) + 2)))
+    else:
+        if values["accuracy"] <= values["baseline"] + 1e-12:
+            accuracy += " (no better than the baseline)"
+        elif values["accuracy_low"] <= values["baseline"]:
+            accuracy += " (not clearly above the baseline)"
+        leading = [(label, accuracy), ("Split", split)] if split else [(label, accuracy)]
+        rare, positive = rare_class(sizes), scores.values["positive"]
+        if rare is not None and tested.predictions.classes[rare] == positive:
+            recall = (f"Recall of {positive}", percent(values["recall"]))
+            leading = [("AUC", number(values["auc"])), recall, *leading]
+        shown = [*leading, *others, baseline, *own.items(), interval]
+        most = max(SHOWN, len(leading) + 1)
+    named = {f"{name.lower().replace(' ', '_')}_accuracy": v for name, v in rivals.items()}
+    return replace(scores, headline=dict(shown[:most]), values=scores.values | named)
+
+
+def too_few_tested(tuples: float) -> Caution:
+    return Caution(f"So few rows ({counted(tuples, 'tuple')} tested) cannot estimate accuracy.")

@@ -83,15 +83,7 @@ def line_up(
     sources = _sources(predictor, given)
     needed = [attribute.name for attribute in raw_features(predictor)]
     lacking, other_kind = _lacking(predictor, given, sources)
-    if not _has_enough(predictor, given, sources):
-        raise _too_few_columns(predictor, given, sources)
-    if not absent and lacking + other_kind:
-        raise Question(
-            "absent",
-            f"{_faults(predictor, given, sources)} Predictions without it may be much worse. "
-            "Add the column, or go on without it.",
-            {"missing": "Take it as missing in every row"},
-        )
+    _check_columns(given, len(needed), lacking, other_kind, may_lack=bool(absent))
     given, rescaled = _in_the_models_units(predictor, given, sources)
     notes += rescaled
     raw = _raw_rows(predictor, given, sources)
@@ -104,33 +96,23 @@ def line_up(
     unseen = {name: gaps for name in needed if name in sources and (gaps := lost(name)).any()}
     unseen_rows = int(np.count_nonzero(np.any(list(unseen.values()), axis=0)))
     if lacking:
-        notes.append(
-            Caution(
-                f"The new rows lack {listed(lacking)}, taken as missing in "
-                f"{counted(len(given), 'row')}."
-            )
-        )
+        rows = counted(len(given), "row")
+        notes.append(Caution(f"The new rows lack {listed(lacking)}, taken as missing in {rows}."))
     if unseen:
         examples = (
             f"{name} = {given.cells(sources[name], gaps.nonzero()[0][:1])[0]}"
             for name, gaps in unseen.items()
         )
-        notes.append(
-            Caution(
-                f"A value that training never saw is taken as missing in "
-                f"{counted(unseen_rows, 'row')}, such as {listed(examples, 4)}."
-            )
-        )
+        rows = f"{counted(unseen_rows, 'row')}, such as {listed(examples, 4)}"
+        notes.append(Caution(f"A value that training never saw is taken as missing in {rows}."))
     classes, actual = _actual(predictor, given, sources, raw, labels, may_ignore, ctx)
     if strange := classes[len(predictor.prepared.classes) :]:
         rows = counted((actual >= len(predictor.prepared.classes)).sum(), "row")
-        notes.insert(
-            0,
-            Caution(
-                f"The model does not know the class of {rows} ({listed(strange)}), so they count "
-                "as errors. If it has another name for them, give the setting “labels”."
-            ),
+        unknown = Caution(
+            f"The model does not know the class of {rows} ({listed(strange)}), so they count "
+            "as errors. If it has another name for them, give the setting “labels”."
         )
+        notes.insert(0, unknown)
     affected = {"rows_with_unseen": unseen_rows, "rows_with_absent": len(given) if lacking else 0}
     if predictor.trained_on and is_known(actual).any():
         affected["rows_in_training"] = seen = predictor.trained_on.count_among(raw)
@@ -146,16 +128,11 @@ def fits(predictor: Predictor, given: Table) -> bool:
     """Whether the table has the columns that `line_up` asks for. It converts no rows."""
     for table in (root(given), given):
         with suppress(Refusal):
-            if _has_enough(predictor, table, _sources(predictor, table)):
-                return True
+            lacking = _lacking(predictor, table, _sources(predictor, table))
+            _check_columns(table, len(raw_features(predictor)), *lacking, may_lack=True)
+            return True
     features = predictor.prepared.features()
     return all(a.name in given and not _is_other_kind(given, a.name, a) for a in features)
-
-
-def _has_enough(predictor: Predictor, given: Table, sources: dict[str, str]) -> bool:
-    """Rows that lack most of the model's columns are about something else."""
-    absent, other_kind = _lacking(predictor, given, sources)
-    return 2 * len(absent + other_kind) <= len(raw_features(predictor))
 
 
 def _lacking(
@@ -180,24 +157,29 @@ def _is_other_kind(given: Table, name: str, wanted: Attribute) -> bool:
     return bool(np.isnan(_numbers(labels)).all()) and not given.missing(name).all()
 
 
-def _faults(predictor: Predictor, given: Table, sources: dict[str, str]) -> str:
-    absent, other = _lacking(predictor, given, sources)
-    faults = []
+def _check_columns(
+    given: Table, needed: int, absent: list[str], other_kind: list[str], *, may_lack: bool
+) -> None:
+    """Rows that lack most of the model's columns are about something else."""
+    faults, lacking = "", len(absent + other_kind)
     if absent:
         have = listed(_names(given))
-        faults.append(f"The model needs {listed(absent)}, but the new rows have {have}.")
-    if other:
-        faults.append(f"For {listed(other)}, one table has numbers and the other has labels.")
-    return " ".join(faults)
-
-
-def _too_few_columns(predictor: Predictor, given: Table, sources: dict[str, str]) -> Refusal:
-    lacking = sum(map(len, _lacking(predictor, given, sources)))
-    return Refusal(
-        f"{_faults(predictor, given, sources)} That leaves the model without {lacking:,} of its "
-        f"{counted(len(raw_features(predictor)), 'column')}. "
-        "Columns are matched by name, so check the header of both files."
-    )
+        faults = f"The model needs {listed(absent)}, but the new rows have {have}. "
+    if other_kind:
+        faults += f"For {listed(other_kind)}, one table has numbers and the other has labels. "
+    if 2 * lacking > needed:
+        raise Refusal(
+            f"{faults}That leaves the model without {lacking:,} of its "
+            f"{counted(needed, 'column')}. Columns are matched by name, so check the header of "
+            "both files."
+        )
+    if lacking and not may_lack:
+        raise Question(
+            "absent",
+            f"{faults}Predictions without it may be much worse. "
+            "Add the column, or go on without it.",
+            {"missing": "Take it as missing in every row"},
+        )
 
 
 def _unprepared(predictor: Predictor, given: Table) -> tuple[Predictor, Table, list[str]]:

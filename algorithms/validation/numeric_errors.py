@@ -67,15 +67,10 @@ def scored_numbers(found: Predictions, tally: Floats) -> Result:
     titles = {"rmse": "RMSE", "mae": "MAE", "r2": "R²", "baseline": "RMSE of the mean"}
     ends = np.array([np.nanmin(found.actual), np.nanmax(found.actual)])
     subject, keys = (ROW, found.ids) if found.own_rows else (PREDICTION, None)
+    size = point_size(len(found.ids))
     layers = (
         Lines(ends, ends, dashed=True, colour="muted"),
-        Points(
-            found.actual,
-            found.predicted,
-            size=point_size(len(found.ids)),
-            subject=subject,
-            keys=keys,
-        ),
+        Points(found.actual, found.predicted, size=size, subject=subject, keys=keys),
     )
     return Result(
         {title: number(errors.values[name]) for name, title in titles.items()},

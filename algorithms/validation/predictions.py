@@ -64,11 +64,8 @@ class Predictions:
         said = f"predicts “{self.classes[predicted]}” ({sureness})"
         if actual == MISSING:
             return said
-        return (
-            f"{said}, rightly"
-            if actual == predicted
-            else f"{said}, but it is “{self.classes[actual]}”"
-        )
+        outcome = "rightly" if actual == predicted else f"but it is “{self.classes[actual]}”"
+        return f"{said}, {outcome}"
 
     def row_ids(self, entries: Ints) -> Ints | None:
         return distinct_ids(self.data.row_ids[self.positions[entries]]) if self.own_rows else None
@@ -162,11 +159,6 @@ class PredictionsWorking(Working):
             for step in self._worked(entry)
         ]
 
-    def _prepared(self, entry: int, predictor: Predictor, row: Table) -> Table:
-        if isinstance(self.maker, OneModel):
-            return self._prepared_together.take(self.predictions.positions[[entry]])
-        return prepared_rows(predictor, row, UNWATCHED)
-
     @cached_property
     def _prepared_together(self) -> Table:
         """As they were when predicted: smoothing counts off its own training column by position."""
@@ -174,12 +166,15 @@ class PredictionsWorking(Working):
 
     def _worked(self, entry: int) -> Iterable[Step]:
         found = self.predictions
-        row, (predictor, called) = found.data.take(found.positions[[entry]]), self.maker.made(entry)
+        row, (predictor, called) = found.data.row(found.positions[entry]), self.maker.made(entry)
         predicted = found.predicted[entry]
         name = row.row_name(0) if len(found.data) > 1 else "The case"
         name = name.capitalize() if name.startswith("row ") else name
         opening = f"{called} {found.in_words(entry)}"
-        prepared = self._prepared(entry, predictor, row)
+        if isinstance(self.maker, OneModel):
+            prepared = self._prepared_together.row(found.positions[entry])
+        else:
+            prepared = prepared_rows(predictor, row, UNWATCHED)
         # A model that is fitted again under other versions of the libraries could differ.
         if not np.isclose(predicted_by(predictor.model, prepared, Context())[0][0], predicted):
             again = "That model was not kept and cannot be rebuilt here. Run the method again."

@@ -40,15 +40,8 @@ def scored(
     positive = positive_class(classes[: len(sizes)], sizes, params["positive"])
     curves = class_curves(predictions) if curves is None else curves
     areas = np.array([curves[c].auc if c in curves else np.nan for c in range(len(classes))])
-    working = ScoresWorking(
-        confusion,
-        predictions,
-        areas,
-        positive,
-        int(sizes.argmax()),
-        params["beta"],
-        params["interval"],
-    )
+    majority, beta, level = int(sizes.argmax()), params["beta"], params["interval"]
+    working = ScoresWorking(confusion, predictions, areas, positive, majority, beta, level)
     figures: dict[str, Figure] = {VIEW: _matrix(working)}
     tables: dict[str, ResultTable] = {VIEW: _matrix_table(working)}
     chapters: list[Working] = [working]
@@ -58,11 +51,11 @@ def scored(
         shown = [curves[c] for c in sorted(drawn)]
         figures[roc.VIEW], tables[roc.VIEW] = roc.roc_plot(shown), _roc_table(shown)
         chapters.append(roc.RocWorking(curves[drawn[0]]))
-    low, high = confusion.interval(working.level)
+    low, high = confusion.interval(level)
     headline = {
         "Accuracy": percent(confusion.accuracy),
         "Baseline": percent(working.baseline),
-        f"{percent(working.level)} interval": f"{100 * low:.1f}–{high:.1%}",
+        f"{percent(level)} interval": f"{100 * low:.1f}–{high:.1%}",
     }
     return Result(headline, _values(working), figures, tables, _notes(working), tuple(chapters))
 
@@ -78,9 +71,10 @@ def label_sizes(data: Table, attribute: Attribute) -> Floats:
 def rare_class(sizes: Floats) -> int | None:
     """Of two classes, one with so few tuples that accuracy says little about it."""
     present = np.flatnonzero(sizes)
-    rare = len(present) == 2 and sizes.sum() >= TOO_FEW_TUPLES
-    least = int(present[sizes[present].argmin()]) if rare else None
-    return least if least is not None and sizes[least] < RARE * sizes.sum() else None
+    if len(present) != 2 or sizes.sum() < TOO_FEW_TUPLES:
+        return None
+    least = int(present[sizes[present].argmin()])
+    return least if sizes[least] < RARE * sizes.sum() else None
 
 
 def with_default_positive(params: Params, target: Attribute | None, sizes: Floats) -> Params:
@@ -92,11 +86,6 @@ def with_default_positive(params: Params, target: Attribute | None, sizes: Float
     if rare is not None:
         return {**params, "positive": target.values[rare]}
     return {**params, "positive": target.values[-1]} if target.kind in BINARY else params
-
-
-def is_about_a_rare_class(scores: Result, classes: tuple[str, ...], sizes: Floats) -> bool:
-    rare = rare_class(sizes)
-    return rare is not None and classes[rare] == scores.values["positive"]
 
 
 def positive_class(classes: tuple[str, ...], sizes: Floats, chosen: str | None) -> int | None:
@@ -172,10 +161,7 @@ def _matrix(scores: ScoresWorking) -> Matrix:
         for each in [scores.per_class[name]]
         if name != "auc" or not np.isnan(each).all()
     }
-    names = tuple(
-        f"{confusion.classes[c]} (positive)" if c == scores.positive else confusion.classes[c]
-        for c in order
-    )
+    names = labels if scores.positive is None else (f"{labels[0]} (positive)", *labels[1:])
     measures = ColumnTable(
         f"Accuracy {percent(confusion.accuracy)} · error rate {percent(confusion.error_rate)}",
         {"class": (*names, *scores.weightings), **columns},

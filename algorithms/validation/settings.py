@@ -1,7 +1,7 @@
 """The settings that every learner shares: how it is tested, and how it is scored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from algorithms.core.contract.parameters import (
@@ -20,7 +20,6 @@ from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.table import Kind
 
 
-@dataclass(frozen=True)
 class Pairs(Text):
     """ "a=b, c=d", or a dict. Labels may hold = and commas, so the text is taken apart later,
     when the labels are known."""

@@ -141,8 +141,10 @@ class Splits:
     def _most_runs(self) -> int:
         return RUNS
 
-    def _with_gap(self, times_drawn: Ints | Bools) -> Part:
-        """The units next to a tested run are too like it to train on."""
+    def _part(self, times_drawn: Ints | Bools) -> Part:
+        """In time, the units next to a tested run are too like it to train on."""
+        if not self.division.time:
+            return self.units.part(times_drawn)
         tested, count = np.flatnonzero(times_drawn == 0), self.units.count
         reach = min(self.division.reach, count // LONGEST_GAP)
         near = np.zeros(count + 1, np.int64)
@@ -163,9 +165,8 @@ class CrossValidation(Splits):
         return int(self._runs.max()) + 1 if self.division.time else self._most_runs
 
     def __getitem__(self, index: int) -> Part:
-        if self.division.time:
-            return self._with_gap(self._runs != index)
-        return self.units.part(self._places % len(self) != index)
+        folds = self._runs if self.division.time else self._places % len(self)
+        return self._part(folds != index)
 
 
 class Holdout(Splits):
@@ -184,7 +185,7 @@ class Holdout(Splits):
         if trains.all():
             rows = counted(self.units.count, "row")
             raise SettingError("training_share", f"None of {rows} is left to test. Train on less.")
-        return self._with_gap(trains) if self.division.time else self.units.part(trains)
+        return self._part(trains)
 
 
 class LeaveOneOut(Splits):
@@ -203,7 +204,7 @@ class LeaveOneOut(Splits):
 
     def __getitem__(self, index: int) -> Part:
         if self.division.time:
-            return self._with_gap(self._runs != index)
+            return self._part(self._runs != index)
         units = self.units
         part = units.part(np.arange(units.count) != units.owner[self._first_pieces[index]])
         return Part(part.training, np.where(part.testing > 0, units.data.weights, 0))
@@ -220,7 +221,7 @@ class Bootstrap(Splits):
         rng, count = np.random.default_rng([self.seed, index]), int(runs.max()) + 1
         while (drawn := np.bincount(rng.integers(count, size=count), minlength=count)).all():
             pass  # nothing was left out to test on, so draw again
-        return self._with_gap(drawn[runs]) if self.division.time else self.units.part(drawn)
+        return self._part(drawn[runs])
 
 
 SCHEMES: dict[str, type[Splits]] = {

@@ -21,7 +21,6 @@ from orebench.project.contents import (
     FORMAT,
     FORMAT_VERSION,
     MANIFEST,
-    MAX_BYTES,
     Project,
     array_member,
     assemble,
@@ -101,10 +100,9 @@ def _archive(file: IO[bytes], name: str) -> ZipFile:
     size = file.seek(0, os.SEEK_END)
     if size == 0:
         raise Refusal(f"“{name}” is empty. Use another copy of it.")
-    if size > MAX_BYTES:
-        _check_size(name, 0, [size])
+    _check_size(name, 0, [size])
     try:
-        archive = ZipFile(file)
+        return ZipFile(file)
     except BadZipFile:
         if begins_as_project(file):
             raise Refusal(
@@ -112,7 +110,6 @@ def _archive(file: IO[bytes], name: str) -> ZipFile:
                 "finish. Use another copy of it."
             ) from None
         raise _foreign(name) from None
-    return archive
 
 
 def _foreign(name: str) -> Refusal:

@@ -57,9 +57,9 @@ def save(
     check_destination(path, guard)
     ctx.progress(0.0, "checking")
     try:
-        document, arrays = _proven(project, ctx)
+        document, arrays = _proven(project)
     except _UNFIT as error:
-        raise Refusal(_blame(project.state, ctx)) from error
+        raise Refusal(_blame(project.state)) from error
     if limit := past_limits(len(document), [array.nbytes + OVERHEAD_BYTES for array in arrays]):
         raise Refusal(f"The project is too large to save: {limit}. Remove some datasets or runs.")
     try:
@@ -100,9 +100,9 @@ def _not_saved(path: Path, cause: str) -> Refusal:
     )
 
 
-def _proven(project: Project, ctx: Context) -> tuple[bytes, list[Array]]:
+def _proven(project: Project) -> tuple[bytes, list[Array]]:
     """Encode, and put the outcome through every check that opening will make."""
-    parts, arrays = encode(project.state, ctx)
+    parts, arrays = encode(project.state)
     written = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
     # One at a time, as the window waits for each call.
     objects = ",".join(written(described) for described in parts["objects"])
@@ -112,13 +112,13 @@ def _proven(project: Project, ctx: Context) -> tuple[bytes, list[Array]]:
     return document, arrays
 
 
-def _blame(state: State, ctx: Context) -> str:
+def _blame(state: State) -> str:
     """Name the part at fault, so that the rest of the work can be saved without it."""
     parts = [(f"the dataset “{e.data.name}”", State((Entry(1, e.data, 1),))) for e in state.entries]
     parts += [(f"the run “{r.configured.method.title}”", State(runs=(r,))) for r in state.runs]
     for name, alone in parts:
         try:
-            _proven(Project(alone), ctx)
+            _proven(Project(alone))
         except _UNFIT:
             return (
                 f"The project was not saved: through a fault of Orebench, {name} cannot be "

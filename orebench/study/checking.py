@@ -89,14 +89,14 @@ class Checker:
         reruns = list(self._reruns(quantity, singles, ctx.child(0, 0.5, recording=True)))
         causes = [
             *declared(chain, equations, typed),
-            *(each.cause for each in reruns if _gives(typed, each.cause.value)),
+            *(each.cause for each in reruns if gives(typed, each.cause.value)),
             *by_rounding(chain, equations, value, typed)[:1],
         ]
         causes = causes or slips(value, typed)
         if not causes:
             pairs = combined(self._configured, self._data, 2)[:MOST_PAIRS]
             found = self._reruns(quantity, pairs, ctx.child(0.5, 1, recording=True))
-            causes = list(islice((r.cause for r in found if _gives(typed, r.cause.value)), 1))
+            causes = list(islice((r.cause for r in found if gives(typed, r.cause.value)), 1))
         causes = causes or [cause for each in reruns for cause in each.with_a_second(typed)]
         summary = f"{typed.text} does not agree: Orebench has {ours}."
         if causes:
@@ -158,7 +158,7 @@ def in_percent(typed: Typed, value: float) -> bool:
     return 0 < value <= 1 and "%" not in typed.text and typed.matches(100 * value)
 
 
-def _gives(typed: Typed, value: float) -> bool:
+def gives(typed: Typed, value: float) -> bool:
     return typed.matches(value) or in_percent(typed, value)
 
 
@@ -167,7 +167,7 @@ def declared(chain: Chain, equations: Sequence[int], typed: Typed) -> list[Cause
     ways: dict[str, float] = {}
     for index in equations:
         for words, value in (*chain.equations[index].otherwise.items(), *chain.by_base(index)):
-            if _gives(typed, value):
+            if gives(typed, value):
                 ways.setdefault(words, value)
     return [Cause(words, value) for words, value in ways.items()]
 
@@ -175,7 +175,7 @@ def declared(chain: Chain, equations: Sequence[int], typed: Typed) -> list[Cause
 def by_rounding(chain: Chain, equations: Sequence[int], value: float, typed: Typed) -> list[Cause]:
     about = "The method is right. Keep more digits until the end."
     ways = (way for index in equations for way in chain.by_rounding(index))
-    causes = [Cause(words, other, about) for words, other in ways if _gives(typed, other)]
+    causes = [Cause(words, other, about) for words, other in ways if gives(typed, other)]
     if typed.cuts_off(value):
         causes.append(Cause("the last digit cut off, not rounded", value))
     return causes

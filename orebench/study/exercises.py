@@ -1,7 +1,6 @@
 """Numbered exercises: the same number always gives the same one."""
 
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from random import Random
 
 from algorithms import running
@@ -55,6 +54,7 @@ def make_exercise(method_id: str, number: int, ctx: Context) -> Exercise:
         except Refusal:  # such as tuples that are all of one class
             continue
         if problem.suits(result):
-            covered = len(list(takewhile(problem.covers, result.steps())))
+            ids = [step.id for step in result.steps()]
+            covered = ids.index(problem.until) if problem.until in ids else len(ids)
             return Exercise(number, problem.statement, data, configured, result, covered)
     raise Refusal(f"No exercise could be made from the number {number}. Try another.")

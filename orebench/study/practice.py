@@ -9,7 +9,7 @@ from typing import Any
 from algorithms.core.show.figures import Figure
 from algorithms.core.show.text import counted, listed, number, percent
 from algorithms.core.show.working import Block, Decision, Grid, HowMuch, Step, Which
-from orebench.study.checking import by_rounding, declared, full, in_percent
+from orebench.study.checking import by_rounding, declared, full, gives
 from orebench.study.prompts import Prompt, has_hint, posed, prompts_of
 from orebench.study.reworking import Chain
 from orebench.study.typed import read_number
@@ -125,7 +125,7 @@ class Practice:
 
     def _mark_number(self, prompt: Prompt, value: float, text: str) -> Feedback:
         typed = read_number(text)
-        if typed.matches(value) or in_percent(typed, value):
+        if gives(typed, value):
             return Feedback(True, f"Right: {number(value)}.")
         equations = [] if prompt.equation is None else [prompt.equation]
         if typed.is_precise and (causes := by_rounding(self._chain, equations, value, typed)):

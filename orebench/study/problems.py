@@ -13,7 +13,6 @@ from algorithms.classify.decision_tree.working import TreeWorking
 from algorithms.cluster.k_means.working import KMeansWorking
 from algorithms.core.contract.result import Result
 from algorithms.core.show.text import listed, number
-from algorithms.core.show.working import Step
 
 # Two numbers that decide something differ by at least this, so that rounding cannot swap them.
 MARGIN = 0.02
@@ -52,9 +51,6 @@ class Problem:
     settings: Mapping[str, Any] = field(default_factory=dict)
     options: Mapping[str, Any] = field(default_factory=dict)
     until: str | None = None
-
-    def covers(self, step: Step) -> bool:
-        return step.id != self.until
 
 
 def summary(rng: Random) -> Problem:
@@ -211,12 +207,8 @@ def decision_tree(rng: Random) -> Problem:
         inner = np.flatnonzero(nodes.tested != LEAF).tolist()
         gains = (working.choice(node).candidates.gain[:, 0] for node in inner)
         clear = all(_has_clear_least(-np.nan_to_num(each)) for each in gains)
-        return (
-            2 <= len(inner) <= 3
-            and bool(nodes.sizes.all())
-            and result.values["accuracy"] == 1
-            and clear
-        )
+        pure = result.values["accuracy"] == 1
+        return 2 <= len(inner) <= 3 and bool(nodes.sizes.all()) and pure and clear
 
     return Problem(
         f"Grow a decision tree that predicts “{list(story)[-1]}”, choosing each split by "

@@ -233,7 +233,7 @@ def _of_steps(steps: Sequence[Step], equations: list[Equation]) -> Iterator[Quan
 def _values(result: Result) -> Iterator[Quantity]:
     for name, value in result.values.items():
         if (found := number_in(value)) is not None:
-            yield Quantity(_spoken(name), RESULT, found, ("value", name))
+            yield Quantity(SPOKEN.get(name, name.replace("_", " ")), RESULT, found, ("value", name))
 
 
 def _of_table(name: str, table: ResultTable, rows: Sequence[int]) -> Iterator[Quantity]:
@@ -249,10 +249,6 @@ def _of_table(name: str, table: ResultTable, rows: Sequence[int]) -> Iterator[Qu
             if (value := number_in(cells[i])) is not None:
                 key = ("table", name, label, column)
                 yield Quantity(f"{label} · {column}", f"Table: {table.title}", value, key)
-
-
-def _spoken(name: str) -> str:
-    return SPOKEN.get(name, name.replace("_", " "))
 
 
 def _searchable(text: str) -> str:

@@ -164,7 +164,6 @@ class LearnerChoice(Parameter):
         return "the id of a learner"
 
 
-@dataclass(frozen=True, kw_only=True)
 class LearnerChoices(LearnerChoice, Names):
     """Several learners: a tuple of `Configured`. Each one's settings go by its id,
     `learners.knn.k`, and those of a second copy by `learners.knn-2.k`."""
@@ -194,7 +193,6 @@ class PastRun:
         return f"{self.configured.label} on {self.data.name}"
 
 
-@dataclass(frozen=True)
 class PastRuns(Parameter):
     """Runs that are selected in the history, or given in Python as `orebench.run` returned them."""
 

@@ -56,13 +56,11 @@ class Parameter:
         return not self.when or params.get(self.when[0]) in self.when[1:]
 
 
-@dataclass(frozen=True)
 class Text(Parameter):
     def parse(self, given: Any, data: Dataset | None) -> str:
         return str(given)
 
 
-@dataclass(frozen=True)
 class Switch(Parameter):
     @property
     def allowed(self) -> str:
@@ -135,7 +133,6 @@ class Real(Parameter):
         return exact(value)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Integer(Real):
     @property
     def allowed(self) -> str:
@@ -168,7 +165,6 @@ def exact_share(share: float) -> Fraction:
     return Fraction(share).limit_denominator(10**9)
 
 
-@dataclass(frozen=True)
 class Support(Parameter):
     """An int is a count and a float is a share; `count` turns either into a count."""
 
@@ -207,7 +203,6 @@ def _members(given: Any) -> list[Any]:
     return list(given) if isinstance(given, Iterable) else [given]
 
 
-@dataclass(frozen=True)
 class Names(Parameter):
     @property
     def allowed(self) -> str:
@@ -220,7 +215,6 @@ class Names(Parameter):
         return ", ".join(map(str, value))
 
 
-@dataclass(frozen=True)
 class Numbers(Parameter):
     @property
     def allowed(self) -> str:
@@ -284,7 +278,6 @@ class Columns(Column):
         return ", ".join(value)
 
 
-@dataclass(frozen=True)
 class ClassLabel(Parameter):
     @property
     def allowed(self) -> str:

@@ -104,6 +104,11 @@ def take_ragged(offsets: Ints, positions: Ints) -> tuple[Ints, Ints]:
     return taken, members
 
 
+def quotient(above: Floats, below: Floats) -> Floats:
+    """NaN where there is nothing to divide by."""
+    return above / np.where(below > 0, below, np.nan)
+
+
 def are_whole(numbers: Floats) -> bool:
     """Gaps apart. The first few settle it for most measurements."""
     return not any((part > np.floor(part)).any() for part in (numbers[:100], numbers))

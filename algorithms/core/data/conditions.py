@@ -1,7 +1,6 @@
 """Conditions on rows, built with the mouse or typed as "Age >= 30 and Sex = male"."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -32,6 +31,7 @@ _SPELLINGS = (
     | {words: name for name, words in _WORDS.items()}
     | {"==": "=", "≠": "!=", "<>": "!=", "is not missing": "is known"}
 )
+_KEYWORDS = (*_SPELLINGS, "missing", "known", "not")
 _OPERATOR = "|".join(
     rf"\b{spelling}\b" if spelling[0].isalpha() else spelling
     for spelling in sorted(_SPELLINGS, key=len, reverse=True)
@@ -92,7 +92,6 @@ def takes_value(operator: str) -> bool:
     return operator not in _PRESENCE
 
 
-@dataclass(frozen=True)
 class Conditions(Parameter):
     """The value is a tuple of `Condition`."""
 
@@ -117,12 +116,7 @@ def _number(text: str) -> float:
 
 
 def _quoted(text: str) -> str:
-    plain = re.fullmatch(r"[\w.:-]+", text) and text.lower() not in (
-        *_SPELLINGS,
-        "missing",
-        "known",
-        "not",
-    )
+    plain = re.fullmatch(r"[\w.:-]+", text) and text.lower() not in _KEYWORDS
     return text if plain else '"' + text.replace('"', '""') + '"'
 
 

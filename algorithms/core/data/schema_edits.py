@@ -98,9 +98,8 @@ def in_years(dates: Array) -> Array:
     """The year, and the share of it that has passed."""
     years = dates.astype("datetime64[Y]")
     start, end = years.astype(dates.dtype), (years + np.timedelta64(1, "Y")).astype(dates.dtype)
-    return (years - np.datetime64("0000")) / np.timedelta64(1, "Y") + (dates - start) / (
-        end - start
-    )
+    passed = (dates - start) / (end - start)
+    return (years - np.datetime64("0000")) / np.timedelta64(1, "Y") + passed
 
 
 def labelled(data: Table, name: str) -> tuple[tuple[str, ...], Ints]:
@@ -137,11 +136,16 @@ def _converted(name: str, labels: Sequence[str], kind: Kind) -> Array:
 def with_order(data: Table, name: str, values: Sequence[str]) -> Table:
     """Declare a categorical attribute's values in order; they may include unused ones."""
     attribute = data.attribute(name)
-    position = {value: i for i, value in enumerate(values)}
-    absent = [value for value in attribute.values if value not in position]
-    if absent or len(position) != len(values):
+    declared = set(values)
+    absent = [value for value in attribute.values if value not in declared]
+    if absent or len(declared) != len(values):
         problem = f"leaves out {listed(absent)}" if absent else "repeats a value"
         raise Refusal(f"The order of “{name}” {problem}.")
-    recoded = np.array([*(position[value] for value in attribute.values), MISSING], np.int32)
     ordered = replace(attribute, values=tuple(values), positive_chosen=attribute.kind in BINARY)
-    return data.with_columns([(ordered, recoded[data.column(name)])])
+    return data.with_columns([(ordered, recoded(data.column(name), attribute.values, values))])
+
+
+def recoded(codes: Ints, labels: Sequence[str], wanted: Sequence[str]) -> Ints:
+    """Positions among `labels` as positions among `wanted`; MISSING for one that it lacks."""
+    position = {label: i for i, label in enumerate(wanted)}
+    return np.array([*(position.get(label, MISSING) for label in labels), MISSING], np.int32)[codes]

@@ -18,7 +18,6 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.contract.cancelling import stop_if_cancelled
-from algorithms.core.contract.context import UNWATCHED, Context
 from algorithms.core.contract.method import Method
 from algorithms.core.data.arrays import OBJECTS_AT_ONCE, Array, chunks, types_in
 from algorithms.core.storage.field_types import conforms, field_types
@@ -46,9 +45,9 @@ class Unknown(Exception):
     """A type, field, choice or method that this release does not have."""
 
 
-def encode(value: Any, ctx: Context = UNWATCHED) -> tuple[dict[str, Any], list[Array]]:
+def encode(value: Any) -> tuple[dict[str, Any], list[Array]]:
     """A JSON document, and the arrays that it refers to by position. No array is copied."""
-    writer = _Writer(ctx)
+    writer = _Writer()
     root = writer.finished(value)
     return {"objects": writer.objects, "root": root}, writer.arrays
 
@@ -97,8 +96,7 @@ def from_bytes(written: bytes, find: MethodLookup = lambda method_id: None) -> A
 
 
 class _Writer:
-    def __init__(self, ctx: Context) -> None:
-        self.ctx = ctx
+    def __init__(self) -> None:
         self.tags = {cls: tag for tag, cls in STORED_TYPES.items()}
         self.objects: list[dict[str, Any]] = []
         self.arrays: list[Array] = []

@@ -99,17 +99,12 @@ def compare(data: Table, params: Params, ctx: Context) -> Result:
     sizes, step = class_sizes(asked), 1 / len(field)
     rare = rare_class(sizes)
     # With fewer rare tuples than folds, most folds would have no ROC curve.
-    by = params["by"] or (
-        "auc" if rare is not None and sizes[rare] >= params["folds"] else "accuracy"
-    )
+    has_curves = rare is not None and sizes[rare] >= params["folds"]
+    by = params["by"] or ("auc" if has_curves else "accuracy")
     # Runs of time are the same whatever the seed.
     repeats = 1 if division.time else params["repeats"]
-    scoring = {
-        **with_default_positive(params, asked.target, sizes),
-        "beta": 1.0,
-        "by": by,
-        "repeats": repeats,
-    }
+    scoring = dict(with_default_positive(params, asked.target, sizes))
+    scoring |= {"beta": 1.0, "by": by, "repeats": repeats}
     records = [
         cross_validate(contender, i, scoring, sizes, division, ctx.child(i * step, (i + 1) * step))
         for i, contender in enumerate(field)

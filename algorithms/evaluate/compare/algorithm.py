@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import cast
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from algorithms.core.contract.method import Configured, PastRun
 from algorithms.core.contract.parameters import Params
 from algorithms.core.contract.result import Scalar
 from algorithms.core.data.arrays import Floats
-from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.recipe import recipe, root
 from algorithms.core.data.seen_classes import check_unseen_classes
 from algorithms.core.data.table import Table
@@ -22,8 +20,9 @@ from algorithms.validation import roc
 from algorithms.validation.date_features import with_dates_as_numbers
 from algorithms.validation.division import Division
 from algorithms.validation.fitting import Task
+from algorithms.validation.predictions import Predictions
 from algorithms.validation.scoring import class_curves, scored
-from algorithms.validation.trial import Tested, Trial, run_trial
+from algorithms.validation.trial import Trial, run_trial
 
 CROSS_VALIDATION = {"evaluation": "cross-validation"}
 
@@ -36,22 +35,19 @@ class Contender:
 
 
 def contenders(runs: Sequence[PastRun], unused_date: str, ctx: Context) -> list[Contender]:
-    tasks: dict[Dataset, Task] = {
-        run.data: Task(with_dates_as_numbers(run.data, unused_date), ctx)
-        for run in runs
-        if isinstance(run.data, Table)
-    }
+    datasets = [run.data for run in runs if isinstance(run.data, Table)]
+    tasks = {data: Task(with_dates_as_numbers(data, unused_date), ctx) for data in datasets}
     for task in tasks.values():
         check_unseen_classes(task.data)
     first, *others = tasks.values()
     for other in others:
         _check_same_question(first, other)
-    versions = [data for data in tasks if isinstance(data, Table)]
-    names = [run.configured.label + _version(cast(Table, run.data), versions) for run in runs]
+    entered = [(run.configured, data) for run, data in zip(runs, datasets, strict=True)]
+    names = [learner.label + _version(data, list(tasks)) for learner, data in entered]
     times = Counter(names)
     return [
-        Contender(name if times[name] == 1 else f"{name} #{i}", run.configured, tasks[run.data])
-        for i, (name, run) in enumerate(zip(names, runs, strict=True), 1)
+        Contender(name if times[name] == 1 else f"{name} #{i}", learner, tasks[data])
+        for i, (name, (learner, data)) in enumerate(zip(names, entered, strict=True), 1)
     ]
 
 
@@ -111,10 +107,8 @@ class Record:
     curves: dict[int, roc.Curve]
 
 
-def _fold_merits(tested: Tested, params: Params, sizes: Floats) -> Floats:
+def _fold_merits(trial: Trial, found: Predictions, params: Params, sizes: Floats) -> Floats:
     """The measure `by` in each fold. Where it is undefined, every learner gets the same."""
-    assert isinstance(tested.maker, Trial)
-    trial, found = tested.maker, tested.predictions
     if params["by"] == "accuracy":
         return trial.correct / trial.sizes
     folds = (found.take(np.flatnonzero(trial.parts == part)) for part in range(len(trial.sizes)))
@@ -133,26 +127,24 @@ def cross_validate(
     learner, repeats = contender.learner, params["repeats"]
     # An earlier run keeps its own seed for its own random choices; the folds are everyone's.
     own = replace(ctx, seed=learner.params.get("seed", ctx.seed))
-    tested_in, correct_in, counts, merits = [], [], [], []
+    by_fold, counts = [], []
     for repeat in range(repeats):
         folds = {**CROSS_VALIDATION, "folds": params["folds"], "seed": params["seed"] + repeat}
         within = own.child(repeat / repeats, (repeat + 1) / repeats, contender.name)
+        settings = replace(learner, params=learner.params | folds)
         try:
-            tested = run_trial(
-                contender.task, replace(learner, params=learner.params | folds), division, within
-            )
+            tested = run_trial(contender.task, settings, division, within)
         except Refusal as refusal:
             raise refusal.after(f"{contender.name}:") from None
-        assert isinstance(tested.maker, Trial)
-        tested_in.append(tested.maker.sizes)
-        correct_in.append(tested.maker.correct)
+        trial = tested.maker
+        assert isinstance(trial, Trial)
+        merits = _fold_merits(trial, tested.predictions, params, sizes)
+        by_fold.append([trial.sizes, trial.correct, merits])
         counts.append(tested.tally)
-        merits.append(_fold_merits(tested, params, sizes))
         if repeat == 0:
             predictions = tested.predictions
     curves, mean = class_curves(predictions), np.mean(counts, axis=0)
     values = scored(predictions, params, counts=mean, class_sizes=sizes, curves=curves).values
     named = {c: replace(curve, name=contender.name, colour=colour) for c, curve in curves.items()}
-    return Record(
-        np.concatenate(tested_in), np.concatenate(correct_in), np.concatenate(merits), values, named
-    )
+    tuples, correct, merits = np.hstack(by_fold)
+    return Record(tuples, correct, merits, values, named)

@@ -67,30 +67,22 @@ def scores_table(
 
 def tests_table(found: Comparison) -> ColumnTable:
     """The test that the verdict rests on."""
-    rows = [
-        (
-            *(*samples.names[::-1], samples.difference, found.findings[pair], found.reason(pair)),
-            *(samples.tests["corrected"].t, samples.tests["corrected"].p, found.adjusted[pair]),
-        )
-        for pair, samples in enumerate(found.samples)
-    ]
+    rows = []
+    for pair, samples in enumerate(found.samples):
+        test, finding = samples.tests["corrected"], (found.findings[pair], found.reason(pair))
+        adjusted = found.adjusted[pair]
+        rows.append((*samples.names[::-1], test.difference, *finding, test.t, test.p, adjusted))
     names = ("learner", "against", "lead", "significant", "because")
-    statistics = ("t corrected", "p corrected", "adjusted p")
-    return ColumnTable.of_rows(
-        "t-tests", (*names, *statistics), rows, subject=PAIR, shares=("lead",)
-    )
+    headings = (*names, "t corrected", "p corrected", "adjusted p")
+    return ColumnTable.of_rows("t-tests", headings, rows, subject=PAIR, shares=("lead",))
 
 
 def uncorrected_table(found: Comparison) -> ColumnTable:
-    forms = ("standard", "book")
-    rows = [
-        (
-            *samples.names[::-1],
-            *(x for f in forms for x in (samples.tests[f].t, samples.tests[f].p)),
-        )
-        for samples in found.samples
-    ]
-    names = ("learner", "against", *(f"{each} {form}" for form in forms for each in "tp"))
+    rows = []
+    for samples in found.samples:
+        standard, book = samples.tests["standard"], samples.tests["book"]
+        rows.append((*samples.names[::-1], standard.t, standard.p, book.t, book.p))
+    names = ("learner", "against", "t standard", "p standard", "t book", "p book")
     return ColumnTable.of_rows("Uncorrected t-tests", names, rows, subject=PAIR)
 
 
@@ -99,11 +91,8 @@ def folds_table(found: Comparison) -> ColumnTable:
     counts = {"repeat": repeat + 1} if found.repeats > 1 else {}
     errors = dict(zip(found.names, found.errors, strict=True))
     columns = {**counts, "fold": fold + 1, "tested": found.sizes, **errors}
-    return ColumnTable(
-        "Fold errors" if found.by == "accuracy" else f"{found.loss} by fold",
-        dict(columns),
-        shares=found.names,
-    )
+    title = "Fold errors" if found.by == "accuracy" else f"{found.loss} by fold"
+    return ColumnTable(title, dict(columns), shares=found.names)
 
 
 def intervals_plot(found: Comparison) -> Plot:

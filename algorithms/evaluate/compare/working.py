@@ -204,13 +204,9 @@ class Comparison(Working):
 
     def steps(self) -> Iterable[Step]:
         def row(i: int) -> tuple[object, ...]:
-            right = self.correct[i].sum()
-            return (
-                self.names[i],
-                f"{number(right)}/{number(self.sizes.sum())}",
-                percent(self.accuracy[i]),
-                *[self.shown(self.merit[i])] * len(other),
-            )
+            right = f"{number(self.correct[i].sum())}/{number(self.sizes.sum())}"
+            merit = [self.shown(self.merit[i])] if other else []
+            return self.names[i], right, percent(self.accuracy[i]), *merit
 
         other = [] if self.by == "accuracy" else [self.measure[:1].upper() + self.measure[1:]]
         scores = Grid(("Learner", "Correct", "Accuracy", *other), list(map(row, self.ranking)), [0])
@@ -220,11 +216,8 @@ class Comparison(Working):
             len(self.sizes),
             lambda j: (j + 1, *map(percent, self.errors[:, j])),
         )
-        yield Step(
-            f"{'The error rate' if not other else self.loss} in each fold",
-            [self.description, errors],
-            "folds",
-        )
+        loss = self.loss if other else "The error rate"
+        yield Step(f"{loss} in each fold", [self.description, errors], "folds")
         yield from self._learner(self.best)
         yield from self._pair(0)
         yield self._all_pairs()
@@ -232,12 +225,10 @@ class Comparison(Working):
     def explain(self, subject: Subject) -> Iterable[Step]:
         if subject == (LEARNER, BASELINE):
             commonest = quantity("commonest class", self.baseline * self.tuples)
-            share = Equation(
-                written("baseline"), commonest / quantity("n", self.tuples), self.baseline
-            )
-            yield Step(
-                "The baseline", [share, "A learner that cannot beat it has learned nothing."]
-            )
+            share = commonest / quantity("n", self.tuples)
+            meaning = "A learner that cannot beat it has learned nothing."
+            baseline = Equation(written("baseline"), share, self.baseline)
+            yield Step("The baseline", [baseline, meaning])
         elif subject.kind == LEARNER:
             yield from self._learner(subject.key)
         elif subject.kind == PAIR:
@@ -269,6 +260,8 @@ class Comparison(Working):
 
     def _all_pairs(self) -> Step:
         count = len(self.pairs)
+        if count == 1:
+            return Step("The verdict", [Decision(self.verdict)], "tests")
         p = np.array([samples.tests["corrected"].p for samples in self.samples])
         order = np.argsort(p, kind="stable")
 
@@ -277,16 +270,11 @@ class Comparison(Working):
             names = " against ".join(self.samples[pair].names[::-1])
             return names, p[pair], count - rank, self.adjusted[pair], self.findings[pair]
 
-        holms = [
-            Hinted(
-                f"Among {count} pairs, one could look significant by luck. Holm's method "
-                f"multiplies the smallest corrected p by {count}, the next by {count - 1}, and so "
-                "on, keeping each at least as large as the last.",
-                "Click a pair in the table for its own test.",
-            ),
-            Grid.of(("Pair", "p", "Times", "Adjusted p", "Significant"), count, row),
-        ]
-        blocks = [*(holms if count > 1 else ()), Decision(self.verdict)]
-        return Step(
-            "Allow for the number of pairs" if count > 1 else "The verdict", blocks, "tests"
+        holms = Hinted(
+            f"Among {count} pairs, one could look significant by luck. Holm's method "
+            f"multiplies the smallest corrected p by {count}, the next by {count - 1}, and so "
+            "on, keeping each at least as large as the last.",
+            "Click a pair in the table for its own test.",
         )
+        grid = Grid.of(("Pair", "p", "Times", "Adjusted p", "Significant"), count, row)
+        return Step("Allow for the number of pairs", [holms, grid, Decision(self.verdict)], "tests")

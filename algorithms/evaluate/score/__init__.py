@@ -53,14 +53,8 @@ def check(data: Table, params: Params) -> None:
         for name in COUNTS:
             if params[name] is None:
                 raise SettingError(name, "Type all four counts: TP, FN, FP and TN.")
-    elif not _reads_matrix(data, params):
+    elif not is_typed_matrix(data, params):
         find_columns(data, params)
-
-
-def _reads_matrix(data: Table, params: Params) -> bool:
-    return not (params["actual"] or params["predicted"] or params["score"]) and is_typed_matrix(
-        data
-    )
 
 
 def score(data: Table, params: Params, ctx: Context) -> Result:
@@ -68,12 +62,12 @@ def score(data: Table, params: Params, ctx: Context) -> Result:
     if params["source"] == "counts":
         counts = np.array([params[name] for name in COUNTS]).reshape(2, 2)
         result = _of_counts(data, ("yes", "no"), counts, {**params, "positive": None})
-    elif _reads_matrix(data, params):
-        result = _of_counts(data, *typed_matrix(data), params)
-        note = "The table is read as a confusion matrix. Its rows are the actual classes, unless "
-        result = replace(
-            result, notes=(f"{note}its corner starts with “predicted”.", *result.notes)
+    elif is_typed_matrix(data, params):
+        note = (
+            "The table is read as a confusion matrix. Its rows are the actual classes, unless "
+            "its corner starts with “predicted”."
         )
+        result = Result(notes=(note,)) | _of_counts(data, *typed_matrix(data), params)
     elif are_numbers(data, columns := find_columns(data, params)):
         return _of_numbers(data, columns)
     else:
@@ -155,8 +149,7 @@ def _of_columns(data: Table, columns: Columns, params: Params, ctx: Context) -> 
     if invented := classes[len(sizes) :]:
         notes.append(f"Predicted, but never the actual class: {listed(invented)}.")
     named = {**params, "positive": None if positive is None else classes[positive]}
-    result = scored(predictions, named, curves=curves)
-    result = replace(result, notes=(" ".join(read), *notes, *result.notes))
+    result = Result(notes=(" ".join(read), *notes)) | scored(predictions, named, curves=curves)
     return _with_walk(result, curves.get(-1 if positive is None else positive), columns)
 
 

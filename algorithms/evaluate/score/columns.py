@@ -79,9 +79,10 @@ def class_scores(data: Table, classes: tuple[str, ...]) -> dict[int, str]:
     return {c: name for c, name in found.items() if c != MISSING}
 
 
-def is_typed_matrix(data: Table) -> bool:
-    """A column of classes, and then a column of counts named after each."""
-    return len(_matrix_columns(data)) > 1
+def is_typed_matrix(data: Table, params: Params) -> bool:
+    """A column of classes, and then a column of counts named after each, and none is chosen."""
+    chosen = params["actual"] or params["predicted"] or params["score"]
+    return not chosen and len(_matrix_columns(data)) > 1
 
 
 def _matrix_columns(data: Table) -> dict[int, str]:

@@ -62,14 +62,13 @@ def t_test(data: Table, params: Params, ctx: Context) -> Result:
     overlap = 1 / ((params["folds"] or len(first)) - 1) if form == "corrected" else None
     samples = Samples(names, first, second, params["paired"], overlap)
     test, beside = samples.tests[form], "standard" if form == "book" else "book"
+    finding = "significant" if test.p < significance else "not significant"
     ctx.progress(0.5, "drawing")
     return Result(
         headline={
             "t": number(test.t),
             "p": number(test.p),
-            f"At {level(significance)}": "significant"
-            if test.p < significance
-            else "not significant",
+            f"At {level(significance)}": finding,
             f"{FORMS[beside].capitalize()} t": number(samples.tests[beside].t),
         },
         values=_values(samples, form, significance),

@@ -56,13 +56,11 @@ def distribution_plot(test: TTest, significance: float) -> Plot:
 
 def tests_table(samples: Samples, significance: float) -> ColumnTable:
     names = ("form", "t", "df", "p", "critical", "significant", "difference", "low", "high")
-    rows = [
-        (
-            *(FORMS[form], test.t, test.freedom, test.p, test.critical(significance)),
-            *(test.p < significance, test.difference, *test.interval(significance)),
-        )
-        for form, test in samples.tests.items()
-    ]
+    rows = []
+    for form, test in samples.tests.items():
+        statistic = (test.t, test.freedom, test.p, test.critical(significance))
+        finding = (test.p < significance, test.difference, *test.interval(significance))
+        rows.append((FORMS[form], *statistic, *finding))
     return ColumnTable.of_rows("Tests", names, rows)
 
 

@@ -78,18 +78,15 @@ class TTestWorking(Working):
         return Step("The differences", blocks, self.data_view)
 
     def _variance(self, values: Floats, form: str, symbol: str, which: str = "") -> Equation:
-        mean, k = (
-            quantity(f"{symbol}\u0304{which}", values.mean()),
-            quantity(f"k{which}", len(values)),
-        )
+        mean = quantity(f"{symbol}\u0304{which}", values.mean())
+        k = quantity(f"k{which}", len(values))
         squares = series(
             lambda i: (quantity(f"{symbol}_i", values[i]) - mean) ** 2, (values - mean.value) ** 2
         )
-        formula = squares / (k if form == "book" else k - 1)
         # The terms are listed once; the other forms differ only in the divisor.
         if form != self.form:
-            total = Formula(squares.symbols, quantity("", squares.value).numbers, squares.value)
-            formula = total / (k if form == "book" else k - 1)
+            squares = Formula(squares.symbols, quantity("", squares.value).numbers, squares.value)
+        formula = squares / (k if form == "book" else k - 1)
         return Equation(written(f"var{which}"), formula, self.samples.variance(values, form))
 
     def _paired(self, form: str) -> Iterator[Block]:

@@ -1,12 +1,14 @@
 """What the window is showing, and what the user can do to it. Panels listen and draw."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from algorithms import running
 from algorithms.catalogue import METHODS
@@ -24,7 +26,7 @@ from gui.workers import Job, Jobs
 from orebench.derived import remade
 from orebench.editing import selected_rows
 from orebench.samples import load_example, load_sample
-from orebench.workspace import Entry, Run, Workspace
+from orebench.workspace import Entry, Run, State, Workspace
 
 Offers = Mapping[str, Callable[[], object]]
 
@@ -36,6 +38,8 @@ class Selection:
 
 
 CHANGING = "Changing the dataset"
+# A run that took no longer than this is done again as its settings change.
+MOMENT_SECONDS = 0.6
 
 
 class Controller(QObject):
@@ -44,6 +48,7 @@ class Controller(QObject):
     changed = Signal()
     method_chosen = Signal()
     example_opened = Signal()
+    settings_edited = Signal()
     selection_changed = Signal()
     alerted = Signal(str, object)
     said = Signal(str)
@@ -63,6 +68,10 @@ class Controller(QObject):
         self._settings: dict[tuple[str, int], dict[str, Any]] = {}
         self._samples: dict[str, Entry] = {}
         self._working_on: dict[Job, Entry] = {}
+        self._quick: WeakSet[Result] = WeakSet()
+        self._outdated: Run | None = None
+        # The state just after a rerun, which the next rerun takes the place of.
+        self._tried: State | None = None
         self.workspace.listeners.append(self._workspace_changed)
         jobs.refused.connect(self.refuse)
 
@@ -103,6 +112,7 @@ class Controller(QObject):
 
     def show_run(self, run: Run) -> None:
         self.unseen.discard(run.id)
+        self._outdated = None
         made = self.workspace.state.entry(run.made)
         self._entry_id, self._run_id = (made or run.entry).id, run.id
         self._use(run.configured.method)
@@ -175,9 +185,12 @@ class Controller(QObject):
         except Refusal as refusal:
             self.refuse(refusal)
             return
+        self.jobs.cancel_owned(self)
+        was_tried, self._tried = self._tried, None
         if repeated := self._just_run(configured, entry):
             self.show_run(repeated)
-            self.said.emit("Nothing has changed since this run, so its result stands.")
+            if not was_tried:
+                self.said.emit("Nothing has changed since this run, so its result stands.")
             return
         label = f"{method.title} on {entry.data.name}"
         for job in self.jobs.active:
@@ -205,7 +218,54 @@ class Controller(QObject):
                     offers[meaning] = partial(self.start_run, method, answered, entry)
             self.refuse(refusal, offers)
 
-        self.work_on(entry, partial(running.run, configured, entry.data), done, label, failed)
+        self.work_on(entry, partial(self._timed, configured, entry.data), done, label, failed)
+
+    def _timed(self, configured: Configured, data: Dataset, ctx: Context) -> Result:
+        began = time.thread_time()
+        result = running.run(configured, data, ctx)
+        if time.thread_time() - began < MOMENT_SECONDS:
+            self._quick.add(result)
+        return result
+
+    def follow_form(self, configured: Configured | None) -> None:
+        """The form now holds these settings, or ones that are refused. A quick run is done
+        again with them, and any other is out of date."""
+        self.jobs.cancel_owned(self)
+        run = self.run
+        if run is None or run.configured.method is not self.method:
+            return
+        same = configured is not None and as_given(configured) == as_given(run.configured)
+        again = run.result in self._quick and run.made is None and self.input is run.entry
+        self._outdated = None if same or (configured and again) else run
+        self.settings_edited.emit()
+
+        def done(result: Result) -> None:
+            if self.run is run and self.input is run.entry and configured:
+                self._show_tried(configured, run.entry, result)
+
+        def failed(refusal: Refusal) -> None:
+            self._outdated = run  # Run will say why
+            self.settings_edited.emit()
+
+        if configured and again and not same:
+            work, label = partial(self._timed, configured, run.entry.data), configured.method.title
+            self.jobs.start(work, done, failed, label=label, owner=self)
+
+    def _show_tried(self, configured: Configured, entry: Entry, result: Result) -> None:
+        """Trying settings leaves one run in the history, and the form as it is being typed in."""
+        with QSignalBlocker(self):
+            if self.workspace.state is self._tried and self.run is self._tried.runs[-1]:
+                self.workspace.undo()
+            run = self.workspace.add_run(configured, entry, result)
+        self._run_id, self._tried = run.id, self.workspace.state
+        self.changed.emit()
+
+    def keep_run(self) -> None:
+        """The next rerun leaves this one in the history."""
+        self._tried = None
+
+    def is_outdated(self, run: Run | None) -> bool:
+        return run is not None and run is self._outdated
 
     def _choose_class_and_run(
         self,

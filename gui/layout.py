@@ -4,16 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
 from gui.controller import Controller
 from gui.panels.results import ResultsArea
 from gui.preferences import Preferences
 from gui.projects import Arranged
+from orebench.workspace import Entry, Run
 
-Area = Qt.DockWidgetArea
-MOST_PANES = 8
+Area, Option = Qt.DockWidgetArea, QMainWindow.DockOption
 TITLE_BAR = 32
+SIDE = 280
+TABBED = (("Algorithms", "History"), ("Datasets", "Settings"))
 
 
 class Layout:
@@ -29,16 +31,19 @@ class Layout:
     ) -> None:
         self._window, self.docks, self._results = window, docks, results
         self._controller, self._preferences = controller, preferences
-        self._put_away: QByteArray | None = preferences.state("docks")
+        self._put_away: QByteArray | None = preferences.state("panels")
         # Others whose state a project keeps, each under its name.
         self.parts: dict[str, Arranged] = {}
         window.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
-        window.setDockOptions(window.dockOptions() & ~QMainWindow.DockOption.AnimatedDocks)
+        window.setDockOptions(Option.AllowTabbedDocks | Option.GroupedDragging)
         self._place()
         for dock in docks.values():
             dock.hide()
+        window.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self._looked_at: Run | Entry | None = None
         controller.method_chosen.connect(lambda: self.reveal("Settings"))
+        controller.changed.connect(self._follow)
         if not window.restoreGeometry(preferences.state("geometry")):
             room = window.screen().availableGeometry()
             window.resize(min(room.width(), 1500), min(room.height() - TITLE_BAR, 920))
@@ -59,6 +64,17 @@ class Layout:
             self.docks[name].show()
             self.docks[name].raise_()
 
+    def _follow(self) -> None:
+        """Of the tabs, a dataset brings its attributes forward, and a run its settings."""
+        source = self._controller.run or self._controller.entry
+        if source is not self._looked_at:
+            same = isinstance(source, Entry) and isinstance(self._looked_at, Entry)
+            edited = same and source and self._looked_at and source.id == self._looked_at.id
+            self._looked_at = source
+            dock = self.docks["Settings" if isinstance(source, Run) else "Datasets"]
+            if not edited and not dock.isFloating():
+                dock.raise_()
+
     def reset(self) -> None:
         if self._put_away is not None:
             self._put_away = QByteArray()
@@ -66,27 +82,23 @@ class Layout:
         self._place()
         for dock in self.docks.values():
             dock.show()
-        height = self._window.height()
-        self._resize(Qt.Orientation.Horizontal, Datasets=250, Settings=272)
-        self._resize(
-            Qt.Orientation.Vertical,
-            Datasets=0.47 * height,
-            Algorithms=0.46 * height,
-            Settings=0.62 * height,
-            History=0.31 * height,
-            Working=0.32 * height,
-        )
-        self._results.arrange([])
+        self._resize(Qt.Orientation.Horizontal, Algorithms=SIDE)
+        self._resize(Qt.Orientation.Vertical, Algorithms=400, Datasets=600, Settings=600)
+        self.docks["Algorithms"].raise_()
+        self.docks["Settings" if self._controller.run else "Datasets"].raise_()
+        self._results.restore_view({})
 
     def _place(self) -> None:
-        for area, names in (
-            (Area.LeftDockWidgetArea, ("Datasets", "Algorithms")),
-            (Area.RightDockWidgetArea, ("Settings", "History")),
-            (Area.BottomDockWidgetArea, ("Working",)),
-        ):
-            for name in names:
-                self.docks[name].setFloating(False)
-                self._window.addDockWidget(area, self.docks[name])
+        """One column of tabs at the side, which leaves a figure the width of the screen."""
+        for name, dock in self.docks.items():
+            dock.setFloating(False)
+            self._window.removeDockWidget(dock)
+            if name == "Working":
+                self._window.addDockWidget(Area.BottomDockWidgetArea, dock)
+        for front, _ in TABBED:
+            self._window.addDockWidget(Area.LeftDockWidgetArea, self.docks[front])
+        for front, behind in TABBED:
+            self._window.tabifyDockWidget(self.docks[front], self.docks[behind])
 
     def _resize(self, orientation: Qt.Orientation, **sizes: float) -> None:
         docks = [self.docks[name] for name in sizes]
@@ -97,7 +109,7 @@ class Layout:
 
     def remember(self) -> None:
         self._preferences.keep("geometry", self._window.saveGeometry())
-        self._preferences.keep("docks", self._dock_state())
+        self._preferences.keep("panels", self._dock_state())
 
     def view(self) -> dict[str, Any]:
         """What a project keeps of the window."""
@@ -106,7 +118,7 @@ class Layout:
             "dataset": entry.id if entry else None,
             "run": run.id if run else None,
             "docks": self._dock_state().toBase64().toStdString(),
-            "panes": self._results.arrangement(),
+            **self._results.view(),
             **{name: part.view() for name, part in self.parts.items()},
         }
 
@@ -122,8 +134,6 @@ class Layout:
             self._window.restoreState(
                 QByteArray.fromBase64(view["docks"].encode("ascii", "ignore"))
             )
-        panes = view.get("panes")
-        if isinstance(panes, list):
-            self._results.arrange([pane for pane in panes[:MOST_PANES] if isinstance(pane, dict)])
+        self._results.restore_view(view)
         for name, part in self.parts.items():
             part.restore_view(kept if isinstance(kept := view.get(name), dict) else {})

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QInputDialog, QMainWindow, QMenu
 
 from algorithms.catalogue import FAMILIES
 from algorithms.core.contract.method import Method
@@ -32,6 +32,9 @@ class Commands(NamedTuple):
     export_script: Callable[[Run], None]
     find_algorithm: Callable[[], None]
     set_theme: Callable[[str], None]
+    reset_layout: Callable[[], None]
+    toggle_whole: Callable[[], None]
+    turn_page: Callable[[int], None]
     show_help: Callable[[Method], None]
     show_index: Callable[[], None]
     search_help: Callable[[], None]
@@ -166,7 +169,16 @@ class Menus(QObject):
         for dock in self._docking.docks.values():
             menu.addAction(dock.toggleViewAction())
             self._conditions[dock.toggleViewAction()] = self._has_data
-        self._add(menu, "&Reset the layout", self._docking.reset)
+        self._add(menu, "&Reset the layout", self._commands.reset_layout)
+        menu.addSeparator()
+        commands = self._commands
+        self._add(menu, "&Whole window for this view", commands.toggle_whole, "F9", self._has_data)
+        self._add(menu, "&Full screen", self._toggle_full_screen, "F11")
+        self._add(menu, "&Next step", partial(commands.turn_page, 1), "PgDown", self._may_step)
+        self._add(menu, "&Previous step", partial(commands.turn_page, -1), "PgUp", self._may_step)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._refresh)
         menu.addSeparator()
         modes = QActionGroup(menu)
         for mode, words in MODES.items():
@@ -175,6 +187,15 @@ class Menus(QObject):
             )
             action.setCheckable(True)
             action.setChecked(mode == self._theme.mode)
+
+    def _toggle_full_screen(self) -> None:
+        self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self._refresh()
+
+    def _may_step(self) -> bool:
+        """A table or a list keeps the page keys for itself, except in a presentation."""
+        in_a_list = isinstance(QApplication.focusWidget(), QAbstractItemView)
+        return self._has_run() and (self._window.isFullScreen() or not in_a_list)
 
     def _help(self, menu: QMenu) -> None:
         commands = self._commands

@@ -30,6 +30,7 @@ from gui.study.commands import Study
 from gui.theme import Theme
 from gui.widgets import down
 from gui.workers import Jobs
+from gui.working.height import WorkingHeight
 from gui.working.pane import WorkingPane
 from orebench.assets import resource
 from orebench.workspace import Run
@@ -68,6 +69,7 @@ class MainWindow(QMainWindow):
         )
         by_name = {dock.objectName(): dock for dock in docks}
         self.docking = Layout(self, by_name, self.results, controller, preferences)
+        self.working_height = WorkingHeight(self, by_name["Working"], self.working, self.results)
         self.projects = Projects(self, controller, preferences, self.docking, self.opener)
         common = (self, controller, theme, preferences, self.docking)
         self.study = Study(*common, self.results, self.working)
@@ -78,12 +80,17 @@ class MainWindow(QMainWindow):
             export_script=self.export_script,
             find_algorithm=self.find_algorithm,
             set_theme=self.set_theme,
+            reset_layout=self.reset_layout,
+            toggle_whole=self.results.toggle_whole,
+            turn_page=self.working.turn_page,
             show_help=self.show_help,
             show_index=lambda: self.help().show_index(),
             search_help=lambda: self.help().show_search(),
         )
         self.menus = Menus(*common, self.opener, self.projects, self.study.menu, commands)
         self.status = StatusBar(controller)
+        self.status.addPermanentWidget(self.working.stepper)
+        self.working.stepper.hide()
         self.setStatusBar(self.status)
 
         links = {
@@ -112,6 +119,8 @@ class MainWindow(QMainWindow):
         self.history.practice_requested.connect(self.study.carry_on)
         self.history.script_requested.connect(self.export_script)
         self.results.picked.connect(self.working.explain)
+        self.results.view_chosen.connect(self.working.follow_view)
+        self.results.whole_toggled.connect(self._refresh)
         self.working.stepped.connect(self.results.follow_step)
         self.working.explained.connect(self.results.follow_explanation)
         by_name["Working"].toggleViewAction().toggled.connect(self.results.follow_working)
@@ -167,6 +176,10 @@ class MainWindow(QMainWindow):
         self.theme.set_mode(mode)
         self.preferences.keep("theme", mode)
 
+    def reset_layout(self) -> None:
+        self.docking.reset()
+        self.working_height.reset()
+
     def _open_project(self, path: Path) -> None:
         self.projects.open(path)
 
@@ -183,7 +196,7 @@ class MainWindow(QMainWindow):
         page = self.study.page if practising else self.live if self.live.job else self.results
         self._pages.setCurrentWidget(page if has_data else self.start_page)
         # History would give the answer away.
-        self.docking.show_docks(has_data and not practising)
+        self.docking.show_docks(has_data and not practising and not self.results.whole)
         named = has_data or self.projects.path
         self.setWindowTitle(f"{self.projects.title}[*] – Orebench" if named else "Orebench[*]")
         self.setWindowModified(self.projects.unsaved)
@@ -191,6 +204,10 @@ class MainWindow(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.banner.hide()
+            if self.results.whole:
+                self.results.toggle_whole()
+            elif self.isFullScreen():
+                self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
             for pane in self.results.panes:
                 pane.header.fold_notes()
         super().keyPressEvent(event)

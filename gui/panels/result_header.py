@@ -9,12 +9,12 @@ from algorithms.core.contract.result import Result
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import counted
 from algorithms.settings import in_words
-from gui.widgets import STRETCH, ElidedLabel, across, button, clear, down, label
+from gui.widgets import ElidedLabel, across, button, clear, down, label, tooltip
 from orebench.workspace import Entry, Run
 
 
 class ResultHeader(QWidget):
-    def __init__(self, tools: QLayout) -> None:
+    def __init__(self, tools: QLayout, links: QLayout) -> None:
         super().__init__()
         self._numbers = QWidget()
         self._figures = across(gap=5)
@@ -23,7 +23,7 @@ class ResultHeader(QWidget):
         self._numbers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._pairs: list[QWidget] = []
         self.origin = ElidedLabel(look="muted")
-        self._note = ElidedLabel(look="muted")
+        self.outdated = label("Out of date: press Run for the new settings", "error")
         self.unfold = button("", self._toggle_notes, "link")
         self.notes = QPlainTextEdit(readOnly=True)
         self.notes.setAccessibleName("Notes")
@@ -32,14 +32,15 @@ class ResultHeader(QWidget):
         self.warnings = label(wrap=True)
         self.warnings.setAccessibleName("Warnings")
         self.warnings.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        # Not part of the header itself, as a dock's title bar does not grow with wrapped text.
         self.warning_box = QFrame()
         self.warning_box.setProperty("look", "alert")
         self.warning_box.setLayout(down(self.warnings, margins=(9, 3, 6, 3)))
         top = across(self._numbers, tools)
         top.setStretch(0, 1)
-        notes = across(self.unfold, self._note, STRETCH)
-        self.setLayout(down(top, self.origin, notes, self.notes, margins=(12, 5, 6, 0), gap=0))
+        made = across(self.outdated, self.origin, self.unfold, links, margins=(0, 0, 4, 2), gap=14)
+        made.setStretch(1, 1)
+        lines = down(top, made, self.notes, margins=(12, 2, 6, 0), gap=0)
+        self.setLayout(down(lines, self.warning_box, gap=0))
 
     def show_run(self, run: Run, result: Result, edited_since: bool) -> None:
         """`result` is the run's, as the figures' drop-down lists have it."""
@@ -74,8 +75,8 @@ class ResultHeader(QWidget):
         self._figures.addStretch(1)
         self._fit_headline()
         self.origin.setText(origin)
-        self._note.setText("  ".join(notes))
         self.unfold.setText(counted(len(notes), "note"))
+        self.unfold.setToolTip(tooltip("\n".join(notes)))
         self.unfold.setVisible(bool(notes))
         self.notes.setPlainText("\n".join(f"•  {note}" for note in notes))
         self.fold_notes()
@@ -91,11 +92,7 @@ class ResultHeader(QWidget):
             pair.setVisible(i == 0 or used <= self._numbers.width() + 12)
 
     def _toggle_notes(self) -> None:
-        self._show_notes(self.notes.isHidden())
+        self.notes.setVisible(self.notes.isHidden())
 
     def fold_notes(self) -> None:
-        self._show_notes(False)
-
-    def _show_notes(self, in_full: bool) -> None:
-        self.notes.setVisible(in_full)
-        self._note.setVisible(not in_full and bool(self._note.text()))
+        self.notes.hide()

@@ -1,11 +1,11 @@
-"""One result: its header, and a tab for each of its views."""
+"""One result: its header, and its views."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDockWidget, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from algorithms.core.contract.result import Result, as_picked
 from algorithms.core.data.arrays import Ints
@@ -15,31 +15,33 @@ from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.working import ROW, Step, Subject
 from algorithms.settings import as_given
 from gui.controller import Controller
+from gui.docking.area import ViewArea
+from gui.docking.arrangement import Arrangement
 from gui.panels.result_header import ResultHeader
 from gui.theme import Theme
 from gui.views.figure_pane import FigurePane
 from gui.views.result_view import ResultView
-from gui.widgets import IconButton, across, button, down, literal
+from gui.widgets import IconButton, across, button, down
 from orebench.dataset_figures import figures_of
 from orebench.dataset_rows import DatasetRows
 from orebench.workspace import Entry, Run
 
 DATA = "(data)"
-NARROWEST = 260
 
 
-class ResultPane(QDockWidget):
-    """Follows the current run unless it is pinned. `picked` carries (run, subject)."""
+class ResultPane(QWidget):
+    """Follows the current run unless it is pinned. `picked` carries (run, subject), and
+    `view_chosen` (run, the name of the view that the user opened)."""
 
     picked = Signal(object, object)
     working_requested = Signal()
-    split_requested = Signal(object)
+    view_chosen = Signal(object, str)
     close_requested = Signal(object)
 
     def __init__(
         self, controller: Controller, theme: Theme, predict: Callable[[Run], None]
     ) -> None:
-        super().__init__("Result")
+        super().__init__()
         self._controller, self._theme = controller, theme
         self.source: Run | Entry | None = None
         self.contents: dict[str, Figure | ResultTable] = {}
@@ -48,35 +50,23 @@ class ResultPane(QDockWidget):
         self._lit: set[str] = set()
         self._followed: list[tuple[str, tuple[int, ...]]] = []
         self._retold: Result | None = None
-        self.setFeatures(self.features() & ~QDockWidget.DockWidgetFeature.DockWidgetClosable)
 
         self.pin = IconButton(theme, "pin-outline", "Pin: keep this result when you run again")
-        self.split = IconButton(
-            theme, "view-split-vertical", "Show two views side by side", self._ask_to_split
-        )
-        self.float = IconButton(theme, "dock-window", "Float or dock", self._toggle_floating)
+        self.pin.clicked.connect(controller.keep_run)
         self.dismiss = IconButton(theme, "close", "Close this pane", self._ask_to_close)
-        self.header = ResultHeader(across(self.pin, self.split, self.float, self.dismiss, gap=0))
-        self.setTitleBarWidget(self.header)
-
-        self.tabs = QTabBar(expanding=False, usesScrollButtons=True)
-        self.tabs.setAccessibleName("Views")
-        self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
-        self.tabs.currentChanged.connect(self._open_tab)
         self.finished = button("‹ Back to the result", self.leave_steps, "link")
         self.keep = button("Open as a dataset", self._keep_dataset, "link")
         self.predict = button("Predict…", lambda: predict(self.run) if self.run else None, "link")
         self.working = button("Show the working", self.working_requested.emit, "link")
         self._working_closed = False
-        links = (self.finished, self.working, self.keep, self.predict)
-        strip = across(self.tabs, *links, margins=(2, 0, 10, 0), gap=14)
-        strip.setStretch(0, 1)
-        self._stack = QStackedWidget()
-        self._stack.setProperty("look", "surface")
-        body = QWidget()
-        body.setMinimumWidth(NARROWEST)
-        body.setLayout(down(self.header.warning_box, strip, self._stack, gap=0))
-        self.setWidget(body)
+        links = across(self.finished, self.working, self.keep, self.predict, gap=14)
+        self.header = ResultHeader(across(self.pin, self.dismiss, gap=0), links)
+        self.area = ViewArea(theme, self._make_view)
+        self.area.shown.connect(self._follow_views)
+        self.area.chosen.connect(lambda name: self.view_chosen.emit(self.run, name))
+        self.setLayout(page := down(self.header, self.area, gap=0))
+        page.setStretch(1, 1)
+        controller.settings_edited.connect(self._mark_if_out_of_date)
         controller.selection_changed.connect(self.show_selection)
 
     @property
@@ -89,13 +79,17 @@ class ResultPane(QDockWidget):
 
     @property
     def view_name(self) -> str:
-        return list(self.contents)[self.tabs.currentIndex()] if self.contents else ""
+        return self.area.current
+
+    @property
+    def tabs(self) -> QTabBar:
+        return self.area.group.tabs
 
     @property
     def view(self) -> ResultView:
         return self._views[self.view_name]
 
-    def show_source(self, source: Run | Entry, preferred: str = "") -> None:
+    def show_source(self, source: Run | Entry, arrangement: Arrangement, preferred: str) -> None:
         """`preferred` names the view to open, if the result has it."""
         self.source, self._followed, self._retold = source, [], None
         self._controller.jobs.cancel_owned(self.header)
@@ -111,21 +105,13 @@ class ResultPane(QDockWidget):
         self._controller.jobs.cancel_owned(self)
         self._mid_step.clear()
         self._lit.clear()
-        for view in self._views.values():
-            self._stack.removeWidget(view)
-            view.deleteLater()
         self._views = {}
-        names = list(self.contents)
-        self.tabs.blockSignals(True)
-        while self.tabs.count():
-            self.tabs.removeTab(0)
-        for content in self.contents.values():
-            self.tabs.addTab(literal(content.title))
-        self.tabs.setCurrentIndex(
-            next(names.index(n) for n in (preferred, front, *names) if n in names)
-        )
-        self.tabs.blockSignals(False)
-        self._open_tab()
+        titles = {name: content.title for name, content in self.contents.items()}
+        current = next(name for name in (preferred, front, *titles) if name in titles)
+        caption = source.entry.data.name if isinstance(source, Run) else source.data.name
+        if isinstance(source, Run):
+            caption = f"{source.configured.method.title} on {caption}"
+        self.area.show_views(titles, caption, arrangement, current)
 
     def refresh_header(self) -> None:
         run = self.run
@@ -139,6 +125,10 @@ class ResultPane(QDockWidget):
         self.offer_working(self._working_closed)
         self.predict.setVisible(run is not None and run.result.model is not None)
         self.keep.setVisible(run is not None and run.result.dataset is not None and not run.made)
+        self._mark_if_out_of_date()
+
+    def _mark_if_out_of_date(self) -> None:
+        self.header.outdated.setVisible(self._controller.is_outdated(self.run))
 
     def offer_working(self, closed: bool) -> None:
         self._working_closed = closed
@@ -176,7 +166,7 @@ class ResultPane(QDockWidget):
         )
 
     def open_view(self, name: str) -> None:
-        self.tabs.setCurrentIndex(list(self.contents).index(name))
+        self.area.open(name)
 
     def follow_step(self, step: Step) -> None:
         """Raise the step's view, draw the figure as it stands at that step, and light its marks."""
@@ -192,7 +182,7 @@ class ResultPane(QDockWidget):
                 view.show_content(self.contents[step.view], stepping=True)
             view.highlight(step.highlight)
             self._lit.add(step.view)
-            self.finished.setVisible(self.view_name in self._mid_step)
+            self._offer_the_result()
 
         if (draw := step.figure) is None:
             self._controller.jobs.cancel_owned(self)
@@ -210,22 +200,23 @@ class ResultPane(QDockWidget):
         self._lit.clear()
         self.finished.hide()
 
-    def _open_tab(self) -> None:
-        name = self.view_name
-        if name not in self._views:
-            view = self._views[name] = ResultView(self._theme, self._controller.jobs)
-            self._stack.addWidget(view)
-            self._stack.setCurrentWidget(view)
-            view.show_content(self.contents[name])
-            view.picked.connect(partial(self._pick, name))
-            view.setting_moved.connect(self._run_with)
-            view.redrawn.connect(self._follow_lists)
-            view.step_left.connect(self.leave_steps)
-            view.rows_selected.connect(partial(self._select, name))
-        self._stack.setCurrentWidget(self.view)
-        self.finished.setVisible(name in self._mid_step)
+    def _make_view(self, name: str) -> ResultView:
+        view = self._views[name] = ResultView(self._theme, self._controller.jobs)
+        view.show_content(self.contents[name])
+        view.picked.connect(partial(self._pick, name))
+        view.setting_moved.connect(self._run_with)
+        view.redrawn.connect(self._follow_lists)
+        view.step_left.connect(self.leave_steps)
+        view.rows_selected.connect(partial(self._select, name))
+        return view
+
+    def _follow_views(self) -> None:
+        self._offer_the_result()
         self._follow_lists()
         self.show_selection()
+
+    def _offer_the_result(self) -> None:
+        self.finished.setVisible(not self._mid_step.isdisjoint(self.area.in_front))
 
     def _rows_of(self, name: str) -> Entry | None:
         """The dataset whose row ids the view uses. One that the run made may number its own."""
@@ -235,8 +226,8 @@ class ResultPane(QDockWidget):
         return self.entry
 
     def show_selection(self) -> None:
-        if self._views:
-            self.view.set_selection(self._controller.selected(self._rows_of(self.view_name)))
+        for name in self.area.in_front:
+            self._views[name].set_selection(self._controller.selected(self._rows_of(name)))
 
     def _select(self, name: str, row_ids: Ints | None) -> None:
         if entry := self._rows_of(name):
@@ -257,12 +248,6 @@ class ResultPane(QDockWidget):
     def _keep_dataset(self) -> None:
         if self.run and self.run.result.dataset is not None:
             self._controller.add_dataset(self.run.result.dataset)
-
-    def _toggle_floating(self) -> None:
-        self.setFloating(not self.isFloating())
-
-    def _ask_to_split(self) -> None:
-        self.split_requested.emit(self)
 
     def _ask_to_close(self) -> None:
         self.close_requested.emit(self)

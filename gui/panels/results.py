@@ -1,39 +1,47 @@
 """The middle of the window: one result pane, or a few side by side."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import chain
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSplitter
 
 from algorithms.core.show.working import Step
 from gui.controller import Controller
+from gui.docking.arrangement import Arrangement
 from gui.panels.result_pane import ResultPane
 from gui.theme import Theme
 from orebench.workspace import Entry, Run
 
+MOST_PANES = 8
 
-class ResultsArea(QMainWindow):
+
+class ResultsArea(QSplitter):
     picked = Signal(object, object)
+    view_chosen = Signal(object, str)
     working_requested = Signal()
+    whole_toggled = Signal()
 
     def __init__(
         self, controller: Controller, theme: Theme, predict: Callable[[Run], None]
     ) -> None:
-        super().__init__()
-        self.setWindowFlags(Qt.WindowType.Widget)
-        self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks)
+        super().__init__(childrenCollapsible=False, handleWidth=3)
         self._controller, self._theme, self._predict = controller, theme, predict
         self._entries: tuple[Entry, ...] = ()
         self.panes: list[ResultPane] = []
         self._working_closed = True
+        # By run id: how its views were arranged when it was last shown, and which was current.
+        self._kept: dict[int, tuple[Any, str]] = {}
+        self.whole: ResultPane | None = None
         controller.changed.connect(self._follow)
+        controller.forgot.connect(self._forget)
 
     def follow_step(self, run: Run, step: Step) -> None:
         showing = [pane for pane in self.panes if pane.run is run]
-        already_open = [pane for pane in showing if pane.view_name == step.view]
         if step.view and showing:
-            (already_open or showing)[0].follow_step(step)
+            showing[0].follow_step(step)
         else:
             for pane in showing:
                 pane.leave_steps()
@@ -41,7 +49,7 @@ class ResultsArea(QMainWindow):
     def follow_explanation(self, run: Run, step: Step) -> None:
         """As a step, but without taking the user away from the view that was clicked."""
         for pane in self.panes:
-            if pane.run is run and pane.view_name == step.view:
+            if pane.run is run and step.view in pane.area.in_front:
                 pane.follow_step(step)
 
     def leave_steps(self) -> None:
@@ -53,32 +61,76 @@ class ResultsArea(QMainWindow):
         for pane in self.panes:
             pane.offer_working(self._working_closed)
 
-    def hide_floating(self, hidden: bool) -> None:
-        """A floating pane would stay on screen when this area is covered."""
+    def toggle_whole(self, pane: ResultPane | None = None) -> None:
+        """Give the current view the whole window, or put everything back."""
+        following = (each for each in self.panes if not each.pin.isChecked())
+        self.whole = None if self.whole else pane or next(chain(following, self.panes), None)
+        for each in self.panes:
+            each.setVisible(self.whole in (None, each))
+            each.area.set_whole(each is self.whole)
+        self.whole_toggled.emit()
+
+    def view(self) -> dict[str, Any]:
+        """What a project keeps: the panes, and every run's arrangement."""
         for pane in self.panes:
-            if pane.isFloating():
-                pane.setHidden(hidden)
+            self._keep(pane)
+        pins = [pane.run.id if pane.run and pane.pin.isChecked() else None for pane in self.panes]
+        kept = ((run.id, self._kept.get(run.id)) for run in self._controller.workspace.state.runs)
+        return {
+            "panes": [
+                {"pinned": pin, "view": pane.view_name}
+                for pin, pane in zip(pins, self.panes, strict=True)
+            ],
+            "arrangements": {str(run_id): each[0] for run_id, each in kept if each},
+        }
 
-    def arrangement(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "pinned": pane.run.id if pane.run and pane.pin.isChecked() else None,
-                "view": pane.view_name,
-            }
-            for pane in self.panes
-        ]
+    def restore_view(self, view: dict[str, Any]) -> None:
+        controller, state = self._controller, self._controller.workspace.state
+        self._forget()
+        if isinstance(saved := view.get("arrangements"), dict):
+            self._kept = {r.id: (saved[str(r.id)], "") for r in state.runs if str(r.id) in saved}
+        panes = view.get("panes")
+        for each in panes[:MOST_PANES] if isinstance(panes, list) else ():
+            pinned = state.run(each.get("pinned")) if isinstance(each, dict) else None
+            if (source := pinned or controller.run or controller.entry) and isinstance(each, dict):
+                self._restore(source, pinned is not None, str(each.get("view", "")))
+        self._follow()
 
-    def arrange(self, arrangement: list[dict[str, Any]]) -> None:
-        controller = self._controller
+    def _restore(self, source: Run | Entry, pinned: bool, name: str) -> None:
+        for pane in self.panes:
+            # Format 1 showed two views of one run as two panes.
+            if pane.source is source and pane.pin.isChecked() == pinned:
+                if name in pane.contents:
+                    arrangement = pane.area.arrangement
+                    arrangement.move(name, arrangement.groups()[-1], "right")
+                    pane.show_source(source, arrangement, pane.view_name)
+                return
+        pane = self._add()
+        pane.pin.setChecked(pinned)
+        self._show(pane, source, name)
+
+    def _forget(self) -> None:
         for pane in list(self.panes):
             self._remove(pane)
-        for saved in arrangement:
-            pinned = controller.workspace.state.run(saved.get("pinned"))
-            if source := pinned or controller.run or controller.entry:
-                pane = self._add()
-                pane.pin.setChecked(pinned is not None)
-                pane.show_source(source, saved.get("view", ""))
-        self._follow()
+        self._kept = {}
+
+    def _keep(self, pane: ResultPane) -> None:
+        if pane.run:
+            self._kept[pane.run.id] = pane.area.arrangement.as_json(), pane.view_name
+
+    def _show(self, pane: ResultPane, source: Run | Entry, name: str = "") -> None:
+        """As it was last arranged. A method that is run again keeps the views that were open."""
+        self._keep(pane)
+        saved, current = (
+            self._kept.get(source.id, (None, "")) if isinstance(source, Run) else (None, "")
+        )
+        if saved is None and isinstance(source, Run):
+            if pane.run and _method(pane.run) is _method(source) and pane.entry is source.entry:
+                saved, current = self._kept[pane.run.id]
+            elif _method(self.panes[0].source) is _method(source) and pane is not self.panes[0]:
+                current = self.panes[0].view_name
+        arrangement = Arrangement.from_json(saved)
+        pane.show_source(source, arrangement, name or current or arrangement.groups()[0].current)
 
     def _follow(self) -> None:
         state = self._controller.workspace.state
@@ -93,44 +145,28 @@ class ResultsArea(QMainWindow):
             following = [self._add()]
         for pane in following:
             if pane.source is not source:
-                # Running again with other settings keeps the view that was being looked at.
-                again = _method(pane.source) is _method(source) and pane.entry is _entry(source)
-                pane.show_source(source, self._view_for(pane, source, again))
+                self._show(pane, source)
         if state.entries != self._entries:
             self._entries = state.entries
             for pane in self.panes:
                 pane.refresh_header()
-
-    def _view_for(self, pane: ResultPane, source: Run | Entry, again: bool) -> str:
-        if again:
-            return pane.view_name
-        if not isinstance(source, Run) or pane is self.panes[0]:
-            return ""
-        first = self.panes[0]
-        if first.source is source:
-            return next((name for name in first.contents if name != first.view_name), "")
-        return first.view_name if _method(first.source) is _method(source) else ""
 
     def _add(self) -> ResultPane:
         pane = ResultPane(self._controller, self._theme, self._predict)
         pane.offer_working(self._working_closed)
         pane.picked.connect(self.picked)
         pane.working_requested.connect(self.working_requested)
-        pane.split_requested.connect(self._split)
+        pane.view_chosen.connect(self.view_chosen)
+        pane.area.whole_requested.connect(partial(self.toggle_whole, pane))
         pane.close_requested.connect(self._close)
         pane.pin.clicked.connect(self._follow)
-        self.addDockWidget(Qt.DockWidgetArea.TopDockWidgetArea, pane, Qt.Orientation.Horizontal)
+        if self.whole:
+            self.toggle_whole()
+        self.addWidget(pane)
         self.panes.append(pane)
         pane.show()
-        QTimer.singleShot(0, self, self._share_room)  # once its views have said what they need
+        self._share_room()
         return pane
-
-    def _split(self, pane: ResultPane) -> None:
-        if pane.source is not None:
-            names = list(pane.contents)
-            new = self._add()
-            new.pin.setChecked(pane.pin.isChecked())
-            new.show_source(pane.source, names[(names.index(pane.view_name) + 1) % len(names)])
 
     def _close(self, pane: ResultPane) -> None:
         self._remove(pane)
@@ -139,8 +175,11 @@ class ResultsArea(QMainWindow):
             self._controller.show_run(left.run)
 
     def _remove(self, pane: ResultPane) -> None:
+        if pane is self.whole:
+            self.toggle_whole()
+        self._keep(pane)
         self.panes.remove(pane)
-        self.removeDockWidget(pane)
+        pane.hide()
         self._controller.selection_changed.disconnect(pane.show_selection)
         pane.deleteLater()
         self._share_room()
@@ -148,14 +187,8 @@ class ResultsArea(QMainWindow):
     def _share_room(self) -> None:
         for pane in self.panes:
             pane.dismiss.setVisible(len(self.panes) > 1)
-        if self.panes:
-            widths = [self.width() // len(self.panes)] * len(self.panes)
-            self.resizeDocks(self.panes, widths, Qt.Orientation.Horizontal)
+        self.setSizes([self.width()] * self.count())
 
 
 def _method(source: Run | Entry | None) -> object:
     return source.configured.method if isinstance(source, Run) else None
-
-
-def _entry(source: Run | Entry) -> Entry:
-    return source.entry if isinstance(source, Run) else source

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from algorithms.catalogue import METHODS
 from algorithms.core.contract.errors import Refusal
-from algorithms.core.contract.method import Method
+from algorithms.core.contract.method import Configured, Method
 from algorithms.core.data.table import MINEABLE, Table
 from algorithms.running import why_not
 from algorithms.settings import configure
@@ -27,6 +27,9 @@ from orebench.workspace import Entry
 
 if TYPE_CHECKING:
     from gui.editors import Editor
+
+# The pause in typing after which the result follows the form.
+TYPING_MS = 350
 
 
 class SettingsPanel(QWidget):
@@ -77,11 +80,15 @@ class SettingsPanel(QWidget):
         buttons = across(self.editor, self.run_button)
         foot = down(self.obstacle, self.remedy, buttons, margins=(10, 4, 10, 8))
         self.setLayout(down(scroll, foot, gap=0))
+        self._configured: Configured | None = None
+        self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
+        self._typing.timeout.connect(lambda: controller.follow_form(self._configured))
         controller.changed.connect(self._refresh)
 
     def run(self) -> None:
         entry = self._controller.input
         if entry and self.form and self.run_button.isEnabled():
+            self._typing.stop()
             self._controller.start_run(self._controller.method, self.form.given(), entry)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -99,6 +106,7 @@ class SettingsPanel(QWidget):
             shape != self._built_for[:-1] or controller.settings is not self._built_for[-1]
         ):
             self._built_for = (*shape, controller.settings)
+            self._typing.stop()
             self._describe(controller.method, entry)
             self._build_form()
 
@@ -140,6 +148,8 @@ class SettingsPanel(QWidget):
         self._form_holder.addWidget(self.form)
         self.form.edited.connect(self._check)
         self.form.reshaped.connect(self._build_form)
+        for signal in (self.form.edited, self.form.reshaped):
+            signal.connect(self._typing.start)
         self._check()
 
     def _check(self) -> None:
@@ -151,6 +161,7 @@ class SettingsPanel(QWidget):
             refusal = why_not(configured, entry.data)
         except Refusal as mistake:
             refusal = mistake
+        self._configured = None if refusal else configured
         beside_its_field = self.form.show_error(refusal)
         self.obstacle.setText(str(refusal or ""))
         self.obstacle.setVisible(refusal is not None and not beside_its_field)

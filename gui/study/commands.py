@@ -260,7 +260,6 @@ class Study(QObject):
         self._controller.show_run(run)
         if self.checking:
             self.checking.hide()
-        self._results.hide_floating(True)
         self._run, exercise = run, self._notebook.exercises.get(run.id)
         self.page.begin(run, exercise)
         for link in self._for_exercises:
@@ -285,7 +284,6 @@ class Study(QObject):
         self._dock.hide()
         self.page.end()
         self._working.set_practice(None)
-        self._results.hide_floating(False)
         self.toggled.emit()
         self._follow()
 

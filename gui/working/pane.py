@@ -4,19 +4,20 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.recipe import recipe
 from algorithms.core.data.table import Table
-from algorithms.core.show.working import Decision, Step, Subject
+from algorithms.core.show.notation import plain
+from algorithms.core.show.working import Decision, Equation, Step, Subject
 from algorithms.settings import in_words
 from gui.controller import Controller
 from gui.study.answer_bar import AnswerBar
 from gui.theme import Theme
-from gui.widgets import STRETCH, IconButton, across, button, combo_box, down, label
+from gui.widgets import STRETCH, ElidedLabel, IconButton, across, button, combo_box, down, label
 from gui.working.copying import CopyButton
 from gui.working.sheet import Sheet
 from orebench.study.practice import Practice, figure_so_far
@@ -36,6 +37,7 @@ class WorkingPane(QWidget):
     explained = Signal(object, object)
     number_clicked = Signal(object, object)
     practice_drawn = Signal(object)
+    resized = Signal()
 
     def __init__(self, controller: Controller, theme: Theme) -> None:
         super().__init__()
@@ -53,7 +55,16 @@ class WorkingPane(QWidget):
         self.answers.moved.connect(self._show_practice)
         self._resume = button("Back to the question ›", self._show_practice, "link")
         resume = across(self._resume, STRETCH, margins=(14, 0))
-        self.setLayout(page := down(self.sheet, self.answers, resume, gap=0))
+        self.outcome = ElidedLabel(look="strong")
+        self.unfold = button("Show the whole step", lambda: self._move(0), "link")
+        self.foot = QFrame()
+        self.foot.setProperty("look", "banner")
+        self.foot.setLayout(row := across(self.outcome, self.unfold, margins=(12, 2), gap=14))
+        row.setStretch(0, 1)
+        self.is_stepping = False
+        self.sheet.written.connect(self.resized)
+        self.sheet.written.connect(self._show_outcome)
+        self.setLayout(page := down(self.sheet, self.foot, self.answers, resume, gap=0))
         page.setStretch(0, 1)
         page.addStretch(0)
         self.setProperty("look", "surface")
@@ -77,8 +88,12 @@ class WorkingPane(QWidget):
         self.check = button("Check my answer", lambda: None, "link")
         self.practise = QCheckBox("Practice")
         self.practise.setToolTip("Hide the answers, and work each step yourself")
-        stepper = (self.first, self.previous, self._position, self.next, self.last)
-        icons = across(*stepper, self.all, self.copy, gap=0)
+        # It stands in the status bar, and so stays under the pointer as the pane's height changes.
+        self.stepper = QWidget()
+        self.stepper.setLayout(
+            across(self.first, self.previous, self._position, self.next, self.last, gap=0)
+        )
+        icons = across(self.all, self.copy, gap=0)
         self.tools = across(
             self.back, self.titles, icons, across(self.check, self.practise, gap=12)
         )
@@ -128,7 +143,7 @@ class WorkingPane(QWidget):
             if steps and not self.practice:
                 if self._explained_run is None:
                     self._left_at = self.titles.currentIndex()
-                self._explained_run, self._subject = run, subject
+                self._explained_run, self._subject, self.is_stepping = run, subject, True
                 self._show(steps, 0)
                 self.explained.emit(run, steps[0])
 
@@ -142,12 +157,49 @@ class WorkingPane(QWidget):
     def go_to(self, index: int) -> None:
         if not self.steps:
             return
+        self.is_stepping = True
         self.all.setChecked(False)
         self.titles.setCurrentIndex(index)
         self._redraw()
         run = self._explained_run or self._source
         if isinstance(run, Run) and not self.practice:
             self.stepped.emit(run, self.steps[index])
+
+    def follow_view(self, run: Run | None, view: str) -> None:
+        """Turn to the first step about the view that the user has opened. No figure moves."""
+        about = [i for i, step in enumerate(self._whole) if step.view == view]
+        shown = self._on_screen()
+        if (
+            run is self._source
+            and about
+            and not self.practice
+            and all(s.view != view for s in shown)
+        ):
+            self._left_at, self.is_stepping = about[0], False
+            self._show_whole()
+
+    def turn_page(self, by: int) -> None:
+        """For Page Down and a clicker: the rest of a long step first, and then the next one."""
+        bar = self.sheet.verticalScrollBar()
+        if self.is_stepping and self.isVisible() and by > 0 and bar.value() < bar.maximum():
+            bar.setValue(bar.value() + bar.pageStep() - 30)
+        else:
+            self._move(by if self.is_stepping else min(by, 0))
+
+    @property
+    def needed_height(self) -> int:
+        return self.sheet.needed_height
+
+    def _show_outcome(self) -> None:
+        """Under a step that is too long for the pane, its result stays in sight."""
+        steps = self._on_screen()
+        cut = self.needed_height > self.height() + 2 and len(steps) == 1 and not self.practice
+        self.outcome.setText(_outcome(steps[0]) if cut else "")
+        self.unfold.setVisible(not self.is_stepping)
+        self.foot.setVisible(cut and bool(self.outcome.text() or not self.is_stepping))
+
+    def resizeEvent(self, event: object) -> None:
+        self._show_outcome()
 
     def _move(self, by: int) -> None:
         self.go_to(max(0, min(self.titles.currentIndex() + by, len(self.steps) - 1)))
@@ -156,7 +208,7 @@ class WorkingPane(QWidget):
         source = self._controller.run or self._controller.entry
         if source is self._source:
             return
-        self._source = source
+        self._source, self.is_stepping = source, False
         jobs = self._controller.jobs
         jobs.cancel_owned(self)
         jobs.cancel_owned(self.sheet)
@@ -205,6 +257,7 @@ class WorkingPane(QWidget):
         self._resume.setVisible(practice is not None and not is_asking)
         if practice:
             self.practice_drawn.emit(figure_so_far(self.steps[: index + 1]))
+        self.stepper.setVisible(isinstance(self._source, Run) or count > 1)
         self.first.setEnabled(count > 1)
         self.previous.setEnabled(index > 0)
         self.next.setEnabled(index < count - 1)
@@ -218,6 +271,13 @@ class WorkingPane(QWidget):
         for place, quantity in keys_in(self.steps):
             if place == clicked:
                 self.number_clicked.emit(self._subject, quantity.key)
+
+
+def _outcome(step: Step) -> str:
+    """Its decision, or else what its last equation comes to."""
+    decisions = [block.text for block in step.blocks if isinstance(block, Decision)]
+    sides = [block.sides() for block in step.blocks if isinstance(block, Equation)]
+    return ["", *(f"{plain(each[0])} = {plain(each[-1])}" for each in sides), *decisions][-1]
 
 
 def about(entry: Entry) -> Step:

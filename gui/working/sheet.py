@@ -25,10 +25,12 @@ class Sheet(QTextBrowser):
     `number_clicked` carries the step, the block and, in a grid, the row and the column."""
 
     number_clicked = Signal(int, int, int, int)
+    written = Signal()
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Working")
+        self.setMinimumHeight(24)
         self._theme = theme
         self._steps: Sequence[Step] = ()
         self._first = self._written = self._written_for = self._images = 0
@@ -57,6 +59,10 @@ class Sheet(QTextBrowser):
             self.setMaximumHeight(UNLIMITED)
         self._rewrite()
 
+    @property
+    def needed_height(self) -> int:
+        return round(self.document().size().height()) + 2
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self.width() != self._written_for:
@@ -77,6 +83,7 @@ class Sheet(QTextBrowser):
 
     def _write_next(self) -> None:
         if self._written >= len(self._steps):
+            self.written.emit()
             return
         step = self._steps[self._written]
         cursor = QTextCursor(self.document())
@@ -98,7 +105,7 @@ class Sheet(QTextBrowser):
         self._more.start()
 
     def _show_question(self) -> None:
-        self.setMaximumHeight(round(self.document().size().height()) + 2)
+        self.setMaximumHeight(self.needed_height)
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
         gap = self.document().find(GAP.replace("\N{NO-BREAK SPACE}", " "))
         if not gap.isNull():

@@ -46,11 +46,21 @@ class Driver:
             self.settle()
 
     def click(self, widget, at=None, wait=True):
+        self._bring_forward(widget)
         assert widget.isVisible() and widget.isEnabled()
         QTest.mouseClick(widget, LEFT, pos=widget.rect().center() if at is None else at)
         self.acted(wait)
 
+    def _bring_forward(self, widget):
+        """A panel that lies behind another's tab costs a click."""
+        for dock in self.window.docking.docks.values():
+            if dock.isAncestorOf(widget) and dock.isVisible() and dock.geometry().right() < 0:
+                dock.raise_()
+                self.acted(wait=False)
+                self.turn()
+
     def click_row(self, view, index):
+        self._bring_forward(view)
         view.scrollTo(index)
         self.click(view.viewport(), view.visualRect(index).center())
 
@@ -125,7 +135,20 @@ class Driver:
         self.choose(method_id)
         self.click(self.window.settings.example)
 
+    def _tab(self, title, pane):
+        for group in (pane or self.pane).area.groups:
+            for i in range(group.tabs.count()):
+                if group.tabs.tabText(i) == title:
+                    return group.tabs, group.tabs.tabRect(i).center()
+        raise AssertionError(f"There is no tab {title}.")
+
     def tab(self, title, pane=None):
-        tabs = (pane or self.pane).tabs
-        titles = [tabs.tabText(i) for i in range(tabs.count())]
-        self.click(tabs, tabs.tabRect(titles.index(title)).center())
+        self.click(*self._tab(title, pane))
+
+    def drag_tab(self, title, to):
+        """`to` is a point of the screen."""
+        tabs, start = self._tab(title, None)
+        QTest.mousePress(tabs, LEFT, pos=start)
+        QTest.mouseMove(tabs, tabs.mapFromGlobal(to))
+        QTest.mouseRelease(tabs, LEFT, pos=tabs.mapFromGlobal(to))
+        self.acted()

@@ -83,16 +83,9 @@ def test_a_pinned_result_stays_beside_the_next(iris):
     iris.run("summary")
     left, right = iris.window.results.panes
     assert (left.run, right.run) == (pinned, iris.controller.run)
-    assert abs(left.width() - right.width()) < 40 and iris.window.datasets.width() == 250
+    assert abs(left.width() - right.width()) < 40 and iris.window.datasets.width() == 280
     iris.click(left.dismiss)
     assert iris.window.results.panes == [right]
-
-
-def test_a_split_shows_two_views_of_one_run(iris):
-    iris.run("decision-tree")
-    iris.click(iris.pane.split)
-    left, right = iris.window.results.panes
-    assert left.run is right.run and left.view_name != right.view_name
 
 
 def test_running_a_preparation_again_does_not_stack_it(iris):

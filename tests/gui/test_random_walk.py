@@ -83,8 +83,13 @@ class Walker:
         yield "pick a row", lambda: pane.view.picked.emit(Subject(ROW, pick(range(5))))
         yield "click in a view", lambda: self.click_in(pane.view)
         yield "choose from a view's list", lambda: self.choose_from(pane.findChildren(QComboBox))
-        yield "float a pane", pane.float.click
-        yield "split or close a pane", pane.dismiss.click if several else pane.split.click
+        group = pick(pane.area.groups)
+        yield "float or dock a view", group.float.click
+        yield "the whole window", self.window.results.toggle_whole
+        if group.split.isVisible():
+            yield "split", group.split.click
+        if several:
+            yield "close a pane", pane.dismiss.click
         if pane.run:
             yield "pin", pane.pin.click
             for subject in subjects(pane.run.result, most=1):

@@ -30,7 +30,7 @@ def _lines(block: Block) -> list[str]:
         case Equation():
             return _equation_lines(block)
         case Grid():
-            lines = aligned(block.columns, block.rows)
+            lines = aligned(block.columns, block.texts())
             for row in block.marked:
                 if row < len(block.rows):
                     lines[row + 2] += "  ←"

@@ -132,7 +132,7 @@ def _smaller(plate: Drawn) -> Drawn:
 def _grid(grid: Grid) -> Iterator[Piece]:
     columns = []
     for place, name in enumerate(grid.columns[:COLUMNS]):
-        cells = [_cut(shown(row[place])) for row in grid.rows]
+        cells = [_cut(row[place]) for row in grid.texts()]
         columns.append(Column(_cut(shown(name)), cells, grid.is_numeric(place)))
     yield from _table(columns, len(grid.rows) + grid.left_out, len(grid.columns), set(grid.marked))
 

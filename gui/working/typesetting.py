@@ -47,8 +47,10 @@ class Box:
 Placed = tuple[Box, float, float]
 
 
-def equation_image(equation: Equation, room: float, ink: QColor, pixel_ratio: float) -> QImage:
-    box = equation_box(equation, room)
+def equation_image(
+    equation: Equation, room: float, ink: QColor, pixel_ratio: float, more: int = 0
+) -> QImage:
+    box = equation_box(equation, room, more)
     image = QImage(
         round((box.width + 4) * pixel_ratio),
         round((box.height + 4) * pixel_ratio),
@@ -64,9 +66,9 @@ def equation_image(equation: Equation, room: float, ink: QColor, pixel_ratio: fl
     return image
 
 
-def equation_box(equation: Equation, room: float) -> Box:
+def equation_box(equation: Equation, room: float, more: int = 0) -> Box:
     """On one line if it fits; otherwise further lines start under the first equals sign."""
-    left, *sides = equation.sides()
+    left, *sides = equation.sides(more)
     first = _set(left, SIZE, room)
     equals = _set(operator("="), SIZE, room)
     indent = first.width if first.width < room / 3 else 2 * SIZE

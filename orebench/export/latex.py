@@ -170,7 +170,7 @@ def _grid(grid: Grid) -> str:
         words = (text(shown(cell)) for cell in cells)
         return " & ".join(rf"\textbf{{{w}}}" if bold else w for w in words) + r" \\"
 
-    rows = [line(row, i in grid.marked) for i, row in enumerate(grid.rows)]
+    rows = [line(row, i in grid.marked) for i, row in enumerate(grid.texts())]
     body = "\n".join([line(grid.columns, True) + r" \hline", *rows])
     table = f"\\begin{{tabular}}{{{sides}}}\n{body}\n\\end{{tabular}}"
     columns = zip(grid.columns, *grid.rows, strict=False)

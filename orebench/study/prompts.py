@@ -49,11 +49,11 @@ class Unsolved(Equation):
 
     hinted: bool = False
 
-    def sides(self) -> list[Notation]:
-        symbols, numbers = self.formula.symbols.notation, self.formula.numbers.notation
+    def sides(self, more: int = 0) -> list[Notation]:
+        symbols, numbers = self.formula.symbols.notation, self.formula.as_written(more)[0].notation
         # Symbols that are all numbers are the hint, or the answer itself.
         general = [symbols] if plain(symbols) not in (plain(numbers), plain(self.left)) else []
-        return [self.left, *general, *[numbers] * self.hinted, Glyphs(ASKED)]
+        return [self.left, *general, *([numbers] if self.hinted else []), Glyphs(ASKED)]
 
 
 def prompts_of(steps: Sequence[Step]) -> tuple[list[list[Prompt]], list[Equation]]:

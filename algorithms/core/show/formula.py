@@ -1,9 +1,9 @@
 """Formulas that print as symbols, print with the user's numbers, and evaluate.
 
-    info, info_a = quantity("Info(D)", 0.940), quantity("Info_@(D)", 0.694, "age")
+    info, info_a = quantity("Info(D)", 0.94029), quantity("Info_@(D)", 0.69354, "age")
     Equation(written("Gain(@)", "age"), info - info_a, gain)
 
-reads  Gain(age) = Info(D) − Info_age(D) = 0.940 − 0.694 = 0.247,  and a test can hold the
+reads  Gain(age) = Info(D) − Info_age(D) = 0.9403 − 0.6935 = 0.247,  and a test can hold the
 formula's own value to the `gain` that the algorithm used.
 """
 
@@ -13,6 +13,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import reduce
 
 import numpy as np
 
@@ -30,7 +31,7 @@ from algorithms.core.show.notation import (
 )
 from algorithms.core.show.text import number
 
-TERMS_SHOWN = 16
+TERMS_SHOWN, LARGEST_SHOWN = 16, 5
 
 
 class Binding(IntEnum):
@@ -64,6 +65,18 @@ class Formula:
     value: float
     parts: tuple[Formula, ...] = ()
     compute: Callable[..., float] | None = None
+    write: Callable[..., Form] | None = None
+
+    def as_written(self, more: int) -> tuple[Form, float]:
+        """Its numbers with so many more digits, and what a reader who works from those gets."""
+        if self.write and self.compute:
+            forms, values = zip(*(part.as_written(more) for part in self.parts), strict=True)
+            with np.errstate(all="ignore"):
+                return self.write(*forms), float(self.compute(*values))
+        if self.numbers.notation != Glyphs(number(self.value)) or not math.isfinite(self.value):
+            return self.numbers, self.value
+        text = number(self.value, more)
+        return replace(self.numbers, notation=Glyphs(text)), float(text.replace("−", "-"))
 
     def __add__(self, other: Operand) -> Formula:
         return _combine(_infix("+", Binding.SUM), np.add, self, other)
@@ -142,30 +155,32 @@ def series(
 ) -> Formula:
     """Σ (or Π) of `term(0)`, `term(1)`, …, whose symbols are those of any one term.
 
-    `values` holds every term's value, so a long series writes only its first and last terms.
+    `values` holds every term's value, so a long series writes only those that count for most.
     """
     count, sign = len(values), "×" if product else "+"
     binding = Binding.PRODUCT if product else Binding.SUM
     fold: Callable[[Array], float] = np.prod if product else np.sum
     if count == 0:
         return constant(fold(np.array([])))
-    hidden = range(4, count - 1) if count > TERMS_SHOWN else range(count, count)
-    terms = [term(i) for i in (*range(hidden.start), *range(hidden.stop, count))]
-    rest = fold(np.asarray(values[hidden.start : hidden.stop], float))
-    forms = [each.numbers for each in terms]
-    if hidden:
-        forms.insert(hidden.start, Form(Glyphs("⋯")))
-    numbers = forms[0]
-    for form in forms[1:]:
-        numbers = _infix(sign, binding)(numbers, form)
+    every, listed = np.asarray(values, float), np.arange(count)
+    if count > TERMS_SHOWN:
+        sizes = np.abs(np.nan_to_num(every - fold(np.array([]))))
+        listed = np.sort(np.argsort(-sizes, kind="stable")[:LARGEST_SHOWN])
+    terms = [term(i) for i in listed.tolist()]
+    rest = fold(np.delete(every, listed))
     sigma = Scripts(Glyphs("∏" if product else "∑", "large"), written(over) if over else None)
     general = row(sigma, Glyphs(" "), terms[0].symbols.within(Binding.PRODUCT))
 
-    def compute(*listed: float) -> float:
-        return float(fold(np.array([*listed, rest])))
+    def write(*forms: Form) -> Form:
+        gap = [Form(Glyphs("⋯"))] if len(forms) < count else []
+        return reduce(_infix(sign, binding), [*forms, *gap])
+
+    def compute(*own: float) -> float:
+        return float(fold(np.array([*own, rest])))
 
     value = compute(*(each.value for each in terms))
-    return Formula(Form(general, Binding.PRODUCT), numbers, value, tuple(terms), compute)
+    numbers = write(*(each.numbers for each in terms))
+    return Formula(Form(general, Binding.PRODUCT), numbers, value, tuple(terms), compute, write)
 
 
 def total(terms: Sequence[Formula], over: str = "i", *, product: bool = False) -> Formula:
@@ -205,7 +220,7 @@ def _combine(write: Callable[..., Form], compute: Callable[..., float], *given: 
         value = float(compute(*(each.value for each in operands)))
     symbols = write(*(each.symbols for each in operands))
     numbers = write(*(each.numbers for each in operands))
-    return Formula(symbols, numbers, value, tuple(operands), compute)
+    return Formula(symbols, numbers, value, tuple(operands), compute, write)
 
 
 def _infix(sign: str, binding: Binding) -> Callable[[Form, Form], Form]:

@@ -2,16 +2,19 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 
 import numpy as np
 
 UNDEFINED = "undefined"
+# The digits that may be added to the usual ones, and how many numbers can be rivals.
+MOST_ADDED, RIVALS = 6, 30
 
 
-def number(value: float | np.number) -> str:
-    """Short numbers exactly; others to three decimals, and at least three significant digits."""
+def number(value: float | np.number, more: int = 0) -> str:
+    """Short numbers exactly; others to three decimals, and at least three significant digits.
+    `more` adds so many digits."""
     x = float(value)
     if math.isnan(x):
         return UNDEFINED
@@ -19,12 +22,19 @@ def number(value: float | np.number) -> str:
         return "∞" if x > 0 else "−∞"
     size = abs(x)
     if size >= 1e15 or 0 < size < 1e-5:
-        digits = f"{size:.4g}"
+        digits = f"{size:.{4 + more}g}"
     elif math.isclose(size, round(size, 5), rel_tol=1e-13):
         digits = f"{size:.5f}".rstrip("0").rstrip(".")
     else:
-        digits = f"{size:.{max(3, 2 - math.floor(math.log10(size)))}f}"
+        digits = f"{size:.{max(3, 2 - math.floor(math.log10(size))) + more}f}"
     return "−" + digits if x < 0 else digits
+
+
+def digits_to_differ(cells: Sequence[object]) -> int:
+    """The digits to add, so that numbers that are to be ranked are not written alike."""
+    values = {cell for cell in cells if isinstance(cell, float)} if len(cells) <= RIVALS else set()
+    kinds = [len({number(value, more) for value in values}) for more in range(MOST_ADDED + 1)]
+    return kinds.index(max(kinds))
 
 
 def exact(value: float) -> str:
@@ -40,7 +50,7 @@ def iso(moment: datetime) -> str:
     return moment.date().isoformat() if moment.time() == time() else moment.isoformat()
 
 
-def shown(value: object) -> str:
+def shown(value: object, more: int = 0) -> str:
     """One cell of a table."""
     if isinstance(value, np.datetime64):
         value = value.astype("datetime64[us]").item()
@@ -49,7 +59,7 @@ def shown(value: object) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, int | float | np.number):
-        return number(value)
+        return number(value, more)
     return iso(value) if isinstance(value, datetime) else str(value)
 
 

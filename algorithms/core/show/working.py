@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import product, zip_longest
 from numbers import Number
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ from algorithms.core.data.arrays import Ints
 from algorithms.core.show.figures import Figure
 from algorithms.core.show.formula import Formula
 from algorithms.core.show.notation import Glyphs, Notation, plain
-from algorithms.core.show.text import number
+from algorithms.core.show.text import MOST_ADDED, digits_to_differ, number, shown
 
 ROW = "row"
 GRID_ROWS = 30
@@ -90,14 +90,31 @@ class Equation:
     show_symbols: bool = True
     otherwise: Mapping[str, float] = field(default_factory=dict)
 
-    def sides(self) -> list[Notation]:
-        """What stands between the equals signs, with no side repeating the one before it."""
+    def sides(self, more: int = 0) -> list[Notation]:
+        """What stands between the equals signs, with no side repeating the one before it. `more`
+        adds so many digits to the usual ones."""
         symbols = [self.formula.symbols.notation] if self.show_symbols else []
         sides = [self.left]
-        for side in (*symbols, self.formula.numbers.notation, Glyphs(number(self.value))):
+        for side in (*symbols, self._adding_up(more), Glyphs(number(self.value, more))):
             if plain(side) != plain(sides[-1]):
                 sides.append(side)
         return sides
+
+    def _adding_up(self, more: int) -> Notation:
+        """The numbers, with the fewest digits from which a calculator gives the last side."""
+        for added in range(more, more + MOST_ADDED + 1):
+            form, value = self.formula.as_written(added)
+            if _rounds_to(value, number(self.value, more)):
+                return form.notation
+        return self.formula.as_written(more)[0].notation
+
+
+def _rounds_to(value: float, text: str) -> bool:
+    digits, _, exponent = text.replace("−", "-").partition("e")
+    if not digits[-1].isdecimal():
+        return True  # undefined or infinite
+    last_place = 10.0 ** (int(exponent or 0) - max(len(digits.partition(".")[2]), 3))
+    return abs(value - float(text.replace("−", "-"))) <= last_place / 2
 
 
 @dataclass(frozen=True)
@@ -138,6 +155,11 @@ class Grid:
         """Whether the column is set to the right."""
         cells = (row[column] for row in self.rows)
         return any(isinstance(cell, Number) and not isinstance(cell, bool) for cell in cells)
+
+    def texts(self, more: int = 0) -> list[list[str]]:
+        """Each cell as it is written. A column has the digits that tell its numbers apart."""
+        added = [max(more, digits_to_differ(cells)) for cells in zip_longest(*self.rows)]
+        return [list(map(shown, row, added)) for row in self.rows]
 
     def asking(self, *columns: int, rows: Iterable[int] | None = None) -> Grid:
         return replace(self, asked=[*self.asked, *self._cells(columns, rows)])

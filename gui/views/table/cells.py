@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from algorithms.core.show.result_table import ResultTable
-from algorithms.core.show.text import UNDEFINED, exact, number, shown
+from algorithms.core.show.text import UNDEFINED, digits_to_differ, exact, number, shown
 from orebench.dataset_rows import DatasetRows
 
 MOST_DECIMALS = 5
@@ -53,7 +53,8 @@ class ColumnStyle:
             return cls(numeric, 2 if small else 1, share=True)
         needed = sorted(map(_decimals_needed, floats)) or [0]
         usual = max(needed[len(needed) // 2], min(needed[-1], 3))
-        return cls(numeric, min(usual, MOST_DECIMALS))
+        added = digits_to_differ(floats)
+        return cls(numeric, needed[-1] + added if added else min(usual, MOST_DECIMALS))
 
     @classmethod
     def for_data(cls, sample: Sequence[Any], derived: bool) -> "ColumnStyle":

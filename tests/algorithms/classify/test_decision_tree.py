@@ -77,7 +77,7 @@ def test_the_books_measures_at_the_root(criterion, column, expected):
 
 def test_the_working_reads_like_the_book():
     written = lines(run(BOOK, criterion="gain").working)
-    assert "Gain(age) = Info(D) − Info_age(D) = 0.940 − 0.694 = 0.247" in written
+    assert "Gain(age) = Info(D) − Info_age(D) = 0.9403 − 0.6935 = 0.247" in written
 
 
 def test_gini_lists_the_other_subsets_that_it_tried():

@@ -20,7 +20,7 @@ def line(equation):
 def test_an_equation_reads_symbols_then_numbers_then_value():
     gain = quantity("Info(D)", 0.940286) - quantity("Info_@(D)", 0.693536, "age")
     assert line(Equation(written("Gain(@)", "age"), gain, 0.24675)) == (
-        "Gain(age) = Info(D) − Info_age(D) = 0.940 − 0.694 = 0.24675"
+        "Gain(age) = Info(D) − Info_age(D) = 0.94029 − 0.69354 = 0.24675"
     )
 
 
@@ -31,10 +31,10 @@ def test_counts_stay_fractions():
     assert info.value == pytest.approx(0.940286, abs=1e-6)
 
 
-def test_a_long_series_writes_its_ends_and_sums_everything():
+def test_a_long_series_writes_its_largest_terms_and_sums_everything():
     x = np.arange(1.0, 1001)
     formula = series(lambda i: quantity("x_i", x[i]), x)
-    assert plain(formula.numbers.notation) == "1 + 2 + 3 + 4 + ⋯ + 1000"
+    assert plain(formula.numbers.notation) == "996 + 997 + 998 + 999 + 1000 + ⋯"
     assert formula.value == 500500
 
 

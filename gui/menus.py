@@ -1,6 +1,6 @@
 """The menu bar and its shortcuts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ from orebench.samples import samples
 from orebench.workspace import Run
 
 Key = QKeySequence.StandardKey
+TEXT_SIZES = {"Usual size": 1.0, "Large": 1.25, "Larger": 1.5, "For a lecture hall": 2.0}
+DIGITS = {"As many as needed": 0, "4 decimals": 1, "6 decimals": 3, "9 decimals": 6}
 
 
 class Commands(NamedTuple):
@@ -180,6 +182,10 @@ class Menus(QObject):
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._refresh)
         menu.addSeparator()
+        self._choices(menu.addMenu("&Text size"), "text size", TEXT_SIZES)
+        self._choices(menu.addMenu("&Digits"), "digits", DIGITS)
+        self._set_text()
+        menu.addSeparator()
         modes = QActionGroup(menu)
         for mode, words in MODES.items():
             action = modes.addAction(
@@ -187,6 +193,21 @@ class Menus(QObject):
             )
             action.setCheckable(True)
             action.setChecked(mode == self._theme.mode)
+
+    def _choices(self, menu: QMenu, preference: str, options: Mapping[str, object]) -> None:
+        def choose(words: str) -> None:
+            self._preferences.keep(preference, words)
+            self._set_text()
+
+        group, chosen = QActionGroup(menu), self._preferences.text(preference)
+        for place, words in enumerate(options):
+            action = group.addAction(self._add(menu, words, partial(choose, words)))
+            action.setCheckable(True)
+            action.setChecked(place == 0 or words == chosen)
+
+    def _set_text(self) -> None:
+        size, digits = map(self._preferences.text, ("text size", "digits"))
+        self._theme.set_text(TEXT_SIZES.get(size, 1.0), DIGITS.get(digits, 0))
 
     def _toggle_full_screen(self) -> None:
         self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)

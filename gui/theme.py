@@ -71,6 +71,8 @@ class Theme(QObject):
     def __init__(self, mode: str = "system", parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.colours = LIGHT
+        # For figures, tables and the working: the size of their text, and digits beyond the usual.
+        self.text_scale, self.more_digits = 1.0, 0
         _install_fonts_and_style()
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self.set_mode(mode)
@@ -78,6 +80,10 @@ class Theme(QObject):
     def set_mode(self, mode: str) -> None:
         self.mode = mode
         self._apply()
+
+    def set_text(self, scale: float, more_digits: int) -> None:
+        self.text_scale, self.more_digits = scale, more_digits
+        self.changed.emit()
 
     def colour(self, colour: Colour) -> QColor:
         if isinstance(colour, str):

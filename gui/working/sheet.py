@@ -96,7 +96,7 @@ class Sheet(QTextBrowser):
         title = ""
         if len(self._steps) > 1 or self._is_asking:
             title = (
-                f"<p style='font-size:14px; font-weight:600; margin:4px 0'>"
+                f"<p style='font-size:{self._pixels(14)}px; font-weight:600; margin:4px 0'>"
                 f"{self._first + self._written}. {escape(step.title)}</p>"
             )
         cursor.insertHtml(title + "".join(self._html(b, i) for i, b in enumerate(step.blocks)))
@@ -126,7 +126,10 @@ class Sheet(QTextBrowser):
         self.number_clicked.emit(*map(int, address.path().split("-")))
 
     def _html(self, block: Block, place: int) -> str:
-        colours = self._theme.colours
+        colours, style = (
+            self._theme.colours,
+            f"font-size:{self._pixels(13)}px; white-space:pre-wrap",
+        )
         match block:
             case Equation():
                 return self._equation(block, place)
@@ -135,11 +138,14 @@ class Sheet(QTextBrowser):
             case Decision(text):
                 return (
                     f"<table width='100%' cellspacing=0 cellpadding=5 style='margin:4px 0'><tr>"
-                    f"<td bgcolor='{colours.wash}' style='font-size:13px; white-space:pre-wrap'>"
+                    f"<td bgcolor='{colours.wash}' style='{style}'>"
                     f"{self._words(text)}</td></tr></table>"
                 )
         words = self._words(block)
-        return f"<p style='font-size:13px; margin:3px 0; white-space:pre-wrap'>{words}</p>"
+        return f"<p style='{style}; margin:3px 0'>{words}</p>"
+
+    def _pixels(self, usual: int) -> int:
+        return round(usual * self._theme.text_scale)
 
     def _words(self, text: str) -> str:
         if not (self._hints and isinstance(text, Hinted)):
@@ -148,16 +154,17 @@ class Sheet(QTextBrowser):
         return f"{escape(text)} <span style='color:{muted}'>{escape(text.hint)}</span>"
 
     def _equation(self, equation: Equation, place: int) -> str:
+        scale, more = self._theme.text_scale, self._theme.more_digits
+        # With a scroll bar, whether or not it shows.
+        room = max(self.width() - 2 * MARGIN - 32, 240) / scale
         ratio = self.devicePixelRatioF()
-        room = max(
-            self.width() - 2 * MARGIN - 32, 240
-        )  # with a scroll bar, whether or not it shows
-        image = equation_image(equation, room, self._theme.colour("ink"), ratio)
+        image = equation_image(equation, room, self._theme.colour("ink"), ratio * scale, more)
+        image.setDevicePixelRatio(ratio)
         self._images += 1
         address = f"formula:{self._images}"
         self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(address), image)
         size = image.deviceIndependentSize().toSize()
-        spoken = " = ".join(map(plain, equation.sides()))
+        spoken = " = ".join(map(plain, equation.sides(more)))
         remark = (
             f" &nbsp; <span style='color:{self._theme.colours.muted}'>"
             f"{escape(equation.remark)}</span>"
@@ -172,19 +179,21 @@ class Sheet(QTextBrowser):
 
     def _grid(self, grid: Grid, place: int) -> str:
         colours = self._theme.colours
+        texts = grid.texts(self._theme.more_digits)
         numeric = list(map(grid.is_numeric, range(len(grid.columns))))
 
         def content(cell: object, i: int, j: int) -> str:
             if isinstance(cell, Gap):
                 lit = f"background:{colours.accent}; color:{colours.on_accent}; font-weight:600"
                 return f"<span style='{lit}'>{GAP}</span>"
-            text = escape(shown(cell))
+            text = escape(shown(cell) if i < 0 else texts[i][j])
             return text if i < 0 or number_in(cell) is None else self._linked(text, place, i, j)
 
         def line(i: int, cells: Sequence[object], style: str) -> str:
             return "<tr>{}</tr>".format(
                 "".join(
                     f"<td align={'right' if right else 'left'} style='padding:2px 9px; "
+                    f"font-size:{self._pixels(12)}px; "
                     f"border-bottom:1px solid {colours.line}; {style}'>{content(cell, i, j)}</td>"
                     for j, (cell, right) in enumerate(zip(cells, numeric, strict=True))
                 )

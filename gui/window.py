@@ -120,6 +120,7 @@ class MainWindow(QMainWindow):
         self.history.script_requested.connect(self.export_script)
         self.results.picked.connect(self.working.explain)
         self.results.view_chosen.connect(self.working.follow_view)
+        self.results.recaptioned.connect(lambda: controller.workspace.mark_saved(None))
         self.results.whole_toggled.connect(self._refresh)
         self.working.stepped.connect(self.results.follow_step)
         self.working.explained.connect(self.results.follow_explanation)

@@ -19,6 +19,7 @@ from gui.docking.area import ViewArea
 from gui.docking.arrangement import Arrangement
 from gui.panels.result_header import ResultHeader
 from gui.theme import Theme
+from gui.views.captions import Captions
 from gui.views.figure_pane import FigurePane
 from gui.views.result_view import ResultView
 from gui.widgets import IconButton, across, button, down
@@ -37,12 +38,17 @@ class ResultPane(QWidget):
     working_requested = Signal()
     view_chosen = Signal(object, str)
     close_requested = Signal(object)
+    recaptioned = Signal()
 
     def __init__(
-        self, controller: Controller, theme: Theme, predict: Callable[[Run], None]
+        self,
+        controller: Controller,
+        theme: Theme,
+        predict: Callable[[Run], None],
+        captions: dict[tuple[int, str], Captions],
     ) -> None:
         super().__init__()
-        self._controller, self._theme = controller, theme
+        self._controller, self._theme, self._captions = controller, theme, captions
         self.source: Run | Entry | None = None
         self.contents: dict[str, Figure | ResultTable] = {}
         self._views: dict[str, ResultView] = {}
@@ -201,7 +207,9 @@ class ResultPane(QWidget):
         self.finished.hide()
 
     def _make_view(self, name: str) -> ResultView:
-        view = self._views[name] = ResultView(self._theme, self._controller.jobs)
+        captions = self._captions.setdefault((self.run.id, name), Captions()) if self.run else None
+        view = self._views[name] = ResultView(self._theme, self._controller.jobs, captions)
+        view.recaptioned.connect(self.recaptioned)
         view.show_content(self.contents[name])
         view.picked.connect(partial(self._pick, name))
         view.setting_moved.connect(self._run_with)

@@ -1,6 +1,7 @@
 """The middle of the window: one result pane, or a few side by side."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -13,6 +14,7 @@ from gui.controller import Controller
 from gui.docking.arrangement import Arrangement
 from gui.panels.result_pane import ResultPane
 from gui.theme import Theme
+from gui.views.captions import Captions
 from orebench.workspace import Entry, Run
 
 MOST_PANES = 8
@@ -23,6 +25,7 @@ class ResultsArea(QSplitter):
     view_chosen = Signal(object, str)
     working_requested = Signal()
     whole_toggled = Signal()
+    recaptioned = Signal()
 
     def __init__(
         self, controller: Controller, theme: Theme, predict: Callable[[Run], None]
@@ -34,9 +37,11 @@ class ResultsArea(QSplitter):
         self._working_closed = True
         # By run id: how its views were arranged when it was last shown, and which was current.
         self._kept: dict[int, tuple[Any, str]] = {}
+        self._captions: dict[tuple[int, str], Captions] = {}
         self.whole: ResultPane | None = None
         controller.changed.connect(self._follow)
         controller.forgot.connect(self._forget)
+        controller.forgot.connect(self._captions.clear)
 
     def follow_step(self, run: Run, step: Step) -> None:
         showing = [pane for pane in self.panes if pane.run is run]
@@ -82,6 +87,11 @@ class ResultsArea(QSplitter):
                 for pin, pane in zip(pins, self.panes, strict=True)
             ],
             "arrangements": {str(run_id): each[0] for run_id, each in kept if each},
+            "captions": [
+                {"run": run_id, "view": name, **asdict(captions)}
+                for (run_id, name), captions in self._captions.items()
+                if captions != Captions() and self._controller.workspace.state.run(run_id)
+            ],
         }
 
     def restore_view(self, view: dict[str, Any]) -> None:
@@ -89,10 +99,12 @@ class ResultsArea(QSplitter):
         self._forget()
         if isinstance(saved := view.get("arrangements"), dict):
             self._kept = {r.id: (saved[str(r.id)], "") for r in state.runs if str(r.id) in saved}
-        panes = view.get("panes")
-        for each in panes[:MOST_PANES] if isinstance(panes, list) else ():
-            pinned = state.run(each.get("pinned")) if isinstance(each, dict) else None
-            if (source := pinned or controller.run or controller.entry) and isinstance(each, dict):
+        for each in _records(view, "captions"):
+            if run := state.run(each.get("run")):
+                self._captions[run.id, str(each.get("view"))] = Captions.from_json(each)
+        for each in _records(view, "panes")[:MOST_PANES]:
+            pinned = state.run(each.get("pinned"))
+            if source := pinned or controller.run or controller.entry:
                 self._restore(source, pinned is not None, str(each.get("view", "")))
         self._follow()
 
@@ -152,7 +164,8 @@ class ResultsArea(QSplitter):
                 pane.refresh_header()
 
     def _add(self) -> ResultPane:
-        pane = ResultPane(self._controller, self._theme, self._predict)
+        pane = ResultPane(self._controller, self._theme, self._predict, self._captions)
+        pane.recaptioned.connect(self.recaptioned)
         pane.offer_working(self._working_closed)
         pane.picked.connect(self.picked)
         pane.working_requested.connect(self.working_requested)
@@ -188,6 +201,11 @@ class ResultsArea(QSplitter):
         for pane in self.panes:
             pane.dismiss.setVisible(len(self.panes) > 1)
         self.setSizes([self.width()] * self.count())
+
+
+def _records(view: dict[str, Any], name: str) -> list[dict[str, Any]]:
+    saved = view.get(name)
+    return [each for each in saved if isinstance(each, dict)] if isinstance(saved, list) else []
 
 
 def _method(source: Run | Entry | None) -> object:

@@ -51,7 +51,10 @@ class Canvas(View[Mark]):
     def room(self) -> QSizeF:
         """The viewport's size without scroll bars, so that their coming and going moves nothing."""
         margins = self.viewportMargins()
-        return QSizeF(max(40, self.width() - margins.left()), max(40, self.height()))
+        return (
+            QSizeF(max(40, self.width() - margins.left()), max(40, self.height()))
+            / self.magnification
+        )
 
     def fitting_scale(self, extent: QSizeF) -> float:
         room = self.room()
@@ -62,14 +65,15 @@ class Canvas(View[Mark]):
         self.extent, self.scale = extent, scale
         size, room = extent * scale, self.room()
         fits = size.width() < room.width() + 1 and size.height() < room.height() + 1
-        self.set_scroll_range(QSizeF() if fits else size)
+        self.set_scroll_range(QSizeF() if fits else size * self.magnification)
         self.refresh()
 
     def to_viewport(self) -> QTransform:
-        spare = QSizeF(self.viewport().size()) - self.extent * self.scale
+        scale = self.scale * self.magnification
+        spare = QSizeF(self.viewport().size()) - self.extent * scale
         x = max(0, round(spare.width() / 2)) - self.horizontalScrollBar().value()
         y = max(0, round(spare.height() / 2)) - self.verticalScrollBar().value()
-        return QTransform(self.scale, 0, 0, self.scale, x, y)
+        return QTransform(scale, 0, 0, scale, x, y)
 
     def to_scene(self, position: QPointF) -> QPointF:
         return self.to_viewport().inverted()[0].map(position)

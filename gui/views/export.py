@@ -44,10 +44,30 @@ def framed(picture: Picture, title: str, entries: Sequence[Entry], theme: Theme)
     return Picture(size, paint)
 
 
+def frame_height(title: str, entries: Sequence[Entry], width: float) -> float:
+    """What `framed` adds to a picture that has no note."""
+    return (34 if title else 8) + LegendLayout(entries, width, most_lines=30).height + 4
+
+
+def resized(picture: Picture, size: QSizeF, theme: Theme) -> Picture:
+    """As large as fits this size, in its middle."""
+    scale = min(size.width() / picture.size.width(), size.height() / picture.size.height())
+    spare, background = (size - picture.size * scale) / 2, QColor(theme.colours.surface)
+
+    def paint(painter: QPainter) -> None:
+        painter.fillRect(QRectF(0, 0, size.width(), size.height()), background)
+        painter.translate(spare.width(), spare.height())
+        painter.scale(scale, scale)
+        picture.paint(painter)
+
+    return Picture(size, paint, exact=True)
+
+
 def as_image(picture: Picture) -> QImage:
     width, height = picture.size.width(), picture.size.height()
     ratio = min(max((ROOMY_PIXELS / width / height) ** 0.5, 1), SHARPNESS)
     ratio = min(ratio, (MOST_PIXELS / width / height) ** 0.5, LONGEST_SIDE / max(width, height))
+    ratio = 1 if picture.exact else ratio
     image = QImage((picture.size * ratio).toSize(), QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         painter.scale(ratio, ratio)

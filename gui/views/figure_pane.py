@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedLayout
 
@@ -13,7 +13,8 @@ from algorithms.core.contract.errors import Refusal
 from algorithms.core.show.figures import Drawing, Figure, Graph, Matrix, Switchable, Tree
 from algorithms.core.show.working import Subject
 from gui.theme import Theme
-from gui.views.export import as_image, framed, save_picture
+from gui.views.captions import Captions, CaptionsDialog
+from gui.views.export import as_image, frame_height, framed, resized, save_picture
 from gui.views.graph.view import GraphView
 from gui.views.legend import Legend
 from gui.views.matrix.view import MatrixView
@@ -44,8 +45,9 @@ def view_class(drawing: Drawing) -> type[View[Any]]:
 class FigurePane(Pane):
     formats = ("PNG image (*.png)", "SVG drawing (*.svg)", "PDF page (*.pdf)")
 
-    def __init__(self, theme: Theme, jobs: Jobs) -> None:
+    def __init__(self, theme: Theme, jobs: Jobs, captions: Captions | None = None) -> None:
         super().__init__(theme, jobs, "figure")
+        self.captions = captions or Captions()
         self.view: View[Any] | None = None
         self.drawing: Drawing | None = None
         self._figure: Figure | None = None
@@ -74,7 +76,9 @@ class FigurePane(Pane):
         )
         fit = IconButton(theme, "fit-to-screen-outline", "Fit to the view", self._fit)
         self.unfold_button = IconButton(theme, "file-tree-outline", "Unfold more", self._unfold)
-        tools = (self.unfold_button, *self._zoom_buttons, fit, self.copy_button, self.save_button)
+        self.edit_button = IconButton(theme, "format-title", "Title, axes and size…", self._edit)
+        exports = (self.edit_button, self.copy_button, self.save_button)
+        tools = (self.unfold_button, *self._zoom_buttons, fit, *exports)
         buttons = across(*tools, gap=0)
         strip = across(self.pickers, self.heading, self.note, buttons, margins=STRIP_MARGINS, gap=8)
         strip.setStretchFactor(self.note, 1)
@@ -83,6 +87,7 @@ class FigurePane(Pane):
         self.setLayout(column)
         self._stack.addWidget(self.message)
         self.unfold_button.hide()
+        theme.changed.connect(self._magnify)
 
     def show_figure(self, figure: Figure, stepping: bool) -> None:
         self._figure, self._lit = figure, ()
@@ -121,8 +126,31 @@ class FigurePane(Pane):
             )
 
     def _picture(self, view: View[Any]) -> Callable[[bool], Picture]:
-        draw, title, legend, theme = view.picture(), self.title, view.legend, self.theme
-        return lambda vector: framed(draw(vector), title, legend, theme)
+        title, legend, theme, captions = self.title, view.legend, self.theme, self.captions
+        if not (captions.width or captions.height):
+            draw = view.picture()
+            return lambda vector: framed(draw(vector), title, legend, theme)
+        size = QSizeF(captions.width or self.width(), captions.height or self.height())
+        room = size / view.magnification
+        room.setHeight(max(room.height() - frame_height(title, legend, room.width()), 60))
+        draw = view.picture_for(room)
+        return lambda vector: resized(framed(draw(vector), title, legend, theme), size, theme)
+
+    def _edit(self) -> None:
+        def changed() -> None:
+            if drawing := self.drawing:
+                self._show(drawing, stepping=False)
+            self.recaptioned.emit()
+
+        if self.drawing:
+            CaptionsDialog(self, self.captions, self.drawing, changed).open()
+
+    def _magnify(self) -> None:
+        magnification = self.captions.text_percent / 100 or self.theme.text_scale
+        self.legend.magnification = magnification
+        self.legend.show_entries(self.legend.entries)
+        if self.view:
+            self.view.magnify(magnification)
 
     def _copied(self, image: QImage) -> None:
         QApplication.clipboard().setImage(image)
@@ -155,8 +183,10 @@ class FigurePane(Pane):
         stepping, same = stepping and view is self.view, drawing is self.drawing
         if self.view and view is not self.view:
             self.jobs.cancel_owned(self.view)
-        self.view, self.drawing, self.title, self._awaited = view, drawing, drawing.title, False
-        self.heading.setText(drawing.title)
+        captioned = self.captions.on(drawing)
+        self.view, self.drawing, self.title, self._awaited = view, drawing, captioned.title, False
+        self._magnify()
+        self.heading.setText(self.title)
         self.heading.setVisible(not self.pickers.naming)
         self._stack.setCurrentWidget(view)
         self.setFocusProxy(view)
@@ -165,7 +195,7 @@ class FigurePane(Pane):
             view.highlight(self._lit)
         else:
             view.lit, view.selection, view.current = self._lit, self._selection, None
-            view.show_drawing(drawing, stepping)
+            view.show_drawing(captioned, stepping)
             if not stepping:
                 view.cover_until_ready()
         self.redrawn.emit()

@@ -92,6 +92,7 @@ class Legend(QWidget):
         super().__init__()
         self._theme = theme
         self.entries: Sequence[Entry] = ()
+        self.magnification = 1.0
         self.setAccessibleName("Legend")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.show_entries(())
@@ -99,11 +100,11 @@ class Legend(QWidget):
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
-        self._flow = LegendLayout(entries, self.width(), most_lines=3)
+        self._flow = LegendLayout(entries, self.width() / self.magnification, most_lines=3)
         names = ", ".join(entry.text for entry in entries[:MOST_ENTRIES])
         self.setAccessibleDescription(names)
         self.setToolTip(tooltip(names) if self._flow.left_out else "")
-        self.setFixedHeight(self._flow.height)
+        self.setFixedHeight(round(self._flow.height * self.magnification))
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -113,4 +114,5 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             smooth(painter)
+            painter.scale(self.magnification, self.magnification)
             self._flow.paint(painter, self._theme)

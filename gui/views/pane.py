@@ -99,6 +99,7 @@ class Pane(QWidget):
     setting_moved = Signal(str, float)
     step_left = Signal()
     redrawn = Signal()
+    recaptioned = Signal()
 
     # File dialogue filters, the usual one first.
     formats: tuple[str, ...] = ()

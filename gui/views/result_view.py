@@ -10,6 +10,7 @@ from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.working import Subject
 from gui.theme import Theme
+from gui.views.captions import Captions
 from gui.views.figure_pane import FigurePane
 from gui.views.subjects import RowSet
 from gui.views.table.pane import TablePane
@@ -27,10 +28,11 @@ class ResultView(QWidget):
     setting_moved = Signal(str, float)
     step_left = Signal()
     redrawn = Signal()
+    recaptioned = Signal()
 
-    def __init__(self, theme: Theme, jobs: Jobs) -> None:
+    def __init__(self, theme: Theme, jobs: Jobs, captions: Captions | None = None) -> None:
         super().__init__()
-        self._theme, self._jobs = theme, jobs
+        self._theme, self._jobs, self._captions = theme, jobs, captions
         self.content: Figure | ResultTable | None = None
         self.pane: FigurePane | TablePane | None = None
         self._selection: RowSet | None = None
@@ -51,7 +53,7 @@ class ResultView(QWidget):
         else:
             figures = self.pane if isinstance(self.pane, FigurePane) else None
             if figures is None:
-                self._use(figures := FigurePane(self._theme, self._jobs))
+                self._use(figures := FigurePane(self._theme, self._jobs, self._captions))
             figures.show_figure(content, stepping)
 
     def set_selection(self, row_ids: Ints | None) -> None:
@@ -74,6 +76,7 @@ class ResultView(QWidget):
         pane.setting_moved.connect(self.setting_moved)
         pane.step_left.connect(self.step_left)
         pane.redrawn.connect(self.redrawn)
+        pane.recaptioned.connect(self.recaptioned)
         pane.set_selection(self._selection)
         self._stack.addWidget(pane)
         self.setFocusProxy(pane)

@@ -30,11 +30,13 @@ ARROWS = {
 
 @dataclass(frozen=True)
 class Picture:
-    """A whole figure, to export. `note` says what had to be left out."""
+    """A whole figure, to export. `note` says what had to be left out. An `exact` one has as many
+    pixels as its size says."""
 
     size: QSizeF
     paint: Callable[[QPainter], None]
     note: str = ""
+    exact: bool = False
 
 
 class View(QAbstractScrollArea, Generic[Mark]):
@@ -51,6 +53,8 @@ class View(QAbstractScrollArea, Generic[Mark]):
         self.theme, self.jobs = theme, jobs
         self.legend: Sequence[Entry] = ()
         self.note = self.hint = ""
+        # The figure is laid out in a room so many times smaller, and drawn so many times larger.
+        self.magnification = 1.0
         self._cover = label("Drawing…", "muted")
         self._cover.setParent(self)
         self._cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -72,6 +76,15 @@ class View(QAbstractScrollArea, Generic[Mark]):
     def picture(self) -> Callable[[bool], Picture]:
         """A snapshot for a worker, which tells it whether the export is a vector one."""
         raise NotImplementedError
+
+    def picture_for(self, room: QSizeF) -> Callable[[bool], Picture]:
+        """Laid out for this room, if its kind of figure can take any shape."""
+        return self.picture()
+
+    def magnify(self, magnification: float) -> None:
+        if magnification != self.magnification:
+            self.magnification = magnification
+            self.fit()
 
     def fit(self) -> None:
         raise NotImplementedError

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.contract.context import Context
@@ -47,11 +47,23 @@ class Spot(NamedTuple):
 class Board(pg.GraphicsView):
     """Holds the panels, and leaves the painting to the view."""
 
+    magnification = 1.0
+
     def __init__(self, parent: QWidget, paint: Callable[[QPainter, QRectF], None]) -> None:
         super().__init__(parent, background=None)
         self._paint = paint
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
+
+    def cover(self, size: QSizeF, magnification: float) -> None:
+        self.magnification = magnification
+        self.resize((size * magnification).toSize())
+        self.updateMatrix()
+
+    def updateMatrix(self, propagate: bool = True) -> None:
+        """pyqtgraph's own would put the scale back to 1."""
+        self.setSceneRect(QRectF(QPointF(), QSizeF(self.size()) / self.magnification))
+        self.setTransform(QTransform.fromScale(self.magnification, self.magnification))
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
         self._paint(painter, exposed)
@@ -118,22 +130,18 @@ class PlotView(View[Spot]):
         return panel
 
     def _arrange(self) -> None:
-        room = QSizeF(self.size())
+        room = QSizeF(self.size()) / self.magnification
         slots, size = arranged([panel.chart for panel in self.panels], self._columns, room)
-        self.board.resize(size.toSize())
+        self.board.cover(size, self.magnification)
         for panel, slot in zip(self.panels, slots, strict=True):
             panel.stand_in(slot)
             panel.wheel_scrolls = size.height() > room.height()
         self._make_room()
-        self.set_scroll_range(QSizeF() if size == room else size)
+        self.set_scroll_range(QSizeF() if size == room else size * self.magnification)
 
     def _make_room(self) -> None:
-        """Ticks gain digits as a plot is zoomed."""
         for panel in self.panels:
-            if panel.shares != WHOLE:
-                cell, margins = panel.slot
-                needed = panel.chart.margins(cell.size(), panel.shares)
-                panel.stand_in(Slot(cell, margins | needed))
+            panel.stand_in(_with_room_for_ticks(panel, panel.slot))
         self.refresh()
 
     def fit(self) -> None:
@@ -157,14 +165,14 @@ class PlotView(View[Spot]):
             for marks in panel.chart.layers
             if len(lit := marks.lit(subjects))
         ]
-        cells = [panel.slot.cell.translated(self.board.pos()) for panel, _, _ in self._outlined]
+        cells = [self._in_viewport(panel.slot.cell) for panel, _, _ in self._outlined]
         if cells and not any(map(QRectF(self.viewport().rect()).contains, cells)):
             self.scroll_to(cells[0])
 
     def _paint(self, painter: QPainter, exposed: QRectF) -> None:
         smooth(painter)
         seen = [p for p in self.panels if p.slot.cell.adjusted(-8, -8, 8, 8).intersects(exposed)]
-        self._repaint_marks(seen, self.devicePixelRatioF())
+        self._repaint_marks(seen, self.devicePixelRatioF() * self.magnification)
         for panel in seen:
             frame = panel.frame
             panel.chart.paint_axes(painter, frame, *panel.slot, self.theme)
@@ -221,9 +229,17 @@ class PlotView(View[Spot]):
             painter.drawPolygon(panel.loop(), Qt.FillRule.WindingFill)
 
     def picture(self) -> Callable[[bool], Picture]:
+        return self.picture_for(QSizeF(self.size()) / self.magnification)
+
+    def picture_for(self, room: QSizeF) -> Callable[[bool], Picture]:
         """As it is zoomed, and with every panel."""
-        plots = [(panel.chart, panel.frame, panel.slot) for panel in self.panels]
-        theme, selection, size = self.theme, self.selection, QSizeF(self.board.size())
+        slots, size = arranged([panel.chart for panel in self.panels], self._columns, room)
+        slots = list(map(_with_room_for_ticks, self.panels, slots))
+        plots = [
+            (panel.chart, panel.chart.frame(panel.chart.shaped(slot.area), panel.shares), slot)
+            for panel, slot in zip(self.panels, slots, strict=True)
+        ]
+        theme, selection = self.theme, self.selection
 
         def paint(painter: QPainter, vector: bool) -> None:
             for chart, frame, slot in plots:
@@ -245,13 +261,17 @@ class PlotView(View[Spot]):
         return None
 
     def mark_at(self, position: QPointF) -> Spot | None:
-        return self._spot_at(position - QPointF(self.board.pos()))
+        return self._spot_at((position - QPointF(self.board.pos())) / self.magnification)
 
     def area_of(self, mark: Spot) -> QRectF:
         area = self._marks(mark).area(self.panels[mark.panel].frame, mark.mark)
         if not is_finite(area):
             area = self.panels[mark.panel].geometry()
-        return area.translated(self.board.pos())
+        return self._in_viewport(area)
+
+    def _in_viewport(self, area: QRectF) -> QRectF:
+        scaled = QRectF(area.topLeft() * self.magnification, area.size() * self.magnification)
+        return scaled.translated(self.board.pos())
 
     def neighbour(self, across: int, down: int) -> Spot | None:
         """Left and right go along a layer; up and down go from layer to layer."""
@@ -331,6 +351,13 @@ class PlotView(View[Spot]):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+
+
+def _with_room_for_ticks(panel: Panel, slot: Slot) -> Slot:
+    """Ticks gain digits as a plot is zoomed."""
+    if panel.shares == WHOLE:
+        return slot
+    return Slot(slot.cell, slot.margins | panel.chart.margins(slot.cell.size(), panel.shares))
 
 
 def _kept_steady(new: Chart, old: Chart, zoomed: bool) -> bool:

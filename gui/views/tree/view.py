@@ -145,7 +145,7 @@ class TreeView(Canvas[Spot]):
     def _centre_root(self) -> None:
         if self.plan.areas:
             top = self.plan.areas[0].center().x(), 0
-            self.hold(QPointF(*top), QPointF(self.room().width() / 2, 0))
+            self.hold(QPointF(*top), QPointF(self.magnification * self.room().width() / 2, 0))
 
     def activate(self, mark: Spot | None) -> None:
         if mark and (mark.badge or mark.piece < 0):

@@ -86,9 +86,10 @@ class Controller(QObject):
     @property
     def input(self) -> Entry | None:
         """What Run works on. Right after a preparation that is still its input, so that other
-        settings can be tried without stacking the step on its own output."""
+        settings can be tried without stacking the step on its own output. Right after a
+        prediction for a typed case, it is that case."""
         run = self.run
-        if run and run.made == self._entry_id and run.configured.method is self.method:
+        if run and run.shown_with == self._entry_id and run.configured.method is self.method:
             return self.workspace.state.entry(run.entry.id) or self.entry
         return self.entry
 
@@ -113,8 +114,8 @@ class Controller(QObject):
     def show_run(self, run: Run) -> None:
         self.unseen.discard(run.id)
         self._outdated = None
-        made = self.workspace.state.entry(run.made)
-        self._entry_id, self._run_id = (made or run.entry).id, run.id
+        other = self.workspace.state.entry(run.shown_with)
+        self._entry_id, self._run_id = (other or run.entry).id, run.id
         self._use(run.configured.method)
         self._settings[self.method.id, run.entry.id] = as_given(run.configured)
         self.changed.emit()

@@ -29,6 +29,7 @@ class PredictDialog(Dialog):
         assert run.result.model is not None
         self._controller, self._opener = controller, opener
         self._predictor: Predictor = run.result.model
+        self._trained_on = run.entry
         self._predict = partial(controller.start_run, PREDICT, {"model": self._predictor})
         self.case = CaseForm(name_width=150)
         self.error = label(look="error", wrap=True)
@@ -39,9 +40,8 @@ class PredictDialog(Dialog):
         self.confirm.setDefault(True)
         self.pages.currentChanged.connect(self._allow_confirming)
         self._allow_confirming()
-        title = ElidedLabel(
-            f"{run.configured.method.title}, trained on {run.entry.data.name}", "title"
-        )
+        model = controller.workspace.state.title_of(run)
+        title = ElidedLabel(f"{model}, trained on {run.entry.data.name}", "title")
         foot = across(STRETCH, button("Cancel", self.reject), self.confirm)
         self.setLayout(down(title, self.pages, self.error, foot, margins=(16,), gap=8))
         self.resize(460, 380)
@@ -55,11 +55,12 @@ class PredictDialog(Dialog):
         ]
         needed = [attribute.name for attribute in raw_features(self._predictor)]
 
-        def unlikelihood(entry: Entry) -> tuple[int, bool, int]:
+        def unlikelihood(entry: Entry) -> tuple[int, bool, bool, int]:
             assert isinstance(entry.data, Table)
             names = [a.name for each in (entry.data, root(entry.data)) for a in each.attributes]
             lacking = sum(place == MISSING for place in positions(needed, [*dict.fromkeys(names)]))
-            return lacking, entry.numbering == run.entry.numbering, -entry.id
+            typed = entry.beside is not None
+            return lacking, typed, entry.numbering == run.entry.numbering, -entry.id
 
         self._entries.sort(key=unlikelihood)
         self.datasets = combo_box("Dataset")
@@ -108,7 +109,9 @@ class PredictDialog(Dialog):
             except Refusal as refusal:
                 self.error.setText(str(refusal))
                 return
-            entry = self._controller.workspace.add_dataset(case)
+            entry = self._controller.workspace.add_case(
+                case, self._controller.entry or self._trained_on
+            )
         self._predict(entry)
         self.accept()
 

@@ -1,7 +1,7 @@
 """The datasets and runs that are open. Every change makes a new state, so undo is a step back."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from algorithms.core.contract.method import Analysis, Configured, Learner
@@ -9,18 +9,21 @@ from algorithms.core.contract.result import Result
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.table import Table
 from algorithms.core.storage.stored import stored
+from algorithms.evaluate.predict import PREDICT
 
 UNDO_DEPTH = 100
 
 
 @stored("entry")
 class Entry:
-    """An open dataset. Those with the same `numbering` mean the same row by the same row id."""
+    """An open dataset. Those with the same `numbering` mean the same row by the same row id.
+    A case that was typed for a prediction is `beside` the dataset that was current then."""
 
     id: int
     data: Dataset
     numbering: int
     parent: int | None = None
+    beside: int | None = None
 
 
 @stored("run")
@@ -33,17 +36,39 @@ class Run:
     result: Result
     made: int | None = None
 
+    @property
+    def shown_with(self) -> int | None:
+        """The id of the dataset that is current while the run is shown, if not its own."""
+        return self.entry.beside if self.configured.method is PREDICT else self.made
+
 
 @stored("state")
 class State:
+    """`run_names` are by run id. They are kept apart so that naming a run leaves it the same
+    object, with its views and its working as they were."""
+
     entries: tuple[Entry, ...] = ()
     runs: tuple[Run, ...] = ()
+    run_names: dict[str, str] = field(default_factory=dict)
 
     def entry(self, entry_id: int | None) -> Entry | None:
         return next((entry for entry in self.entries if entry.id == entry_id), None)
 
     def run(self, run_id: int | None) -> Run | None:
         return next((run for run in self.runs if run.id == run_id), None)
+
+    def name_of(self, run: Run) -> str:
+        """What the user has called it, if anything."""
+        return self.run_names.get(str(run.id), "")
+
+    def title_of(self, run: Run) -> str:
+        """Its name, or else its method's title."""
+        return self.name_of(run) or run.configured.method.title
+
+    def keeping(self, entries: tuple[Entry, ...], runs: tuple[Run, ...]) -> "State":
+        """A name goes with its run, whose id may be given out again."""
+        names = {str(run.id): name for run in runs if (name := self.name_of(run))}
+        return State(entries, runs, names)
 
     def origin_of(self, entry: Entry) -> Entry:
         """The dataset that it was derived from in the first place, or itself."""
@@ -94,6 +119,11 @@ class Workspace:
         self._change(label, replace(self.state, entries=(*self.state.entries, entry)))
         return entry
 
+    def add_case(self, case: Table, beside: Entry) -> Entry:
+        entry = replace(self._new_entry(case, None), beside=beside.id)
+        self._change("type a case", replace(self.state, entries=(*self.state.entries, entry)))
+        return entry
+
     def replace_dataset(
         self,
         entry: Entry,
@@ -118,7 +148,7 @@ class Workspace:
         gone = {entry.id, *(each.id for each in self.state.lineage(entry.id))}
         entries = tuple(each for each in self.state.entries if each.id not in gone)
         runs = tuple(run for run in self.state.runs if run.entry.id not in gone)
-        self._change(f"remove {entry.data.name}", State(entries, runs))
+        self._change(f"remove {entry.data.name}", self.state.keeping(entries, runs))
 
     def add_run(self, configured: Configured, entry: Entry, result: Result) -> Run:
         """A dataset that the run made is opened in the same change."""
@@ -135,12 +165,20 @@ class Workspace:
             new = self._new_entry(replace(result.dataset, name=name), entry if derived else None)
             entries, made = (*entries, new), new.id
         run = Run(next(self._ids), configured, entry, result, made)
-        self._change(f"run {method.title}", State(entries, (*self.state.runs, run)))
+        self._change(f"run {method.title}", self.state.keeping(entries, (*self.state.runs, run)))
         return run
 
     def remove_run(self, run: Run) -> None:
         runs = tuple(each for each in self.state.runs if each is not run)
-        self._change(f"remove {run.configured.method.title}", replace(self.state, runs=runs))
+        label = f"remove {self.state.title_of(run)}"
+        self._change(label, self.state.keeping(self.state.entries, runs))
+
+    def name_run(self, run: Run, name: str) -> None:
+        """An empty name takes the run's name away."""
+        state, name = self.state, " ".join(name.split())
+        if run in state.runs and name != state.name_of(run):
+            named = replace(state, run_names={**state.run_names, str(run.id): name})
+            self._change(f"rename {state.title_of(run)}", named.keeping(state.entries, state.runs))
 
     def undo(self) -> None:
         self._travel(self.done, self.undone)

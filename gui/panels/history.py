@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import (
     QApplication,
+    QInputDialog,
     QListWidget,
     QListWidgetItem,
     QMenu,
@@ -41,6 +42,7 @@ class HistoryPanel(QWidget):
         super().__init__()
         self._controller, self._predict = controller, predict
         self._runs: tuple[Run, ...] = ()
+        self._names: dict[str, str] = {}
         self._unseen: set[int] = set()
         self.list = QListWidget()
         self.list.setAccessibleName("History")
@@ -49,31 +51,38 @@ class HistoryPanel(QWidget):
         self.list.setItemDelegate(TwoLines(theme, self.list))
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._empty = label(
-            "Each run is kept here. Click one to bring it back.", "muted", wrap=True
+            "Each run is kept here. Click one to bring it back, or double-click to name it.",
+            "muted",
+            wrap=True,
         )
         self._empty.setContentsMargins(10, 2, 10, 0)
         self.compare = button("Compare", self._compare, "link")
         self.compare.setToolTip(f"Test the selected runs on the same folds. {HOW_TO_COMPARE}")
         self.report = button("Report…", self.report_requested.emit, "link")
         self.report.setToolTip("Write the selected runs as a PDF, a web page or a Word document")
-        self.tools = across(STRETCH, self.compare, self.report, gap=12)
+        self.rename = button("Name…", self._name_selected, "link")
+        self.rename.setToolTip("Give the selected run a name")
+        self.tools = across(STRETCH, self.rename, self.compare, self.report, gap=12)
         self.setLayout(down(self._empty, self.list, gap=2))
         self.list.itemSelectionChanged.connect(self._show_selected)
         self.list.itemClicked.connect(self._show_selected)
+        self.list.itemDoubleClicked.connect(self._name_selected)
         self.list.customContextMenuRequested.connect(self._menu)
         controller.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        runs, current = self._controller.workspace.state.runs[::-1], self._controller.run
+        state, current = self._controller.workspace.state, self._controller.run
+        runs, unseen = state.runs[::-1], self._controller.unseen
         self.list.blockSignals(True)
-        if runs != self._runs or self._unseen != self._controller.unseen:
-            self._runs, self._unseen = runs, set(self._controller.unseen)
+        if (runs, state.run_names, unseen) != (self._runs, self._names, self._unseen):
+            self._runs, self._names, self._unseen = runs, state.run_names, set(unseen)
             self.list.clear()
             for run in runs:
                 numbers = [f"{name} {text}" for name, text in run.result.headline.items()]
                 if run.id in self._unseen:
                     numbers = ["Click to carry on practising"]
-                title = f"{run.configured.method.title} · {run.entry.data.name}"
+                words = (state.name_of(run), run.configured.method.title, run.entry.data.name)
+                title = " · ".join(filter(None, words))
                 item = QListWidgetItem(f"{title}\n{' · '.join(numbers)}", self.list)
                 item.setToolTip(tooltip("\n".join((title, *numbers, in_words(run.configured)))))
         if current not in self.selected():
@@ -84,7 +93,7 @@ class HistoryPanel(QWidget):
         self.list.blockSignals(False)
         self._empty.setVisible(not runs)
         self.report.setVisible(bool(runs))
-        self._offer_comparison()
+        self._offer_tools()
 
     def selected(self) -> list[Run]:
         """Oldest first."""
@@ -99,12 +108,26 @@ class HistoryPanel(QWidget):
                 QTimer.singleShot(0, self, lambda: self.practice_requested.emit(selected[0]))
         elif len(selected) == 1:
             self._controller.show_run(selected[0])
-        self._offer_comparison()
+        self._offer_tools()
 
-    def _offer_comparison(self) -> None:
+    def _offer_tools(self) -> None:
+        self.rename.setVisible(len(self.selected()) == 1)
         chosen = len(_classifiers(self.selected()))
         self.compare.setVisible(len(_classifiers(self._runs)) > 1)
         self.compare.setText(f"Compare {chosen}" if chosen > 1 else "Compare")
+
+    def _name_selected(self) -> None:
+        for run in self.selected()[-1:]:
+            self.ask_name(run)
+
+    def ask_name(self, run: Run) -> None:
+        workspace, dialog = self._controller.workspace, QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle("Name the run")
+        dialog.setLabelText(f"Name of this run of {run.configured.method.title}")
+        dialog.setTextValue(workspace.state.name_of(run))
+        dialog.textValueSelected.connect(lambda name: workspace.name_run(run, name))
+        dialog.open()
 
     def _compare(self) -> None:
         chosen = _classifiers(self.selected())
@@ -123,6 +146,7 @@ class HistoryPanel(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if run.result.model:
             menu.addAction("Predict with this model…", lambda: self._predict(run))
+        menu.addAction("Name…", lambda: self.ask_name(run))
         menu.addAction("Report…", self.report_requested.emit)
         menu.addAction("Export as a script…", lambda: self.script_requested.emit(run))
         menu.addAction("Remove", lambda: self._controller.workspace.remove_run(run))

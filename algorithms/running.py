@@ -8,7 +8,7 @@ from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import DEFAULT_SEED, Context
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.contract.method import Ability, Analysis, Configured, Learner, Transformer
-from algorithms.core.contract.result import Caution, Result
+from algorithms.core.contract.result import Caution, Remedy, Result
 from algorithms.core.data.dataset import TYPE_WORDS, Dataset
 from algorithms.core.data.recipe import derive, recipe, root
 from algorithms.core.data.schema_edits import kind_as_class
@@ -79,9 +79,15 @@ def run(configured: Configured, data: Dataset, ctx: Context) -> Result:
 
 def with_warnings(result: Result, more: Sequence[str]) -> Result:
     """Warnings are listed apart, and stand first among the notes."""
-    warnings = (*more, *result.warnings, *(n for n in result.notes if isinstance(n, Caution)))
+    cautions = [note for note in result.notes if isinstance(note, Caution)]
+    warnings = (*more, *result.warnings, *cautions)
     notes = dict.fromkeys(map(str, (*warnings, *result.notes)))
-    return replace(result, notes=tuple(notes), warnings=tuple(dict.fromkeys(map(str, warnings))))
+    return replace(
+        result,
+        notes=tuple(notes),
+        warnings=tuple(dict.fromkeys(map(str, warnings))),
+        remedies=(*result.remedies, *(each.remedy for each in cautions if each.remedy)),
+    )
 
 
 def _left_out(configured: Configured, data: Dataset) -> Iterator[str]:
@@ -92,8 +98,11 @@ def _left_out(configured: Configured, data: Dataset) -> Iterator[str]:
     uses_all = (learns or measures) and not configured.params.get("attributes")
     if not isinstance(data, Table) or not uses_all:
         return
-    if texts := [quoted(a.name) for a in data.features((Kind.TEXT,))]:
-        yield Caution(f"Left out, being text: {listed(texts)}. Term vectors makes text usable.")
+    if texts := [a.name for a in data.features((Kind.TEXT,))]:
+        yield Caution(
+            f"Left out, being text: {listed(map(quoted, texts))}. Term vectors makes text usable.",
+            Remedy("Go to Term vectors", {"text": texts[0]}, "term-vectors"),
+        )
     if measures and (dates := [quoted(a.name) for a in data.features((Kind.DATE,))]):
         yield Caution(
             f"Left out, being dates: {listed(dates)}. Made numeric, a date counts in years."

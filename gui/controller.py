@@ -15,7 +15,7 @@ from algorithms.catalogue import METHODS
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import Question, Refusal
 from algorithms.core.contract.method import Configured, Example, Method
-from algorithms.core.contract.result import Result
+from algorithms.core.contract.result import Remedy, Result
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.dataset import Dataset
 from algorithms.core.data.table import Table
@@ -364,6 +364,15 @@ class Controller(QObject):
             self._run_id = None
             self.choose_method(remedy)
             self.fill_form(refusal.settings)
+
+    def settle(self, run: Run, remedy: Remedy) -> None:
+        """Do what settles one of a run's warnings."""
+        if remedy.method:
+            self.show_dataset(run.entry)
+            self.go_to_remedy(Refusal("", remedy.method, **remedy.settings))
+        else:
+            given = as_given(run.configured) | remedy.settings
+            self.start_run(run.configured.method, given, run.entry)
 
     def select(self, entry: Entry, row_ids: Ints | None) -> None:
         empty = row_ids is None or len(row_ids) == 0

@@ -6,7 +6,7 @@ from dataclasses import replace
 from algorithms.core.contract.context import UNWATCHED
 from algorithms.core.contract.method import Configured
 from algorithms.core.contract.parameters import Params
-from algorithms.core.contract.result import Caution
+from algorithms.core.contract.result import Caution, Remedy
 from algorithms.core.data.recipe import derive
 from algorithms.core.data.table import Kind, Table
 from algorithms.core.show.text import listed, quoted
@@ -34,7 +34,8 @@ def date_notes(data: Table, unused: str) -> Iterator[str]:
     if unused:
         yield Caution(
             f"“{unused}” orders the rows for testing, and is left out as a feature. "
-            "To use it as one too, choose it as the setting Time."
+            "To use it as one too, choose it as the setting Time.",
+            Remedy("Use it as a feature", {"time": unused}),
         )
     if dates := [quoted(a.name) for a in data.features((Kind.DATE,)) if a.name != unused]:
         yield f"Dates are counted in years, so 2 July 2024 is 2024.5: {listed(dates)}."

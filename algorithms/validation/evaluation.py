@@ -10,7 +10,7 @@ from algorithms.core.contract.errors import Refusal, SettingError
 from algorithms.core.contract.method import Ability, Behaviour, Configured, Learner
 from algorithms.core.contract.model import Classifier, Model, Predictor
 from algorithms.core.contract.parameters import Params
-from algorithms.core.contract.result import Caution, Result, Scalar
+from algorithms.core.contract.result import Caution, Remedy, Result, Scalar
 from algorithms.core.data.arrays import Array, Floats
 from algorithms.core.data.copies import TrainingRows
 from algorithms.core.data.recipe import recipe, root
@@ -226,7 +226,8 @@ def _scheme_notes(task: Task, params: Params, tuples: Scalar, sizes: Floats) -> 
     scheme, total = params["evaluation"], round(float(tuples or 0), 6)
     if scheme == "training":
         yield Caution(
-            "Tested on its own training data, which flatters a model: this is not its accuracy."
+            "Tested on its own training data, which flatters a model: this is not its accuracy.",
+            Remedy("Cross-validate", {"evaluation": "cross-validation"}),
         )
     elif total < TOO_FEW_TUPLES:
         yield too_few_tested(total)

@@ -1,8 +1,9 @@
 """The top of a result: its headline numbers, what made it, its warnings and its notes."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLayout, QPlainTextEdit, QSizePolicy, QWidget
 
 from algorithms.core.contract.result import Result
@@ -14,6 +15,10 @@ from orebench.workspace import Entry, Run
 
 
 class ResultHeader(QWidget):
+    """`remedy_chosen` carries the run and the remedy."""
+
+    remedy_chosen = Signal(object, object)
+
     def __init__(self, tools: QLayout, links: QLayout) -> None:
         super().__init__()
         self._numbers = QWidget()
@@ -34,7 +39,11 @@ class ResultHeader(QWidget):
         self.warnings.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.warning_box = QFrame()
         self.warning_box.setProperty("look", "alert")
-        self.warning_box.setLayout(down(self.warnings, margins=(9, 3, 6, 3)))
+        self._remedies = across(gap=14)
+        self.warning_box.setLayout(
+            row := across(self.warnings, self._remedies, margins=(9, 3, 10, 3))
+        )
+        row.setStretch(0, 1)
         top = across(self._numbers, tools)
         top.setStretch(0, 1)
         made = across(self.outdated, self.origin, self.unfold, links, margins=(0, 0, 4, 2), gap=14)
@@ -54,12 +63,16 @@ class ResultHeader(QWidget):
         notes = [note for note in result.notes if note not in result.warnings]
         self._show(list(result.headline.items()), words, notes)
         self._warn(result.warnings)
+        for remedy in result.remedies:
+            settle = partial(self.remedy_chosen.emit, run, remedy)
+            self._remedies.addWidget(button(remedy.words, settle, "link"))
 
     def show_dataset(self, entry: Entry) -> None:
         self._show([("", entry.data.name)], entry.data.size, ())
         self._warn(entry.data.warnings)
 
     def _warn(self, warnings: Sequence[str]) -> None:
+        clear(self._remedies)
         self.warnings.setText("\n".join(warnings))
         self.warning_box.setVisible(bool(warnings))
 

@@ -67,6 +67,7 @@ class ResultPane(QWidget):
         self._working_closed = False
         links = across(self.finished, self.working, self.keep, self.predict, gap=14)
         self.header = ResultHeader(across(self.pin, self.dismiss, gap=0), links)
+        self.header.remedy_chosen.connect(controller.settle)
         self.area = ViewArea(theme, self._make_view)
         self.area.shown.connect(self._follow_views)
         self.area.chosen.connect(lambda name: self.view_chosen.emit(self.run, name))

@@ -173,3 +173,12 @@ def test_a_quick_run_follows_its_settings_and_a_slow_one_is_out_of_date(user, mo
     user.run()
     assert user.values["k"] == 5 and not header.outdated.isVisible()
     assert len(user.controller.workspace.state.runs) == 2
+
+
+def test_a_warning_has_the_button_that_settles_it(tree):
+    tree.select(tree.field("evaluation"), "the training data")
+    tree.run()
+    assert "flatters" in tree.pane.header.warnings.text()
+    tree.press(tree.pane.header, "Cross-validate")
+    assert tree.controller.run.configured.params["evaluation"] == "cross-validation"
+    assert not tree.pane.header.warning_box.isVisible()

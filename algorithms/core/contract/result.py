@@ -18,8 +18,24 @@ from algorithms.core.storage.stored import stored
 Scalar = bool | int | float | str | None
 
 
+@stored("remedy")
+class Remedy:
+    """What settles a warning: the same run with these settings, or else another `method`."""
+
+    words: str
+    settings: dict[str, str]
+    method: str = ""
+
+
 class Caution(str):
     """A note that could change the user's conclusion."""
+
+    remedy: Remedy | None
+
+    def __new__(cls, text: str, remedy: Remedy | None = None) -> Caution:
+        made = super().__new__(cls, text)
+        made.remedy = remedy
+        return made
 
 
 @stored("result")
@@ -41,6 +57,7 @@ class Result:
     model: Predictor | None = None
     dataset: Dataset | None = None
     warnings: tuple[str, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
 
     def __or__(self, other: Result) -> Result:
         """Both, in this order. As with dicts, `other` has the last word on a name."""
@@ -55,6 +72,7 @@ class Result:
             other.model or self.model,
             self.dataset if other.dataset is None else other.dataset,
             self.warnings + other.warnings,
+            self.remedies + other.remedies,
         )
 
     def views(self) -> dict[str, Figure | ResultTable]:

@@ -29,39 +29,50 @@ def _decimals_needed(value: float) -> int:
 
 @dataclass(frozen=True)
 class ColumnStyle:
-    """A number that the column's decimals would misstate is written with its own."""
+    """A number that the column's decimals would misstate is written with its own.
+    `more` is the digits that the user wants beyond the usual."""
 
     numeric: bool
     decimals: int = 0
     share: bool = False
     all_digits: bool = False
     empty: str = ""
+    more: int = 0
 
     @classmethod
-    def of(cls, table: ResultTable, name: str, sample: Sequence[Any]) -> "ColumnStyle":
+    def of(
+        cls, table: ResultTable, name: str, sample: Sequence[Any], more: int = 0
+    ) -> "ColumnStyle":
         if isinstance(table, DatasetRows):
-            return cls.for_data(sample, table.derived)
-        return cls.for_results(sample, name in table.shares)
+            return cls.for_data(sample, table.derived, more)
+        return cls.for_results(sample, name in table.shares, more)
 
     @classmethod
-    def for_results(cls, sample: Sequence[Any], share: bool = False) -> "ColumnStyle":
+    def for_results(
+        cls, sample: Sequence[Any], share: bool = False, more: int = 0
+    ) -> "ColumnStyle":
         present = [cell for cell in sample if cell is not None and cell != ""]
         numeric = 2 * sum(map(is_number, present)) > len(present)
         floats = [cell for cell in present if isinstance(cell, float) and math.isfinite(cell)]
         if share:
             small = any(0 < abs(cell) < 0.01 for cell in floats)
-            return cls(numeric, 2 if small else 1, share=True)
+            return cls(numeric, (2 if small else 1) + more, share=True, more=more)
         needed = sorted(map(_decimals_needed, floats)) or [0]
-        usual = max(needed[len(needed) // 2], min(needed[-1], 3))
+        usual = min(max(needed[len(needed) // 2], min(needed[-1], 3)), MOST_DECIMALS)
         added = digits_to_differ(floats)
-        return cls(numeric, needed[-1] + added if added else min(usual, MOST_DECIMALS))
+        decimals = needed[-1] + added if added else usual
+        if more:
+            # Short numbers have no more digits to show.
+            longest = max((decimals_in(number(cell, more)) for cell in floats), default=0)
+            decimals = max(decimals, min(longest, usual + more))
+        return cls(numeric, decimals, more=more)
 
     @classmethod
-    def for_data(cls, sample: Sequence[Any], derived: bool) -> "ColumnStyle":
-        rounded = cls.for_results(sample)
+    def for_data(cls, sample: Sequence[Any], derived: bool, more: int = 0) -> "ColumnStyle":
+        rounded = cls.for_results(sample, more=more)
         needed = max((decimals_in(exact(c)) for c in sample if isinstance(c, float)), default=0)
         if needed > TYPED_DECIMALS and derived:
-            return cls(rounded.numeric, rounded.decimals, empty="?")
+            return cls(rounded.numeric, rounded.decimals, empty="?", more=more)
         padded = needed if needed <= TYPED_DECIMALS else 0
         return cls(rounded.numeric, padded, all_digits=True, empty="?")
 
@@ -82,7 +93,7 @@ class ColumnStyle:
         text = f"{value + 0.0:.{self.decimals}f}"
         tolerance = 0.05 if self.share or self.decimals >= 3 else 1e-9
         if abs(value) >= 1e15 or not math.isclose(float(text), value, rel_tol=tolerance):
-            return number(value)
+            return number(value, self.more)
         return text.replace("-", "−")
 
     def _padded(self, value: float) -> str:

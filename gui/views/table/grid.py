@@ -6,9 +6,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaint
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from gui.theme import Theme
-from gui.views.painting import BODY
 from gui.views.table.model import SAMPLE, TableModel
-from gui.views.table.painters import DIGITS, DOT, PAD, ROW_HEIGHT, CellPainter, Headings, RowNumbers
+from gui.views.table.painters import DOT, PAD, CellPainter, Headings, Lettering, RowNumbers
 from gui.widgets import ENTER
 from orebench.dataset_rows import DatasetRows
 
@@ -52,19 +51,35 @@ class Grid(QTableView):
         self.headings.sectionResized.connect(lambda: self._wrapping.start())
         model.modelReset.connect(self._wrapping.start)
         model.modelReset.connect(self._drop_anchor)
-        theme.changed.connect(self.refresh)
+        theme.changed.connect(self._follow_theme)
+        self._set_text()
+
+    def _set_text(self) -> None:
+        self._lettering = Lettering(self._theme.text_scale)
+        self._model.set_digits(self._theme.more_digits)
+        self.verticalHeader().setDefaultSectionSize(self._lettering.row_height)
+
+    def _follow_theme(self) -> None:
+        wanted = Lettering(self._theme.text_scale), self._theme.more_digits
+        if wanted != (self._lettering, self._model.more_digits):
+            self._set_text()
+            self.lay_out()
+            self.updateGeometries()
+            self._wrapping.start()
+        self.refresh()
 
     def refresh(self) -> None:
         for part in (self, self.headings, self.verticalHeader()):
             part.viewport().update()
 
     def lay_out(self) -> None:
-        """For a new table."""
+        """For a new table, or another size of text."""
         table, numbers = self._model.table, self.verticalHeader()
         self._natural_widths.clear()
         numbers.setVisible(isinstance(table, DatasetRows))
         if isinstance(table, DatasetRows):
-            numbers.setFixedWidth(7 * len(str(table.row_keys().max(initial=0) + 1)) + 20)
+            digits = len(str(table.row_keys().max(initial=0) + 1))
+            numbers.setFixedWidth(round(7 * digits * self._theme.text_scale) + 20)
         self._sized.clear()
         self._size_new_columns()
 
@@ -91,12 +106,14 @@ class Grid(QTableView):
 
     def _natural_width(self, column: int) -> float:
         model, style = self._model, self._model.style(column)
-        face = DIGITS if style.numeric else BODY
+        face = self._lettering.digits if style.numeric else self._lettering.body
         cells = face.widest([style.text(cell) for cell in model.sample(column)])
         cells += DOT if model.role(column) == "class" else 0
         # Rows that were not sampled may be longer.
-        cells += (7 if style.numeric else 16) if len(model.table) > SAMPLE else 0
-        return min(max(cells, min(self.headings.needed(column), 260)) + 2 * PAD + 1, WIDEST)
+        scale = self._theme.text_scale
+        cells += (7 if style.numeric else 16) * scale if len(model.table) > SAMPLE else 0
+        heading = min(self.headings.needed(column), 260 * scale)
+        return min(max(cells, heading) + 2 * PAD + 1, WIDEST * scale)
 
     def _shared(self, widths: dict[int, float], room: float) -> dict[int, float]:
         """Long text gives way a little so that more columns show; spare room is spread about."""
@@ -111,9 +128,9 @@ class Grid(QTableView):
         return {c: w - share * (w - ROOMY) if c in texts else w for c, w in widths.items()}
 
     def _wrap_rows(self) -> None:
-        model = self._model
+        model, face, height = self._model, self._lettering.body, self._lettering.row_height
         for line in range(min(len(model.order), MOST_WRAPPED_ROWS)):
-            self.setRowHeight(line, ROW_HEIGHT)
+            self.setRowHeight(line, height)
         if len(model.order) > MOST_WRAPPED_ROWS or len(model.names) > 2 * FEW_COLUMNS:
             return
         rooms = {
@@ -124,9 +141,9 @@ class Grid(QTableView):
         for line in range(len(model.order)):
             texts = ((model.style(c).text(model.cell(line, c)), room) for c, room in rooms.items())
             # An estimate, with room for a ragged edge: wrapping every row would hold up the window.
-            cut = (BODY.width(t) // (room - RAGGED) for t, room in texts if BODY.width(t) > room)
+            cut = (face.width(t) // (room - RAGGED) for t, room in texts if face.width(t) > room)
             more = max(cut, default=0)
-            self.setRowHeight(line, ROW_HEIGHT + BODY.height * min(int(more), MOST_LINES - 1))
+            self.setRowHeight(line, height + face.height * min(int(more), MOST_LINES - 1))
 
     def _drop_anchor(self) -> None:
         self._anchor = None
@@ -209,4 +226,4 @@ class Grid(QTableView):
         if not len(self._model.order):
             with QPainter(self.viewport()) as painter:
                 area = QRectF(self.viewport().rect())
-                BODY.draw(painter, area, self.empty_text, self._theme.colours.muted)
+                self._lettering.body.draw(painter, area, self.empty_text, self._theme.colours.muted)

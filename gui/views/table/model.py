@@ -24,7 +24,9 @@ class TableModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.order: Ints
+        self.more_digits = 0
         self._blocks: dict[tuple[int, int], list[Any]] = {}
+        self._styles: dict[int, ColumnStyle] = {}
         self._hold(ColumnTable("", {}))
 
     def show_table(self, table: ResultTable) -> None:
@@ -37,12 +39,15 @@ class TableModel(QAbstractTableModel):
         self.order, self._blocks = order, {}
         self.endResetModel()
 
+    def set_digits(self, more: int) -> None:
+        self.more_digits, self._styles = more, {}
+
     def _hold(self, table: ResultTable) -> None:
         self.table, self.names = table, table.names
         self.order = np.arange(len(table))
         self.marked: Bools = np.zeros(len(table), bool)
         self.lit: Bools = np.zeros(len(table), bool)
-        self._styles: dict[int, ColumnStyle] = {}
+        self._styles.clear()
         self._blocks.clear()
 
     def sample(self, column: int) -> list[Any]:
@@ -58,7 +63,9 @@ class TableModel(QAbstractTableModel):
                 # Shares that stand side by side are read together, so they have the same decimals.
                 others = [i for i, name in enumerate(self.names) if name in table.shares]
                 sample += [cell for i in others[:SHARES_SAMPLED] for cell in self.sample(i)]
-            self._styles[column] = ColumnStyle.of(table, self.names[column], sample)
+            self._styles[column] = ColumnStyle.of(
+                table, self.names[column], sample, self.more_digits
+            )
         return self._styles[column]
 
     def cell(self, line: int, column: int) -> Any:

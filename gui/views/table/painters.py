@@ -1,5 +1,7 @@
 """How a table's cells, headings and row numbers are drawn."""
 
+from functools import cache
+
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 from PySide6.QtWidgets import (
@@ -11,24 +13,23 @@ from PySide6.QtWidgets import (
 )
 
 from gui.theme import Theme
-from gui.views.painting import (
-    BODY,
-    BOLD,
-    LEFT,
-    RIGHT,
-    SMALL,
-    TINY,
-    Face,
-    faded,
-    pen,
-    rounded,
-    smooth,
-)
+from gui.views.painting import LEFT, RIGHT, Face, faded, pen, rounded, smooth
 from gui.views.table.model import TableModel
 from gui.widgets import Index
 
 ROW_HEIGHT, PAD, DOT, NARROWEST = 24, 11, 14, 44
-DIGITS = Face(12, tabular=True)
+
+
+@cache
+class Lettering:
+    """A table's type at one of the user's text sizes, and the height of a row of it."""
+
+    def __init__(self, scale: float) -> None:
+        size = round(12 * scale)
+        self.body, self.bold = Face(size), Face(size, bold=True)
+        self.digits = Face(size, tabular=True)
+        self.small, self.tiny = Face(round(11 * scale)), Face(round(10 * scale))
+        self.row_height = round(ROW_HEIGHT * scale)
 
 
 class CellPainter(QStyledItemDelegate):
@@ -56,7 +57,8 @@ class CellPainter(QStyledItemDelegate):
             rounded(painter, dot, 4, self._theme.colour(code))
             area.adjust(DOT, 0, 0, 0)
         quiet = cell is None or cell != cell or model.role(column) == "ignored"
-        face, align = (DIGITS, RIGHT) if style.numeric else (BODY, LEFT)
+        lettering = Lettering(self._theme.text_scale)
+        face, align = (lettering.digits, RIGHT) if style.numeric else (lettering.body, LEFT)
         lines = [style.text(cell)]
         if (room := int(area.height() // face.height)) > 1 and not style.numeric:
             lines = face.wrap(lines[0], area.width() + 0.5, room)
@@ -79,15 +81,16 @@ class Headings(QHeaderView):
         self.setAccessibleName("Columns")
 
     def sizeHint(self) -> QSize:
-        return QSize(NARROWEST, ROW_HEIGHT + 2)
+        return QSize(NARROWEST, Lettering(self._theme.text_scale).row_height + 2)
 
     def needed(self, column: int) -> float:
-        role = self._model.role(column)
-        return BOLD.width(self._model.names[column]) + (TINY.width(role) + 16 if role else 0)
+        role, lettering = self._model.role(column), Lettering(self._theme.text_scale)
+        chip = lettering.tiny.width(role) + 16 if role else 0
+        return lettering.bold.width(self._model.names[column]) + chip
 
     def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
         colours, role = self._theme.colours, self._model.role(column)
-        numeric = self._model.style(column).numeric
+        numeric, lettering = self._model.style(column).numeric, Lettering(self._theme.text_scale)
         painter.fillRect(rect, QColor(colours.surface))
         painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), QColor(colours.line))
         painter.fillRect(rect.adjusted(rect.width() - 1, 7, 0, -7), faded(colours.line, 0.7))
@@ -103,12 +106,13 @@ class Headings(QHeaderView):
             painter.setBrush(QColor(ink := colours.accent))
             painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
         if role:
-            span, main = TINY.width(role) + 10, role in ("class", "target")
-            chip = QRectF(area.right() - span, middle - 7.5, span, 15)
+            span, main = lettering.tiny.width(role) + 10, role in ("class", "target")
+            height = lettering.tiny.height + 2
+            chip = QRectF(area.right() - span, middle - height / 2, span, height)
             rounded(painter, chip, 4, colours.wash if main else colours.raised)
-            TINY.draw(painter, chip, role, colours.accent if main else colours.muted)
+            lettering.tiny.draw(painter, chip, role, colours.accent if main else colours.muted)
             area.setRight(chip.left() - 6)
-        BOLD.draw(painter, area, self._model.names[column], ink, LEFT)
+        lettering.bold.draw(painter, area, self._model.names[column], ink, LEFT)
 
 
 class RowNumbers(QHeaderView):
@@ -117,7 +121,6 @@ class RowNumbers(QHeaderView):
         self._model, self._theme = model, theme
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setMinimumSectionSize(ROW_HEIGHT)
-        self.setDefaultSectionSize(ROW_HEIGHT)
         self.setAccessibleName("Row numbers")
 
     def sizeHint(self) -> QSize:
@@ -129,4 +132,5 @@ class RowNumbers(QHeaderView):
         painter.fillRect(rect, QColor(colours.wash if marked else colours.surface))
         painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), faded(colours.line, 0.45))
         text = self._model.headerData(line, Qt.Orientation.Vertical) or ""
-        SMALL.draw(painter, QRectF(rect).adjusted(0, 0, -6, -1), text, colours.muted, RIGHT)
+        face = Lettering(self._theme.text_scale).small
+        face.draw(painter, QRectF(rect).adjusted(0, 0, -6, -1), text, colours.muted, RIGHT)

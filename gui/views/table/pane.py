@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
+from shiboken6 import isValid
 
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.arrays import Ints
@@ -22,7 +23,7 @@ from gui.views.pane import STRIP_MARGINS, Pane, Pickers
 from gui.views.subjects import RowSet, distinct_rows, marks_of
 from gui.views.table.grid import Grid
 from gui.views.table.model import TableModel
-from gui.views.table.rows import COPY_LIMIT, MOST_COPIED_CELLS, Listing, as_text
+from gui.views.table.rows import COPY_LIMIT, MOST_COPIED_CELLS, ListedRows, Listing, as_text
 from gui.widgets import STRETCH, ElidedLabel, across, down, tooltip
 from gui.workers import Jobs
 from orebench.dataset_rows import DatasetRows
@@ -139,8 +140,15 @@ class TablePane(Pane):
         self.jobs.start(lambda ctx: as_text(table, rows, ctx), copied, owner=self.copy_button)
 
     def save(self, path: Path) -> None:
-        write = partial(write_table, self.table, path)
-        self.jobs.start(write, lambda _: None, label=f"Saving {path.name}")
+        """The rows that are listed, in their order."""
+        write = partial(write_table, ListedRows(self.table, self.model.order), path)
+        saved = f"Saved {self._listed_count()}"
+
+        def done(_: None) -> None:
+            if isValid(self):  # the view may have been closed meanwhile
+                self.confirm(saved)
+
+        self.jobs.start(write, done, label=f"Saving {path.name}")
 
     def _row_keys(self) -> Ints:
         if self._keys is None:
@@ -201,11 +209,12 @@ class TablePane(Pane):
             self.grid.horizontalScrollBar().setValue(across_by)
         self._show_count()
 
+    def _listed_count(self) -> str:
+        listed, rows = len(self.model.order), counted(len(self.table), "row")
+        return rows if listed == len(self.table) else f"{listed:,} of {rows}"
+
     def _show_count(self) -> None:
-        listed, total = len(self.model.order), len(self.table)
-        text = (
-            counted(total, "row") if listed == total else f"{listed:,} of {counted(total, 'row')}"
-        )
+        text, total = self._listed_count(), len(self.table)
         if self.table.subject == ROW and (marked := np.count_nonzero(self.model.marked)):
             text += f" · {marked:,} selected"
         self.count.setText(text)

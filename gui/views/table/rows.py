@@ -1,6 +1,7 @@
 """Which rows of a table are listed, and in what order."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,23 @@ class Listing:
             if mask is not None:
                 order = order[mask[order]]
         return order
+
+
+class ListedRows(ResultTable):
+    """Some of a table's rows, in the order given."""
+
+    def __init__(self, table: ResultTable, order: Ints) -> None:
+        self.title, self._table, self._order = table.title, table, order
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self._table.names
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def cells(self, name: str, rows: Ints) -> list[Any]:
+        return self._table.cells(name, self._order[rows])
 
 
 def ranking(table: ResultTable, name: str, descending: bool) -> Ints:

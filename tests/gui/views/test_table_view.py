@@ -185,13 +185,29 @@ def test_copied_rows_keep_their_digits_and_stay_text(screen):
     )
 
 
-def test_saving_writes_every_row_whatever_the_filter(screen, tmp_path):
-    screen.show(people())
-    type_filter(screen, "b2")
+def test_a_table_is_saved_and_copied_as_it_is_sorted_and_filtered(screen, tmp_path):
+    screen.show(ColumnTable("T", {"kind": ("b1", "a", "b2", "b3"), "age": (30, 7, 40, 5)}))
+    type_filter(screen, "b")
+    screen.pane.grid.headings.sectionClicked.emit(1)
+    screen.pane.copy_button.click()
     screen.pane.save(tmp_path / "people.csv")
     screen.settle()
     lines = (tmp_path / "people.csv").read_text(encoding="utf-8-sig").splitlines()
-    assert (lines[0], len(lines)) == ("age,kind", 5)
+    assert lines == ["kind,age", "b3,5", "b1,30", "b2,40"]
+    assert QApplication.clipboard().text() == "kind\tage\nb3\t5\nb1\t30\nb2\t40\n"
+
+
+def test_a_table_follows_the_users_digits_and_size_of_text(screen):
+    columns = {"third": (1 / 3, 2 / 3), "short": (0.5, 0.25), "share": (1 / 3, 0.5)}
+    screen.show(ColumnTable("T", columns, shares=("share",)))
+    grid = screen.pane.grid
+    height, width = grid.rowHeight(0), grid.columnWidth(0)
+    assert [column(screen, place)[0] for place in range(3)] == ["0.333", "0.50", "33.3%"]
+    screen.pane.theme.set_text(1.5, 3)
+    screen.settle()
+    assert [column(screen, place)[0] for place in range(3)] == ["0.333333", "0.50", "33.3333%"]
+    assert grid.rowHeight(0) == 1.5 * height and grid.columnWidth(0) > 1.3 * width
+    assert grid.headings.height() > grid.rowHeight(0)
 
 
 @pytest.mark.parametrize(

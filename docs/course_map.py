@@ -16,6 +16,8 @@ its help page, and the name after it is the one for [scripts](scripting.md).
 
 In the window, **Help ▸ Course index** has the same terms, each with its meaning and an example.
 Chapters 4, 5 and 6 of the course are chapters 6, 8 and 10 of Han, Kamber and Pei, 3rd edition.
+Each term is also found by its [Chinese names](../resources/help/course-chinese.toml),
+simplified or traditional.
 
 This page is made from `resources/help/course.toml` by `python -m docs.course_map`.
 """

@@ -13,7 +13,7 @@ from algorithms.evaluate.predict import PREDICT
 from algorithms.settings import as_shown
 from algorithms.validation.settings import EVALUATION
 from orebench.assets import resource
-from orebench.course import Term, terms
+from orebench.course import Term, method_names, queries, terms
 from orebench.text_search import Query
 
 EXCERPT_LENGTH = 110
@@ -28,6 +28,10 @@ class Page:
     title: str
     markdown: str
     method: Method | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return method_names(self.method) if self.method else (self.title,)
 
     @cached_property
     def paragraphs(self) -> list[str]:
@@ -100,16 +104,24 @@ def _literal(text: str) -> str:
 
 def search_help(query: Query) -> list[Hit]:
     """The index's terms that the words name, then the pages, then the terms that they describe."""
+    hits: dict[Term | Page, Hit] = {}
+    for each in queries(query.typed):
+        for hit in _hits(each):
+            hits.setdefault(hit.term or hit.page, hit)
+    return list(hits.values())
+
+
+def _hits(query: Query) -> list[Hit]:
     if not query:
         return []
     named = [term for term in terms() if query.matches(*term.names)]
-    named.sort(key=lambda term: (not term.is_named(query.typed), not query.matches(term.name)))
+    named.sort(key=lambda term: (not term.is_named(query.typed), not term.is_headed(query)))
     described = [
         term
         for term in terms()
         if term not in named and (term.is_sought(query) or query.phrases(term.meaning))
     ]
-    found = [page for page in pages().values() if query.matches(page.title, *page.paragraphs)]
+    found = [page for page in pages().values() if query.matches(*page.names, *page.paragraphs)]
     found.sort(key=lambda page: _relevance(page, query), reverse=True)
 
     return [
@@ -122,12 +134,12 @@ def search_help(query: Query) -> list[Hit]:
 def _term_hit(term: Term, query: Query) -> Hit:
     text = term.meaning
     if query.matches(*term.names) and not query.matches(term.name, text):
-        text = f"Also {', '.join(filter(query.spans, term.synonyms))}. {text}"
+        text = f"Also {', '.join(filter(query.spans, term.names[1:]))}. {text}"
     return Hit(pages()[term.page], _excerpt([text], query), term)
 
 
 def _relevance(page: Page, query: Query) -> tuple[bool, int]:
-    return query.matches(page.title), len(query.phrases("\n\n\n".join(page.paragraphs)))
+    return query.matches(*page.names), len(query.phrases("\n\n\n".join(page.paragraphs)))
 
 
 def _excerpt(paragraphs: list[str], query: Query) -> str:

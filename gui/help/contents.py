@@ -112,7 +112,7 @@ def a_to_z() -> Outline:
     entries = [
         (name if name == term.name else f"{name} ({term.name})", Place.of(term))
         for term in terms()
-        for name in term.names
+        for name in (term.name, *term.synonyms)
         if name == term.name or name.isupper()
     ]
     entries.sort(key=lambda entry: entry[0].casefold())

@@ -21,11 +21,12 @@ from gui.controller import Controller
 from gui.help.contents import HitList, Outline, Place, a_to_z, by_chapter, by_family
 from gui.help.lettering import as_html
 from gui.help.page import PageView
+from gui.panels.algorithms import fill_in
 from gui.theme import Theme
 from gui.widgets import ENTER, STRETCH, IconButton, across, button, down, label, tooltip
 from orebench.course import Term, terms
 from orebench.help import Page, pages, search_help
-from orebench.text_search import Query, Span
+from orebench.text_search import Query, Span, has_chinese
 
 Key = QKeySequence.StandardKey
 TERMS_HEADING = "In the course index"
@@ -173,7 +174,7 @@ class HelpWindow(QDialog):
     def _write(self) -> None:
         place = self.place
         self._title.setText(place.page.title)
-        self.term.setText(_card(place.term) if place.term else "")
+        self.term.setText(_card(place.term, has_chinese(place.sought)) if place.term else "")
         self._card.setVisible(place.term is not None)
         self.page.write(place.page.markdown + _terms_of(place.page))
         self.page.mark(_mentions(place, self.page.toPlainText().partition(TERMS_HEADING)[0]))
@@ -210,7 +211,7 @@ class HelpWindow(QDialog):
         if method := self._method:
             self.close()
             controller.choose_method(method)
-            controller.fill_form({**controller.settings, **(term.settings if term else {})})
+            fill_in(controller, term.settings if term else {})
 
     def _run_example(self) -> None:
         term = self.place.term
@@ -232,7 +233,7 @@ class HelpWindow(QDialog):
             self.hits.setCurrentRow(max(0, min(row, self.hits.count() - 1)))
 
 
-def _card(term: Term) -> str:
+def _card(term: Term, in_chinese: bool) -> str:
     def link(method: Method) -> str:
         return f"<a href='{method.id}.md'>{as_html(method.title)}</a>"
 
@@ -244,8 +245,11 @@ def _card(term: Term) -> str:
         others.append("every classifier")
     if others:
         where += f". Also in {', '.join(others)}"
+    name = term.name
+    if in_chinese:
+        name += f" ({', '.join(dict.fromkeys((*term.simplified[:1], *term.traditional[:1])))})"
     return (
-        f"<p style='font-size:14px; margin-bottom:4px'><b>{as_html(term.name)}.</b> "
+        f"<p style='font-size:14px; margin-bottom:4px'><b>{as_html(name)}.</b> "
         f"{as_html(term.meaning)}</p>{where}."
     )
 

@@ -1,5 +1,8 @@
 """The searchable list of methods, in the order of the course."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
@@ -140,20 +143,33 @@ class AlgorithmsPanel(QWidget):
             self._choose_as_sought(self._methods[item])
 
     def _choose_again(self, item: QTreeWidgetItem) -> None:
-        """A click on the chosen method brings its settings back, if they were closed."""
+        """A click on the chosen method brings its settings back, if they were closed, and sets
+        those of a term that has been sought since it was chosen."""
         if self._methods.get(item) is self._controller.method:
-            self._controller.choose_method(self._controller.method)
+            self._choose_as_sought(self._controller.method)
 
     def _choose_as_sought(self, method: Method) -> None:
         """Someone who sought "Jaccard" wants that measure, not only its method."""
         controller, sought = self._controller, self.search.text()
         controller.choose_method(method)
-        if sought and (settings := settings_named(sought, method)):
-            controller.fill_form({**controller.settings, **settings})
+        if sought:
+            fill_in(controller, settings_named(sought, method))
 
     def _activate(self, item: QTreeWidgetItem) -> None:
         if item in self._methods:
             self.run_requested.emit()
+
+
+def fill_in(controller: Controller, settings: Mapping[str, Any]) -> None:
+    """Set a term's settings as if they were typed in the form, so that the result follows."""
+    entry, given = controller.input, {**controller.settings, **settings}
+    if entry and settings:
+        controller.fill_form(given)
+        try:
+            configured = configure(controller.method, given, entry.data)
+        except Refusal:
+            configured = None
+        controller.follow_form(configured)
 
 
 def _obstacle(method: Method, data: Dataset) -> Refusal | None:

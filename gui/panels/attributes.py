@@ -1,19 +1,31 @@
 """A table's attributes: kind, role, missing count and a mini chart. A click changes them."""
 
+import math
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QRect, QRectF, QSize, QStringListModel, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
-from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QFrame,
+    QLineEdit,
+    QListView,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from algorithms.core.contract.errors import Refusal
 from algorithms.core.data.table import BINARY, Attribute, Kind, Role, Table
+from algorithms.core.show.text import counted
 from algorithms.hand_edits import edit_attribute
 from gui.controller import Controller
 from gui.panels.order_dialog import OrderDialog
+from gui.panels.overview import show_beside
 from gui.theme import Theme
-from gui.widgets import MOST_LISTED, Index, literal, tooltip
+from gui.widgets import MOST_LISTED, Index, across, button, down, label, literal, tooltip
 from orebench.profiles import Profile, profiles
 from orebench.role_names import ROLES, role_tag
 from orebench.workspace import Entry
@@ -27,13 +39,96 @@ KINDS = {
     Kind.TEXT: ("text", "Text"),
     Kind.DATE: ("date", "Date"),
 }
+# More attributes than this get a search box.
+FEW = 10
+COLUMN_WIDTH, COLUMN_ROWS, SCREEN_MARGIN = 250, 24, 40
+
+
+class AttributesPanel(QWidget):
+    """The list, with a search box, and a way to see many attributes at once."""
+
+    def __init__(self, controller: Controller, theme: Theme) -> None:
+        super().__init__()
+        self._controller, self._theme = controller, theme
+        self._model = AttributeModel(self)
+        self.list = AttributeList(controller, theme, self._model)
+        self.search = QLineEdit(clearButtonEnabled=True)
+        self.search.setAccessibleName("Search attributes")
+        self.all = button("All", self._show_all, "small")
+        self.all.setAccessibleName("All attributes")
+        self.all.setToolTip("Show every attribute at once")
+        self._nothing = label("No attribute matches.", "muted")
+        self._nothing.hide()
+        self._head = QWidget()
+        tools = across(self.search, self.all, gap=4)
+        self._head.setLayout(down(tools, self._nothing, margins=(8, 2)))
+        self.setLayout(down(self._head, self.list, gap=0))
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._go_to_list)
+
+    def show_entry(self, entry: Entry, data: Table) -> None:
+        model, bar = self._model, self.list.verticalScrollBar()
+        same_dataset = model.entry is not None and model.entry.id == entry.id
+        scrolled, many = bar.value() if same_dataset else 0, len(data.attributes) > FEW
+        if not (same_dataset and many):
+            self.search.clear()
+        model.entry, model.every, model.profiles = entry, data.attributes, {}
+        self._head.setVisible(many)
+        self.search.setPlaceholderText(f"Search {counted(len(data.attributes), 'attribute')}")
+        self._filter()
+        self.list.doItemsLayout()
+        bar.setValue(scrolled)
+        self._controller.jobs.start(partial(profiles, data), model.show_profiles, owner=self)
+
+    def _filter(self) -> None:
+        self._model.list_matching(self.search.text())
+        self._nothing.setVisible(not self._model.attributes)
+
+    def _go_to_list(self) -> None:
+        self.list.setCurrentIndex(self._model.index(0))
+        self.list.setFocus()
+
+    def _show_all(self) -> None:
+        """In columns, beside the panel."""
+        self.search.clear()
+        popup = QFrame(self, Qt.WindowType.Popup)
+        popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        popup.setProperty("look", "popup")
+        columns = AttributeList(self._controller, self._theme, self._model)
+        columns.setWrapping(True)
+        columns.setResizeMode(QListView.ResizeMode.Adjust)
+        row, count = columns.sizeHintForRow(0), len(self._model.attributes)
+        columns.setGridSize(QSize(COLUMN_WIDTH, row))
+        room = self.screen().availableGeometry().size() - QSize(SCREEN_MARGIN, SCREEN_MARGIN)
+        wide = max(1, min(math.ceil(count / COLUMN_ROWS), room.width() // COLUMN_WIDTH))
+        # A row is spare, for the scroll bar.
+        high = min(math.ceil(count / wide) + 1, room.height() // row)
+        columns.setFixedSize(wide * COLUMN_WIDTH + 4, high * row)
+        popup.setLayout(down(columns, margins=(4, 8, 4, 2)))
+        show_beside(popup, self.all)
+        columns.setFocus()
 
 
 class AttributeModel(QStringListModel):
-    """Qt counts the rows again for each one that it lays out, so it holds their names itself."""
+    """`attributes` are those of `every` that are listed. Qt counts the rows again for each one
+    that it lays out, so it holds their names itself."""
 
-    attributes: tuple[Attribute, ...] = ()
-    profiles: tuple[Profile, ...] = ()
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.entry: Entry | None = None
+        self.every: tuple[Attribute, ...] = ()
+        self.attributes: list[Attribute] = []
+        self.profiles: dict[str, Profile] = {}
+
+    def list_matching(self, typed: str) -> None:
+        """Each word may stand anywhere in a name, which often has no spaces."""
+        words = typed.casefold().split()
+        self.attributes = [a for a in self.every if all(w in a.name.casefold() for w in words)]
+        self.setStringList([attribute.name for attribute in self.attributes])
+
+    def show_profiles(self, found: list[Profile]) -> None:
+        self.profiles = {a.name: profile for a, profile in zip(self.every, found, strict=True)}
+        self.dataChanged.emit(self.index(0), self.index(self.rowCount() - 1))
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
@@ -47,39 +142,23 @@ class AttributeModel(QStringListModel):
     def _described(self, row: int) -> str:
         attribute = self.attributes[row]
         lines = [f"{attribute.name}: {KINDS[attribute.kind][1].lower()}, {ROLES[attribute.role]}"]
-        for profile in self.profiles[row : row + 1]:
+        if profile := self.profiles.get(attribute.name):
             lines += [profile.values, f"{profile.missing:,} missing" if profile.missing else ""]
         return "\n".join(filter(None, lines))
 
 
 class AttributeList(QListView):
-    def __init__(self, controller: Controller, theme: Theme) -> None:
+    def __init__(self, controller: Controller, theme: Theme, model: AttributeModel) -> None:
         super().__init__(uniformItemSizes=True)
-        self._controller = controller
-        self._entry: Entry | None = None
-        self._model = AttributeModel(self)
-        self.setModel(self._model)
-        self.setItemDelegate(AttributeRow(self._model, theme))
+        self._controller, self._model = controller, model
+        self.setModel(model)
+        self.setItemDelegate(AttributeRow(model, theme, self))
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setAccessibleName("Attributes")
         self.setProperty("look", "panel")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.clicked.connect(self._offer_changes)
         self.customContextMenuRequested.connect(self._offer_changes_to_current)
-
-    def show_entry(self, entry: Entry, data: Table) -> None:
-        same_dataset = self._entry is not None and self._entry.id == entry.id
-        scrolled = self.verticalScrollBar().value() if same_dataset else 0
-        self._entry = entry
-        self._model.attributes, self._model.profiles = data.attributes, ()
-        self._model.setStringList([attribute.name for attribute in data.attributes])
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(scrolled)
-        self._controller.jobs.start(partial(profiles, data), self._show_profiles, owner=self)
-
-    def _show_profiles(self, found: list[Profile]) -> None:
-        self._model.profiles = tuple(found)
-        self.viewport().update()
 
     def _offer_changes_to_current(self) -> None:
         if self.currentIndex().isValid():
@@ -117,9 +196,9 @@ class AttributeList(QListView):
     def _edit(self, attribute: Attribute, **change: Any) -> None:
         if change == {"kind": Kind.ORDINAL} and attribute.is_categorical:
             self._ask_order(attribute)
-        elif self._entry is not None:
+        elif entry := self._model.entry:
             edit = partial(edit_attribute, name=attribute.name, **change)
-            self._controller.change_dataset(self._entry, edit, f"change {attribute.name}")
+            self._controller.change_dataset(entry, edit, f"change {attribute.name}")
 
     def _ask_order(self, attribute: Attribute) -> None:
         if (count := len(attribute.values)) > MOST_LISTED:
@@ -127,21 +206,24 @@ class AttributeList(QListView):
             self._controller.refuse(Refusal(f"{message} put in order by hand."))
             return
         dialog = OrderDialog(self, attribute)
+        if (popup := self.window()).windowType() == Qt.WindowType.Popup:
+            popup.hide()  # or it would lie over the dialog, and take its clicks
+            dialog.finished.connect(popup.deleteLater)
         dialog.ordered.connect(lambda order: self._edit(attribute, kind=Kind.ORDINAL, order=order))
         dialog.open()
 
 
 class AttributeRow(QStyledItemDelegate):
-    def __init__(self, model: AttributeModel, theme: Theme) -> None:
-        super().__init__(model)
-        self._model, self._theme = model, theme
+    def __init__(self, model: AttributeModel, theme: Theme, view: QListView) -> None:
+        super().__init__(view)
+        self._model, self._theme, self._view = model, theme, view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(120, option.fontMetrics.height() + 5)
+        return QSize(max(120, self._view.gridSize().width()), option.fontMetrics.height() + 5)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         attribute, colours = self._model.attributes[index.row()], self._theme.colours
-        profile = self._model.profiles[index.row()] if self._model.profiles else None
+        profile = self._model.profiles.get(attribute.name)
         used = attribute.role in (Role.FEATURE, Role.TARGET, Role.WEIGHT)
         painter.save()
         if option.state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus):

@@ -18,7 +18,7 @@ from algorithms.core.data.sequences import Sequences
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import counted
 from gui.controller import Controller
-from gui.panels.attributes import AttributeList
+from gui.panels.attributes import AttributesPanel
 from gui.theme import Theme
 from gui.widgets import down, tooltip
 from orebench.workspace import Entry, State
@@ -45,10 +45,11 @@ class DatasetsPanel(QWidget):
         self.tree.setItemsExpandable(False)
         self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.attributes = AttributeList(controller, theme)
+        self.columns = AttributesPanel(controller, theme)
+        self.attributes = self.columns.list
         self._members = _members_list()
         self._below = QStackedWidget()
-        self._below.addWidget(self.attributes)
+        self._below.addWidget(self.columns)
         self._below.addWidget(self._members)
         self._parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         for part in (self.tree, self._below):
@@ -74,8 +75,8 @@ class DatasetsPanel(QWidget):
         self.tree.blockSignals(False)
         if entry and entry is not self._shown:
             if isinstance(entry.data, Table):
-                self.attributes.show_entry(entry, entry.data)
-                self._below.setCurrentWidget(self.attributes)
+                self.columns.show_entry(entry, entry.data)
+                self._below.setCurrentWidget(self.columns)
             else:
                 self._list_members(entry.data)
                 self._below.setCurrentWidget(self._members)

@@ -15,6 +15,16 @@ from gui.widgets import ENTER, STRETCH, across, button, down, label, tooltip
 MOST_LINES = 22
 
 
+def show_beside(popup: QWidget, anchor: QWidget) -> None:
+    popup.adjustSize()
+    at, room = anchor.mapToGlobal(anchor.rect().topRight()), anchor.screen().availableGeometry()
+    popup.move(
+        max(room.left(), min(at.x() + 6, room.right() - popup.width())),
+        max(room.top(), min(at.y() - popup.height() // 2, room.bottom() - popup.height())),
+    )
+    popup.show()
+
+
 class Overview(QFrame):
     def __init__(
         self,
@@ -45,13 +55,7 @@ class Overview(QFrame):
         return entry
 
     def open_beside(self, anchor: QWidget, current: Method) -> None:
-        self.adjustSize()
-        at, room = anchor.mapToGlobal(anchor.rect().topRight()), anchor.screen().availableGeometry()
-        self.move(
-            max(room.left(), min(at.x() + 6, room.right() - self.width())),
-            max(room.top(), min(at.y() - self.height() // 2, room.bottom() - self.height())),
-        )
-        self.show()
+        show_beside(self, anchor)
         self.entries.get(current, self).setFocus()
 
     def _take(self, method: Method) -> None:

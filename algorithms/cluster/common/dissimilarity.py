@@ -1,6 +1,6 @@
 """Distances between a table's rows by any measure, for the methods that need no mean."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import CACHED_CELLS, CELLS_AT_ONCE, Floats, Ints, chunks, take_rows
 from algorithms.core.data.encoder import check_encodable
 from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Figure
 from algorithms.core.show.text import listed
 from algorithms.core.show.working import Block, Step
 from algorithms.core.storage.stored import stored
@@ -66,17 +67,20 @@ class Dissimilarity:
         names = self.data.row_name(i), self.data.row_name(j)
         return pair_steps(self.measure, self.points[[i, j]], names)
 
-    def step(self, view: str, outlook: str = "") -> Step:
-        """Says what is measured, and works one distance."""
+    def step(self, view: str, figure: Callable[[], Figure] | None, outlook: str = "") -> Step:
+        """Says what is measured, and works one distance. `figure` has no clusters yet."""
         measure = self.measure
         what = TITLES[measure.name]
         what += ", taken as 1 − similarity" if measure.is_similarity else ""
         scaled = "" if self.scale == "none" else f", after {self.scale} scaling"
-        blocks: list[Block] = [f"The measure is {what}, over {listed(measure.names, 5)}{scaled}."]
+        names = measure.names
+        if isinstance(measure, VectorMeasure):
+            names = tuple(attribute.name for attribute in measure.encoder.attributes)
+        blocks: list[Block] = [f"The measure is {what}, over {listed(names, 5)}{scaled}."]
         if len(self.data) > 1:
             blocks += self.pair_steps(0, 1)[-1].blocks
         blocks += [outlook] if outlook else []
-        return Step("The distance between two rows", blocks, view)
+        return Step("The distance between two rows", blocks, view, figure)
 
     def named(self, notes: tuple[str, ...]) -> Result:
         values: dict[str, Scalar] = {"measure": self.measure.name, "scale": self.scale}

@@ -25,6 +25,7 @@ from algorithms.shared.plane import Space
 CLUSTER = "cluster"
 NOISE = "noise"
 VIEW = "clusters"
+FEW_CROSSES = 0.2
 
 _Place = Callable[[Floats, Ints], tuple[Floats, Floats]]
 
@@ -84,7 +85,7 @@ class ClusterScatter(Switchable):
         x, y = place(points, self.labels if self.core is None else groups(self.labels))
         layers = row_marks(data, x, y, data.y if by_class else self.labels)
         if self.core is not None:
-            layers[:1] = self._by_density(layers[0], self.core)
+            layers[:1] = self._by_density(layers[0], self.core, by_class)
         if self.centres is not None:
             layers = self._with_centres(layers, self.centres, place)
         across = Axis(self._title(points, x, 0 if flat else picked[0]))
@@ -96,7 +97,7 @@ class ClusterScatter(Switchable):
         square = on_paper and len(data) <= ROWS_LABELLED
         return Plot(self.title, across, up, tuple(layers), legend, equal_aspect=square)
 
-    def _by_density(self, rows: Layer, core: Bools) -> list[Layer]:
+    def _by_density(self, rows: Layer, core: Bools, by_class: bool) -> list[Layer]:
         assert isinstance(rows, Points) and isinstance(rows.colour, np.ndarray)
         colours, ids = rows.colour, self.space.data.row_ids
         kinds: tuple[tuple[str, Symbol, Bools], ...] = (
@@ -104,13 +105,16 @@ class ClusterScatter(Switchable):
             ("border", "ring", ~core & (self.labels >= 0)),
             ("not reached" if self.growing else NOISE, "cross", ~core & (self.labels < 0)),
         )
-        return [
-            replace(
-                rows, x=rows.x[m], y=rows.y[m], colour=colours[m], keys=ids[m], symbol=s, name=n
-            )
-            for n, s, m in kinds
-            if m.any()
-        ]
+        layers: list[Layer] = []
+        for name, symbol, these in kinds:
+            marks = replace(rows, x=rows.x[these], y=rows.y[these], keys=ids[these], name=name)
+            marks = replace(marks, symbol=symbol, colour=colours[these])
+            # A few grey crosses would be lost among thousands of dots.
+            if symbol == "cross" and len(ids) > ROWS_LABELLED and these.mean() < FEW_CROSSES:
+                marks = replace(marks, size=8.0, colour=marks.colour if by_class else "ink")
+            if these.any():
+                layers.append(marks)
+        return layers
 
     def _with_centres(self, rows: list[Layer], centres: Floats, place: _Place) -> list[Layer]:
         layers, clusters = list(rows), np.arange(len(centres))
@@ -140,3 +144,8 @@ class ClusterScatter(Switchable):
         whole = sum(column.var() for column in points.T)
         share = f" ({percent(along.var() / whole)} of the variance)" if whole else ""
         return f"PC {axis + 1}{share}"
+
+
+def unclustered(space: Space, centres: Floats | None = None) -> ClusterScatter:
+    """The rows before any has a cluster."""
+    return ClusterScatter("Clusters", space, np.full(len(space.data), -1, np.int8), centres)

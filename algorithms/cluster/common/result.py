@@ -2,32 +2,29 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from algorithms.cluster.common import agreement, silhouettes
 from algorithms.cluster.common.figures import (
     CLUSTER,
-    NOISE,
     VIEW,
     ClusterScatter,
     group_names,
     groups,
 )
 from algorithms.cluster.common.model import NearestCluster, predictor_of
+from algorithms.cluster.common.profiles import profiles
 from algorithms.cluster.common.settings import MAX_K
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.result import Result
-from algorithms.core.data.arrays import Array, Floats, Ints
+from algorithms.core.data.arrays import Ints
 from algorithms.core.data.recipe import recipe
 from algorithms.core.data.schema_edits import with_role
 from algorithms.core.data.table import Attribute, Kind, Role, Table
-from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import listed, number
 from algorithms.core.show.working import Subject, Working
 from algorithms.core.storage.stored import stored
-from algorithms.shared.plane import Space
 
 
 @stored("cluster-members")
@@ -77,8 +74,9 @@ def present(
             figures={agreement.VIEW: compared.matrix()},
             working=(compared,),
         )
-    profiles = _profiles(scatter.space, labels, by_cluster)
-    first = Result(figures={VIEW: scatter}, tables={"profiles": profiles})
+    described = profiles(scatter.space, labels, by_cluster)
+    first = Result(figures={VIEW: scatter, **own.figures}) | replace(described, working=())
+    result |= Result(working=described.working)
     return first | result | clustered(data, groups(labels), group_names(labels), model)
 
 
@@ -95,34 +93,6 @@ def clustered(
     dataset = _with_clusters(data.without(unsafe), codes.astype(np.int32), names)
     predictor = predictor_of(model, data, dataset) if model else None
     return Result(notes=tuple(notes), dataset=dataset, model=predictor)
-
-
-def _profiles(space: Space, labels: Ints, by_cluster: Floats) -> ColumnTable:
-    """Each cluster's means in the attributes' own units, and its commonest nominal values."""
-    data, k, each = space.data, len(by_cluster), groups(labels).astype(np.intp)
-    rows = np.bincount(each, minlength=k)
-    columns: dict[str, Array | tuple[Any, ...]] = {
-        "cluster": np.arange(1, k + 1) if labels.min() >= 0 else (*range(1, k), NOISE),
-        "rows": rows,
-        "silhouette": by_cluster,
-    }
-    for attribute in space.encoder.attributes:
-        name, column = attribute.name, data.column(attribute.name)
-        while name in columns:
-            name += " (attribute)"
-        if attribute.is_categorical:
-            counts = agreement.cross_counts(each, k, column, len(attribute.values))
-            columns[name] = tuple(attribute.values[c.argmax()] if c.any() else None for c in counts)
-            continue
-        members, values, sizes = each, column, rows
-        if not (known := ~np.isnan(column)).all():
-            members, values = each[known], column[known]
-            sizes = np.bincount(members, minlength=k)
-        divisors = np.where(sizes, sizes, np.nan)
-        means = np.bincount(members, values, k) / divisors
-        # The second pass recovers what a long sum of large values rounds away.
-        columns[name] = means + np.bincount(members, values - means.take(members), k) / divisors
-    return ColumnTable("Profiles", columns, CLUSTER)
 
 
 def _classes_seen_by_fitting(data: Table) -> list[str]:

@@ -6,19 +6,28 @@ from algorithms.cluster.common.figures import NOISE
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import counted, exact, number
+from algorithms.core.show.vectors import SHOWN, most_telling, vector
 from algorithms.core.show.working import GRID_ROWS, Decision, Grid, Step
 from algorithms.shared.measures import Measure
 from algorithms.shared.measures_working import pair_steps
 
-COORDINATES_SHOWN = 6
 CENTRES_SHOWN = 10
 # So few rows fit the pane as columns, with a line for each centre.
 ROWS_ACROSS = 10
+# Of a table too long to list, so many rows show how a step goes.
+ROWS_SAMPLED = 5
 
 
-def point(coordinates: Floats) -> str:
-    more = ", …" if len(coordinates) > COORDINATES_SHOWN else ""
-    return f"({', '.join(map(number, coordinates[:COORDINATES_SHOWN]))}{more})"
+def telling_coordinates(centres: Floats, sizes: Ints) -> Ints:
+    """The columns along which these centres lie furthest apart."""
+    return most_telling(sizes @ (centres - sizes @ centres / sizes.sum()) ** 2)
+
+
+def point(coordinates: Floats, names: Sequence[str] = (), places: Ints | None = None) -> str:
+    """As `vector`, but a short one keeps a small coordinate beside a huge one."""
+    if len(coordinates) > SHOWN:
+        return vector(coordinates, names, places)
+    return f"({', '.join(map(number, coordinates))})"
 
 
 def row_set(data: Table, rows: Ints, most: int = GRID_ROWS) -> str:

@@ -13,7 +13,7 @@ from algorithms.cluster.common.model import NearestCluster
 from algorithms.cluster.common.result import present
 from algorithms.cluster.common.sparse_rows import without_empty_rows
 from algorithms.cluster.dbscan.algorithm import grow_clusters
-from algorithms.cluster.dbscan.epsilon import try_radii
+from algorithms.cluster.dbscan.epsilon import LARGE_SHARE, try_radii
 from algorithms.cluster.dbscan.figures import CURVE, k_distance_curve
 from algorithms.cluster.dbscan.neighbourhoods import TREE_COLUMNS, neighbourhoods_of
 from algorithms.cluster.dbscan.working import Density
@@ -23,6 +23,7 @@ from algorithms.core.contract.limits import check_rows
 from algorithms.core.contract.method import Analysis, Example
 from algorithms.core.contract.parameters import Integer, Params, Real
 from algorithms.core.contract.result import Caution, Result
+from algorithms.core.data.arrays import Ints
 from algorithms.core.data.encoder import scale_setting, width_of
 from algorithms.core.data.table import Table
 from algorithms.core.show.text import counted, exact
@@ -65,6 +66,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         figures={CURVE: k_distance_curve(found.k_distances, data.row_ids, eps, min_points)},
         notes=_notes(found, k),
         working=(found,),
+        front=CURVE if _one_mass(labels) else "",
     )
     # A row that borders two clusters joined the first, which need not have its nearest core row.
     core, border = np.flatnonzero(found.core), np.flatnonzero(~found.core & (labels >= 0))
@@ -74,11 +76,23 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     return result | apart.named(notes)
 
 
+def _one_mass(labels: Ints) -> bool:
+    """Whether a table of some size shows no groups, so that ε is the thing to look at."""
+    sizes = np.bincount(labels[labels >= 0], minlength=1)
+    return len(labels) > FEW_ROWS and bool(sizes.max() >= (1 - LARGE_SHARE) * sizes.sum())
+
+
 def _notes(found: Density, k: int) -> tuple[str, ...]:
     source = "ε was read from the k-distances. " if found.trials else ""
     settings = f"{source}MinPts is {found.min_points}, counting the row itself."
     if k == 0:
         return Caution("No row is core, so all are noise. Raise ε or lower MinPts."), settings
+    if _one_mass(found.labels):
+        said = (
+            "At this ε the rows form one dense mass, not separate groups. Try a lower ε, or "
+            "fewer attributes."
+        )
+        return Caution(said), settings
     if k == 1:
         advice = "A lower ε may split the one cluster; a higher one may find more in the noise."
         return advice, settings

@@ -1,9 +1,12 @@
 """The sorted k-distances, with ε as a line that can be dragged."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from algorithms.core.data.arrays import Floats, Ints
-from algorithms.core.show.figures import Axis, Handle, Lines, Plot, Points
+from algorithms.cluster.dbscan.algorithm import radius
+from algorithms.core.data.arrays import Bools, Floats, Ints
+from algorithms.core.show.figures import Axis, Colour, Handle, Layer, Lines, Plot, Points
 from algorithms.core.show.text import counted
 from algorithms.core.show.working import ROW
 
@@ -15,12 +18,18 @@ def k_distance_curve(k_distances: Floats, ids: Ints, eps: float, min_points: int
     order = k_distances.argsort(kind="stable")
     ranks = np.unique(np.linspace(0, len(order) - 1, CURVE_POINTS).round().astype(int))
     x, y = ranks + 1.0, k_distances[order[ranks]]
-    layers = (
-        Lines(x, y),
-        Points(x, y, size=7.0 if len(x) <= 50 else 3.0, subject=ROW, keys=ids[order[ranks]]),
-        Handle(eps, "eps", name="ε: the rows below it are core", colour="ink"),
+    core, size = k_distances <= radius(eps), 7.0 if len(x) <= 50 else 4.0
+    kinds: tuple[tuple[str, Colour, Bools], ...] = (
+        ("core", "accent", core),
+        ("border or noise", "warning", ~core),
     )
+    layers: list[Layer] = [Lines(x, y, colour="muted")]
+    for kind, colour, rows in kinds:
+        these, name = rows[order[ranks]], f"{kind}: {counted(rows.sum(), 'row')}"
+        marks = Points(x[these], y[these], size=size, colour=colour, name=name, subject=ROW)
+        layers.append(replace(marks, keys=ids[order[ranks]][these]))
+    layers.append(Handle(eps, "eps", name="ε: the rows below it are core", colour="ink"))
     # A few far outliers must not flatten the part of the curve that ε is read from.
     top = 1.08 * max(min(y[-1], 4 * np.quantile(y, 0.95) or y[-1]), eps) or 1.0
     up = Axis(f"Radius that holds {counted(min_points, 'row')}", span=(-0.03 * top, top))
-    return Plot("k-distances", Axis("Rows, from the densest to the loneliest"), up, layers)
+    return Plot("k-distances", Axis("Rows, from the densest to the loneliest"), up, tuple(layers))

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from algorithms.cluster.common.dissimilarity import Dissimilarity
-from algorithms.cluster.common.figures import VIEW, ClusterScatter
-from algorithms.cluster.common.working import CENTRES_SHOWN, row_set
+from algorithms.cluster.common.figures import VIEW, ClusterScatter, unclustered
+from algorithms.cluster.common.working import CENTRES_SHOWN, ROWS_SAMPLED, row_set
 from algorithms.cluster.dbscan.algorithm import radius
 from algorithms.cluster.dbscan.epsilon import LARGE_SHARE, Trials
 from algorithms.cluster.dbscan.figures import CURVE
@@ -60,7 +60,7 @@ class Density(Working):
         return self.apart.between(np.array([row]), self.apart.everyone)[0]
 
     def steps(self) -> Iterator[Step]:
-        yield self.apart.step(VIEW)
+        yield self.apart.step(VIEW, partial(unclustered, self.space))
         if self.trials:
             yield Step("Choosing ε", _choice_blocks(self.trials), CURVE)
         yield self._neighbourhoods_step()
@@ -80,12 +80,14 @@ class Density(Working):
         yield Step("Core, border and noise", [Grid(("Kind", "Has", "Rows"), rows), verdict], VIEW)
 
     def _set(self, rows: Ints) -> str:
-        return row_set(self.apart.data, rows, ROWS_NAMED) if len(rows) else "none"
+        data = self.apart.data
+        most = ROWS_NAMED if len(data) <= GRID_ROWS else ROWS_SAMPLED
+        return row_set(data, rows, most) if len(rows) else "none"
 
     def _neighbourhoods_step(self) -> Step:
         data, core = self.apart.data, self.core
         rows = []
-        for row in range(len(data) if len(data) <= GRID_ROWS else 5):
+        for row in range(len(data) if len(data) <= GRID_ROWS else ROWS_SAMPLED):
             near = np.flatnonzero(self._gaps(row) <= radius(self.eps))
             rows.append((data.row_name(row), self._set(near), len(near), bool(core[row])))
         grid = Grid(("Row", "Within ε", "Count", "Core"), rows, left_out=len(data) - len(rows))

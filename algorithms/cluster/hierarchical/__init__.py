@@ -71,7 +71,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         figures={VIEW: dendrogram},
         tables={"merges": merge_table(data, tree)},
         notes=_notes(tree, merges, height),
-        working=(HierarchicalWorking(apart, linkage, dendrogram),),
+        working=(HierarchicalWorking(apart, linkage, dendrogram, space),),
         front=VIEW,
     )
     scatter, model = ClusterScatter("Clusters", space, tree.labels_after(merges)), None

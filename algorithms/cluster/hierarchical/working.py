@@ -1,23 +1,27 @@
 """The working of agglomerative clustering: the distance matrix, each merge, and the cut."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from algorithms.cluster.common import figures
 from algorithms.cluster.common.dissimilarity import Dissimilarity
 from algorithms.cluster.common.working import point, row_set
 from algorithms.cluster.hierarchical.algorithm import ON_MEANS, Clusters, Hierarchy
-from algorithms.cluster.hierarchical.figures import NODE, VIEW, Dendrogram
+from algorithms.cluster.hierarchical.figures import BRANCHES, NODE, VIEW, Dendrogram
 from algorithms.core.contract.context import UNWATCHED
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.named_rows import clicked_row
+from algorithms.core.show.figures import Figure
 from algorithms.core.show.formula import Formula, function, quantity, series, sqrt
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.vectors import most_telling
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
+from algorithms.shared.plane import Space
 from algorithms.shared.ties import TIE
 
 MATRIX_ROWS = 12
@@ -39,6 +43,7 @@ class HierarchicalWorking(Working):
     apart: Dissimilarity
     linkage: str
     dendrogram: Dendrogram
+    space: Space | None = None
 
     @property
     def _tree(self) -> Hierarchy:
@@ -54,10 +59,19 @@ class HierarchicalWorking(Working):
     def _tiny(self) -> bool:
         return len(self._tree) <= MATRIX_ROWS
 
+    def _after(self, merges: int) -> Callable[[], Figure]:
+        return partial(replace, self.dendrogram, merges=merges, cut=None)
+
+    def _early(self, merges: int) -> tuple[str, Callable[[], Figure]]:
+        """A large dendrogram is drawn from its top branches, which are not yet known."""
+        if self.space and len(self._tree) > BRANCHES[0]:
+            return figures.VIEW, partial(figures.unclustered, self.space)
+        return VIEW, self._after(merges)
+
     def steps(self) -> Iterator[Step]:
         tree, count = self._tree, len(self._tree.heights)
         said = f"Each row starts as a cluster. Two clusters are apart by {MEANINGS[self.linkage]}."
-        yield self.apart.step(VIEW, said)
+        yield self.apart.step(*self._early(0), said)
         if self._tiny:
             yield from self._matrix_steps()
         else:
@@ -65,8 +79,9 @@ class HierarchicalWorking(Working):
             rows = [(t + 1, *map(self._name, pair), tree.heights[t]) for t, pair in first]
             early = Grid(("Merge", "Joins", "and", "At"), rows)
             said = f"With more than {MATRIX_ROWS} rows the matrices are not written out."
-            yield Step(f"The first of {count:,} merges", [said, early], VIEW)
-            yield from map(self._merge_step, range(count - MERGES_SHOWN, count))
+            yield Step(f"The first of {count:,} merges", [said, early], *self._early(len(rows)))
+            for t in range(count - MERGES_SHOWN, count):
+                yield replace(self._merge_step(t), figure=self._after(t + 1))
         yield self._cut_step()
 
     def _matrix_steps(self) -> Iterator[Step]:
@@ -84,7 +99,7 @@ class HierarchicalWorking(Working):
             said = f"{left} and {right} are closest, at {number(height)}, so they merge."
             if tied:
                 said += " A tie goes to the earliest rows."
-            so_far = partial(replace, self.dendrogram, merges=t + 1, cut=None)
+            so_far = self._after(t + 1)
             lit, title = [Subject(NODE, n + t)], f"Merge {t + 1}"
             yield Step(f"{title}: the closest pair", [Decision(said), grid], VIEW, so_far, lit)
             clusters.merge(i, j, height)
@@ -108,7 +123,9 @@ class HierarchicalWorking(Working):
             formula = quantity("‖m_i − m_j‖", float(gap))
             if self.linkage == "ward":
                 formula = sqrt(2 * n_i * n_j / (n_i + n_j)) * formula
-            means = f"the means are {point(a.mean(axis=0))} and {point(b.mean(axis=0))}"
+            ends, names = (a.mean(axis=0), b.mean(axis=0)), self.apart.measure.names
+            telling = most_telling(np.abs(ends[0] - ends[1]), 2)
+            means = f"the means are {listed(point(end, names, telling) for end in ends)}"
             return Equation(named, formula, value, means)
         gaps = self.apart.between(mine, theirs).ravel()
         if self.linkage == "average":

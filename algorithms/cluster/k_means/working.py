@@ -1,17 +1,18 @@
 """The working of k-means: distances, assignment and new centres, round by round."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from algorithms.cluster.common.figures import CLUSTER, VIEW, ClusterScatter
+from algorithms.cluster.common.figures import CLUSTER, VIEW, ClusterScatter, unclustered
 from algorithms.cluster.common.working import (
     CENTRES_SHOWN,
-    COORDINATES_SHOWN,
+    ROWS_SAMPLED,
     assignment_grid,
     point,
     row_set,
+    telling_coordinates,
 )
 from algorithms.cluster.k_means.algorithm import Round
 from algorithms.core.data.arrays import Floats, Ints
@@ -19,6 +20,7 @@ from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.show.formula import quantity, series, sqrt
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
+from algorithms.core.show.vectors import SHOWN, count_of_ones
 from algorithms.core.show.working import (
     GRID_ROWS,
     Block,
@@ -78,6 +80,13 @@ class KMeansWorking(Working):
     def _tiny(self) -> bool:
         return len(self.labels) <= GRID_ROWS
 
+    @cached_property
+    def _telling(self) -> Ints:
+        return telling_coordinates(self.centres, np.bincount(self.labels))
+
+    def _point(self, centre: Floats) -> str:
+        return point(centre, self.space.encoder.names, self._telling)
+
     def _before(self, index: int) -> Floats:
         return self.rounds[index - 1].centres if index else self.space.points(self.start)
 
@@ -95,7 +104,7 @@ class KMeansWorking(Working):
 
     def steps(self) -> Iterator[Step]:
         yield self._start_step()
-        points = self.space.points(np.arange(min(len(self.labels), GRID_ROWS)))
+        points = self.space.points(np.arange(len(self.labels) if self._tiny else ROWS_SAMPLED))
         for index in range(len(self.rounds)):
             yield self._assignment_step(points, index)
             if self.moved[index]:
@@ -111,12 +120,12 @@ class KMeansWorking(Working):
         grid = Grid.of(
             ("Centre", "Starts at", "Coordinates"),
             len(centres),
-            lambda j: (f"c{j + 1}", names[j], point(centres[j])),
+            lambda j: (f"c{j + 1}", names[j], self._point(centres[j])),
         )
         scaled = "" if encoder.scale == "none" else f", after {encoder.scale} scaling"
-        said = f"{self.chosen} Distances are Euclidean, over {listed(encoder.names, 5)}{scaled}."
-        unassigned = np.full(len(self.labels), -1, np.int8)
-        figure = partial(ClusterScatter, "Clusters", self.space, unassigned, centres)
+        over = listed((attribute.name for attribute in encoder.attributes), 5)
+        said = f"{self.chosen} Distances are Euclidean, over {over}{scaled}."
+        figure = partial(unclustered, self.space, centres)
         return Step("The starting centres", [said, grid], VIEW, figure)
 
     def _assignment_step(self, points: Floats, index: int) -> Step:
@@ -164,7 +173,7 @@ class KMeansWorking(Working):
         blocks: list[Block] = []
         if self._tiny:
             labels = self._assigned(points, index)
-            blocks.append(_means_grid(points, labels, after.centres, self.space.encoder.names))
+            blocks.append(self._means_grid(points, labels, after.centres))
             blocks.append(_error(points, labels, after.centres, self.errors[index]))
         else:
             blocks.append(self._centres_grid(after.centres, after.sizes))
@@ -172,13 +181,29 @@ class KMeansWorking(Working):
         title = f"Round {index + 1}: move each centre to the mean of its cluster"
         return Step(title, blocks, VIEW, partial(self._figure, index, moved=True))
 
+    def _means_grid(self, points: Floats, labels: Ints, centres: Floats) -> Grid:
+        def mean(values: Floats) -> str:
+            terms = " + ".join(map(number, values)).replace("+ −", "− ")
+            return f"({terms})/{len(values)}" if len(values) > 1 else terms
+
+        def entry(j: int) -> tuple[str, ...]:
+            members = points[labels == j]
+            short = members.size <= 16
+            sums = f"({', '.join(map(mean, members.T))})" if short else counted(len(members), "row")
+            names, asked = self.space.encoder.names, self._telling
+            asks = (HowMuch(f"The new {names[f]} of c{j + 1}", centres[j, f]) for f in asked)
+            return f"c{j + 1}", sums, Finding(self._point(centres[j]), *asks)
+
+        grid = Grid.of(("Centre", "Mean of its rows", "New position"), len(centres), entry)
+        return grid.withholding(1)
+
     def _centres_grid(self, centres: Floats, sizes: Ints) -> Grid:
-        names = self.space.encoder.names
-        more = ["…"] if len(names) > COORDINATES_SHOWN else []
+        names, shown = self.space.encoder.names, self._telling
+        more = ["…"] if len(names) > SHOWN else []
         return Grid.of(
-            ("Centre", "Rows", *names[:COORDINATES_SHOWN], *more),
+            ("Centre", "Rows", *(names[f] for f in shown), *more),
             len(centres),
-            lambda j: (f"c{j + 1}", int(sizes[j]), *centres[j, :COORDINATES_SHOWN], *more),
+            lambda j: (f"c{j + 1}", int(sizes[j]), *centres[j, shown], *more),
         )
 
     def _result_step(self, points: Floats) -> Step:
@@ -189,7 +214,7 @@ class KMeansWorking(Working):
             grid = self._centres_grid(self.centres, np.bincount(self.labels))
             return Step("The result", [grid, verdict], VIEW)
         rows = [
-            (j + 1, self._members(self.labels, j), point(centre))
+            (j + 1, self._members(self.labels, j), self._point(centre))
             for j, centre in enumerate(self.centres)
         ]
         error = _error(points, self.labels, self.centres, sse)
@@ -221,33 +246,17 @@ class KMeansWorking(Working):
         points, names = self.space.points(members), self.space.encoder.names
 
         def mean(f: int) -> Equation:
-            total = series(lambda i: quantity("x_i", points[i, f]), points[:, f])
+            x = points[:, f]
+            total = count_of_ones(x) or series(lambda i: quantity("x_i", x[i]), x)
             left = written("c_@(@)", j + 1, names[f])
             return Equation(left, total / quantity("n", len(members)), self.centres[j, f])
 
-        blocks: list[Block] = list(map(mean, range(len(names))[:COORDINATES_SHOWN]))
-        if rest := len(names[COORDINATES_SHOWN:]):
+        blocks: list[Block] = list(map(mean, self._telling.tolist()))
+        if rest := len(names[SHOWN:]):
             blocks.append(f"Not written out: {counted(rest, 'more coordinate')}.")
         if self.space.encoder.scale != "none":
             blocks.append("These are scaled values. Profiles has the means in the original units.")
         return Step(f"The centre of cluster {j + 1}, from {counted(len(members), 'row')}", blocks)
-
-
-def _means_grid(points: Floats, labels: Ints, centres: Floats, names: Sequence[str]) -> Grid:
-    def mean(values: Floats) -> str:
-        terms = " + ".join(map(number, values)).replace("+ −", "− ")
-        return f"({terms})/{len(values)}" if len(values) > 1 else terms
-
-    def entry(j: int) -> tuple[str, ...]:
-        members = points[labels == j]
-        short = members.size <= 16
-        sums = f"({', '.join(map(mean, members.T))})" if short else counted(len(members), "row")
-        coordinates = zip(names[:COORDINATES_SHOWN], centres[j], strict=False)
-        asks = (HowMuch(f"The new {name} of c{j + 1}", value) for name, value in coordinates)
-        return f"c{j + 1}", sums, Finding(point(centres[j]), *asks)
-
-    grid = Grid.of(("Centre", "Mean of its rows", "New position"), len(centres), entry)
-    return grid.withholding(1)
 
 
 def _error(points: Floats, labels: Ints, centres: Floats, sse: float) -> Equation:

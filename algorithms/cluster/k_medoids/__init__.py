@@ -109,7 +109,7 @@ class _Search:
             values={"samples": samples, "sample_size": record.size},
             notes=(said,),
             working=(
-                ClaraWorking(self.apart.data, record),
+                ClaraWorking(self.apart.data, record, self.space),
                 PamWorking(self.apart, self.space, run, record.size, ""),
             ),
         )

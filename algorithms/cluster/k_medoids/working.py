@@ -6,8 +6,14 @@ from functools import partial
 import numpy as np
 
 from algorithms.cluster.common.dissimilarity import Dissimilarity
-from algorithms.cluster.common.figures import CLUSTER, VIEW, ClusterScatter
-from algorithms.cluster.common.working import CENTRES_SHOWN, assignment_grid, point, row_set
+from algorithms.cluster.common.figures import CLUSTER, VIEW, ClusterScatter, unclustered
+from algorithms.cluster.common.working import (
+    CENTRES_SHOWN,
+    assignment_grid,
+    point,
+    row_set,
+    telling_coordinates,
+)
 from algorithms.cluster.k_medoids.algorithm import (
     SHORTLIST_STARTS,
     Clara,
@@ -79,11 +85,11 @@ class PamWorking(Working):
 
     def steps(self) -> Iterator[Step]:
         run = self.run
-        yield self.apart.step(VIEW, self.chosen)
+        yield self.apart.step(VIEW, partial(unclustered, self.space), self.chosen)
         yield from map(self._build_step, range(min(len(run.built), CENTRES_SHOWN)))
         if rest := len(run.built[CENTRES_SHOWN:]):
             said = f"Not written out: {counted(rest, 'more medoid')}, added in the same way."
-            yield Step("The rest of BUILD", [said], VIEW)
+            yield Step("The rest of BUILD", [said], VIEW, partial(self._figure, run.medoids[0]))
         for t in range(min(len(run.medoids), ROUNDS_SHOWN)):
             if self.size == len(self.apart.data):
                 yield self._assignment_step(t)
@@ -158,6 +164,7 @@ class PamWorking(Working):
 class ClaraWorking(Working):
     data: Table
     record: Clara
+    space: Space | None = None
 
     def steps(self) -> Iterator[Step]:
         medoids, costs = self.record.medoids, self.record.costs
@@ -171,7 +178,8 @@ class ClaraWorking(Working):
         size = counted(self.record.size, "row")
         said = f"PAM runs on samples of {size}, each of which holds the best medoids so far."
         verdict = Decision(f"Sample {best + 1} costs least. The next steps are PAM on it.")
-        yield Step("CLARA: the samples", [said, grid, verdict], VIEW)
+        figure = partial(unclustered, self.space) if self.space else None
+        yield Step("CLARA: the samples", [said, grid, verdict], VIEW, figure)
 
 
 @stored("nearest-mean-working")
@@ -185,10 +193,12 @@ class NearestMeanWorking(Working):
 
     def steps(self) -> Iterator[Step]:
         data, centres = self.space.data, self.centres
+        telling = telling_coordinates(centres, np.bincount(self.labels))
+        at = partial(point, names=self.space.encoder.names, places=telling)
         grid = Grid.of(
             ("Cluster", "Rows", "Mean"),
             len(centres),
-            lambda j: (j + 1, row_set(data, np.flatnonzero(self.labels == j)), point(centres[j])),
+            lambda j: (j + 1, row_set(data, np.flatnonzero(self.labels == j)), at(centres[j])),
         )
         means = partial(ClusterScatter, "Clusters", self.space, self.labels, centres)
         yield Step("Run k-means", ["Its distances are Euclidean.", grid], VIEW, means)
@@ -196,7 +206,7 @@ class NearestMeanWorking(Working):
 
         def entry(j: int) -> tuple[object, ...]:
             gap = np.sqrt(squared_to(points[j : j + 1], centres[j])[0])
-            return point(centres[j]), data.row_name(self.medoids[j]), point(points[j]), gap
+            return at(centres[j]), data.row_name(self.medoids[j]), at(points[j]), gap
 
         grid = Grid.of(("Mean", "Nearest member", "At", "Distance"), len(centres), entry)
         verdict = Decision(f"The clusters are formed again round {_names(data, self.medoids)}.")

@@ -20,7 +20,7 @@ def test_the_exercise_swaps_x2_for_x1():
     assert outcome.values["medoids"] == "X1, X8"
     assert labels(outcome) == [0] * 4 + [1] * 6
     assert decisions(outcome.working)[0] == "S is negative, so X1 replaces X2."
-    rings = [first_drawing(step.figure()).layers[0] for step in outcome.working if step.figure]
+    rings = [first_drawing(step.figure()).layers[0] for step in outcome.working[1:] if step.figure]
     assert [ring.x.tolist() for ring in rings] == [[3, 7], [3, 7], [2, 7], [2, 7]]
 
 

@@ -19,7 +19,7 @@ from algorithms.core.show.formula import Formula, function, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed, number
-from algorithms.core.show.vectors import SHOWN, vector
+from algorithms.core.show.vectors import SHOWN, most_telling, vector
 from algorithms.core.show.working import Block, Decision, Equation, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import COMPONENT, SCORES, RowScatter, named_columns, reduced
@@ -37,6 +37,7 @@ from algorithms.shared.eigen import (
 
 Group = tuple[Attribute, ...]
 CORRELATIONS, LOADINGS = "correlations", "loadings"
+SAME_COLUMN = 0.999
 
 
 @stored("canonical-variates")
@@ -131,7 +132,7 @@ def bartlett(fitted: CanonicalVariates, n: float) -> dict[str, Floats]:
 
 @stored("cca-working")
 class CcaWorking(ProjectionWorking):
-    """`cross` is the top left of the correlations between the two groups' columns."""
+    """`cross` has the correlations between each group's first columns in `order`."""
 
     fitted: CanonicalVariates
     cross: Floats
@@ -141,10 +142,11 @@ class CcaWorking(ProjectionWorking):
 
     def steps(self) -> Iterator[Step]:
         names, split = self.fitted.encoder.names, self.fitted.split
+        x = [names[j] for j in self.order if j < split]
+        y = [names[j] for j in self.order if j >= split]
         blocks: list[Block] = [
-            f"X is {listed(names[:split])}. Y is {listed(names[split:])}. Column by column, "
-            "they correlate like this:",
-            grid("r", names[:split], names[split:], self.cross),
+            f"X is {listed(x, 6)}. Y is {listed(y, 6)}. Their columns correlate like this:",
+            grid("r", x, y, self.cross),
         ]
         yield Step("The two groups", blocks)
         blocks = [
@@ -173,12 +175,13 @@ class CcaWorking(ProjectionWorking):
             return weighted(quantity("U_i", u[i]) * quantity("V_i", v[i]), w, i)
 
         mean_product = series(term, w * u * v) / quantity("n", w.sum())
+        x, y = fitted.encoder.names[: fitted.split], fitted.encoder.names[fitted.split :]
         blocks: list[Block] = [
-            f"a{index} = {vector(a)} and b{index} = {vector(b)}.",
+            f"a{index} = {vector(a, x)} and b{index} = {vector(b, y)}.",
             Equation(written(f"ρ_{k + 1}"), mean_product, fitted.correlations[k]),
         ]
-        pair = RowScatter("Variates", self.after, fitted.names, first=(2 * k, 2 * k + 1))
-        yield Step(f"Pair {k + 1}", blocks, SCORES, lambda: pair)
+        pair = RowScatter("Variates", self.after, fitted.names)
+        yield Step(f"Pair {k + 1}", blocks, SCORES, lambda: pair.draw((2 * k, 2 * k + 1)))
 
     def _test(self) -> Step:
         fitted, rho = self.fitted, self.fitted.correlations
@@ -237,8 +240,17 @@ def _present(
         CORRELATIONS: ColumnTable("Correlations", dict(listing), COMPONENT),
         LOADINGS: ColumnTable("Loadings", columns),
     }
-    cross = centred[:, :split][:, :SHOWN].T @ centred[:, split:][:, :SHOWN]
-    working = CcaWorking(before, after, fitted, cross)
+    strengths = np.abs(own_loadings[:, 0])
+    x, y = most_telling(strengths[:split], split), most_telling(strengths[split:], len(strengths))
+    cross = centred[:, x[:SHOWN]].T @ centred[:, split + y[:SHOWN]]
+    if (twins := np.abs(np.nan_to_num(cross)) > SAME_COLUMN).any():
+        i, j = np.argwhere(twins)[0]
+        said = (
+            f"{encoder.names[x[i]]} in X repeats {encoder.names[split + y[j]]} in Y, which alone "
+            "makes ρ₁ nearly 1. Leave one out, or put both in one group."
+        )
+        notes.insert(0, Caution(said))
+    working = CcaWorking(before, after, fitted, cross, telling=np.concatenate([x, split + y]))
     own = Result(headline, values, figures, dict(tables), tuple(notes), (working,))
     return reduced(own, numbers, after, params)
 

@@ -1,6 +1,7 @@
 """Independent components, by symmetric FastICA with the log cosh contrast."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,12 +12,12 @@ from algorithms.core.contract.result import Caution, Result, Scalar
 from algorithms.core.data.arrays import Floats, by_rows
 from algorithms.core.data.encoder import fit_encoder, scale_setting
 from algorithms.core.data.table import NUMERIC, Table
-from algorithms.core.show.figures import Axis, Figure, Lines, Panels, Plot
+from algorithms.core.show.figures import Axis, Bars, Drawing, Figure, Labels, Lines, Panels, Plot
 from algorithms.core.show.formula import quantity, series, sqrt
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, listed, number, percent
-from algorithms.core.show.vectors import vector
+from algorithms.core.show.vectors import SHOWN, most_telling, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import (
@@ -27,15 +28,24 @@ from algorithms.reduce.common.figures import (
     named_columns,
     reduced,
 )
-from algorithms.reduce.common.model import Projection, check_linear, components_setting, numbered
+from algorithms.reduce.common.model import (
+    Projection,
+    check_linear,
+    components_setting,
+    numbered,
+    with_components,
+)
 from algorithms.reduce.common.working import ProjectionWorking, grid, weighted
 from algorithms.shared.eigen import cross_products, deviations, principal_axes, product, signs
 
 DEFAULT_COMPONENTS = 10
 FULL_STEPS, MOST_ROUNDS = 50, 500
 SETTLED = 1e-10
-SIGNALS, MIXING = "signals", "mixing"
+SIGNALS, SHAPES, MIXING = "signals", "shapes", "mixing"
 SIGNALS_DRAWN, SIGNAL_LENGTH = 4, 1000
+BINS, WEIGHTS_DRAWN = 30, 5
+# In a signal, a value correlates at least so much with the one before it.
+SMOOTH = 0.5
 
 
 @stored("independent-components")
@@ -103,8 +113,11 @@ def fit_ica(data: Table, params: Params, ctx: Context) -> IndependentComponents:
 
 @stored("ica-working")
 class IcaWorking(ProjectionWorking):
+    """`view` is the figure that shows the sources best."""
+
     fitted: IndependentComponents
     kurtosis: Floats
+    view: str = SIGNALS
 
     def steps(self) -> Iterator[Step]:
         yield self._whitening()
@@ -114,7 +127,10 @@ class IcaWorking(ProjectionWorking):
         fitted = self.fitted
         blocks: list[Block] = [
             "Each attribute is a mixture of the sources: x ≈ x̄ + As.",
-            grid("A", fitted.encoder.names, fitted.names, fitted.mixing),
+            replace(
+                grid("A", self.ordered_names, fitted.names, fitted.mixing[self.order]),
+                left_out=len(fitted.mixing[SHOWN:]),
+            ),
         ]
         yield Step("The mixing matrix", blocks, MIXING)
         yield from self.row_steps(0)
@@ -122,9 +138,9 @@ class IcaWorking(ProjectionWorking):
     def _whitening(self) -> Step:
         fitted, count = self.fitted, len(self.fitted.names)
         kept = fitted.variances[:count]
+        mean = f"x̄ = {vector(fitted.centre)}" if len(fitted.centre) <= SHOWN else "the mean x̄"
         blocks: list[Block] = [
-            f"Subtract x̄ = {vector(fitted.centre)}, and take "
-            f"{counted(count, 'principal component')}, "
+            f"Subtract {mean}, and take {counted(count, 'principal component')}, "
             f"with the variances λ = {vector(kept)}. Divide each by its deviation:",
             Equation(written("σ_1"), sqrt(quantity("λ_1", kept[0])), np.sqrt(kept[0])),
             Decision(
@@ -132,7 +148,15 @@ class IcaWorking(ProjectionWorking):
                 "rotation, so only a rotation is left to find."
             ),
         ]
-        return Step("Whiten the data", blocks, SCORES)
+        return Step("Whiten the data", blocks, SCORES, self._whitened)
+
+    def _whitened(self) -> Drawing:
+        """The mixing matrix is axes × deviations × rotation, so its SVD undoes the rotation."""
+        rotation = np.linalg.svd(self.fitted.mixing, full_matrices=False).Vh[:2]
+        sources = np.column_stack([self.after.column(name) for name in self.fitted.names])
+        names = numbered(self.before, "z", len(rotation))
+        white = with_components(self.before, names, sources @ rotation.T)
+        return RowScatter("Whitened", white, names).draw(())
 
     def _rotation(self) -> Step:
         changes, rounds = self.fitted.changes, counted(len(self.fitted.changes), "round")
@@ -153,12 +177,13 @@ class IcaWorking(ProjectionWorking):
         fourth = series(lambda i: weighted(quantity("s_i", s[i]) ** 4, w, i), w * s**4)
         shape = "more peaked than" if excess > 0 else "flatter than"
         shape = "hard to tell from" if _gaussian(excess, w.sum()) else shape
+        a = vector(self.fitted.directions[:, k], self.fitted.encoder.names)
         blocks: list[Block] = [
-            f"{name} = aᵀ(x − x̄), with a = {vector(self.fitted.directions[:, k])}.",
+            f"{name} = aᵀ(x − x̄), with a = {a}.",
             Equation(written("excess kurtosis"), fourth / quantity("n", w.sum()) - 3, excess),
             Decision(f"{name} is {shape} a Gaussian, whose excess is 0."),
         ]
-        yield Step(f"The source {name}", blocks, SIGNALS)
+        yield Step(f"The source {name}", blocks, self.view)
 
 
 def _gaussian(excess: float, count: float) -> bool:
@@ -181,6 +206,48 @@ def _signals(before: Table, after: Table, names: tuple[str, ...]) -> Panels:
     return Panels("Signals", (*observed, *(panel(after, n) for n in names[:count])), columns=count)
 
 
+def _are_signals(data: Table) -> bool:
+    """Whether the order of the rows means something: all are numbers, and most run smoothly."""
+    numeric = data.features(NUMERIC)
+    if len(numeric) < len(data.features()):
+        return False
+    columns = (data.column(attribute.name)[:SIGNAL_LENGTH] for attribute in numeric)
+    known = (x for column in columns if len(x := column[~np.isnan(column)]) > 1)
+    smooth = sum(np.mean(np.diff(x) ** 2) < 2 * (1 - SMOOTH) * x.var() for x in known)
+    return bool(2 * smooth > len(numeric))
+
+
+def _shapes(fitted: IndependentComponents, after: Table, kurtosis: Floats) -> Panels:
+    """Each of the first sources against a Gaussian, above the attributes that it weighs most in."""
+    histograms, weights = [], []
+    for k, name in enumerate(fitted.names[:SIGNALS_DRAWN]):
+        source = after.column(name)
+        span = min(source.min(), -3.0), max(source.max(), 3.0)
+        heights, edges = np.histogram(source, BINS, span, density=True, weights=after.weights)
+        x = np.linspace(*span, 200)
+        layers = (
+            Bars(
+                edges[:-1],
+                edges[1:],
+                np.zeros(BINS),
+                heights,
+                subject=COMPONENT,
+                keys=np.full(BINS, k),
+            ),
+            Lines(x, np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), colour="ink", name="Gaussian"),
+        )
+        title = f"{name}: excess kurtosis {kurtosis[k]:z.2f}".replace("-", "−")
+        histograms.append(Plot(title, Axis(name), Axis("" if k else "density"), layers))
+        heaviest = np.argsort(-np.abs(fitted.mixing[:, k]), kind="stable")[:WEIGHTS_DRAWN][::-1]
+        a, y = fitted.mixing[heaviest, k], np.arange(len(heaviest), dtype=float)
+        names = tuple(fitted.encoder.names[j] for j in heaviest)
+        bars = Bars(np.minimum(a, 0), np.maximum(a, 0), y - 0.3, y, colour="muted", tips=names)
+        labels = Labels(np.full(len(y), min(a.min(), 0)), y + 0.28, names, "right", colour="ink")
+        up = Axis(span=(-0.5, len(y) - 0.4), hidden=True)
+        weights.append(Plot(f"{name} shows in", Axis("mixing weight"), up, (bars, labels)))
+    return Panels("Shapes", (*histograms, *weights), columns=len(histograms))
+
+
 def _present(
     fitted: IndependentComponents, before: Table, after: Table, params: Params, ctx: Context
 ) -> Result:
@@ -201,9 +268,12 @@ def _present(
     if not fitted.settled:
         notes.insert(0, Caution(f"Not settled after {MOST_ROUNDS} rounds. Try fewer components."))
     figures: dict[str, Figure] = {
-        SIGNALS: _signals(before, after, names),
+        SHAPES: _shapes(fitted, after, kurtosis),
         SCORES: RowScatter("Scatter", after, names),
     }
+    signals = {SIGNALS: _signals(before, after, names)}
+    figures = {**signals, **figures} if _are_signals(before) else {**figures, **signals}
+    telling = most_telling((fitted.mixing[:, :SHOWN] ** 2).sum(axis=1))
     sources = {"source": names, "excess kurtosis": kurtosis, "share of the variance": shares}
     own = Result(
         {
@@ -222,7 +292,7 @@ def _present(
             "unmixing": by_attribute("Unmixing", encoder, named_columns(names, fitted.directions)),
         },
         tuple(notes),
-        (IcaWorking(before, after, fitted, kurtosis),),
+        (IcaWorking(before, after, fitted, kurtosis, next(iter(figures)), telling=telling),),
     )
     return reduced(own, names, after, params)
 

@@ -17,7 +17,7 @@ from algorithms.core.show.text import number
 from algorithms.core.show.vectors import SHOWN
 from algorithms.core.show.working import Block, Equation, Step
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.embedding import embedded
+from algorithms.reduce.common.embedding import embedded, graph_view
 from algorithms.reduce.common.model import components_setting, numbered
 from algorithms.reduce.common.spectral import (
     Spectral,
@@ -66,7 +66,7 @@ class KernelPcaWorking(SpectralWorking):
             Equation(written("K(@, @)", *names[:2]), entry, gram[0, 1]),
             grid("K", names, names, gram, len(points)),
         ]
-        yield Step("The kernel matrix", blocks)
+        yield Step("The kernel matrix", blocks, graph_view(self.before))
         said = "PCA needs centred data. In the kernel's space, that means centring K both ways."
         yield self.centring([said], "K", gram[0])
         yield self.eigenvectors()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,7 +22,7 @@ from algorithms.core.data.table import Table
 from algorithms.core.show.formula import quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, number
-from algorithms.core.show.vectors import dot, squared_distance, vector
+from algorithms.core.show.vectors import dot, most_telling, squared_distance, vector
 from algorithms.core.show.working import ROW, Block, Decision, Equation, Grid, Step, Subject
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.embedding import embedded, graph_view
@@ -191,9 +192,10 @@ class LleWorking(RowWorking):
         distances = np.linalg.norm(near - x, axis=1)
         error = squared_distance("x_f", x, "blend_f", weights @ near)
         neighbours = list(zip(map(data.row_name, rows), distances, weights, strict=True))
+        at = partial(vector, names=fitted.encoder.names, places=most_telling(np.abs(x)))
         blocks: list[Block] = [
             f"The weights add up to 1, and blend the {len(found)} nearest rows into "
-            f"{vector(weights @ near)}, as close as they can come to x = {vector(x)}.",
+            f"{at(weights @ near)}, as close as they can come to x = {at(x)}.",
             Equation(written("error"), error, fitted.errors()[i]),
             Grid.first(("Neighbour", "Distance", "Weight w"), neighbours),
         ]

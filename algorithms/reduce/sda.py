@@ -17,14 +17,13 @@ from algorithms.core.data.table import MISSING, Table
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, number, percent
-from algorithms.core.show.vectors import SHOWN, vector
+from algorithms.core.show.vectors import SHOWN
 from algorithms.core.show.working import Block, Decision, Equation, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.embedding import graph_view
 from algorithms.reduce.common.figures import SCORES, RowScatter, original_view, reduced
 from algorithms.reduce.common.model import check_pairs, components_setting, encoded_column, numbered
 from algorithms.reduce.common.neighbours import links_of, nearest_others, neighbours_setting
-from algorithms.reduce.common.working import grid
 from algorithms.reduce.lda.algorithm import (
     SAME_MEANS,
     Discriminant,
@@ -33,6 +32,7 @@ from algorithms.reduce.lda.algorithm import (
     class_means,
     fit_lda,
     labelled_rows,
+    separating_columns,
     weighted_means,
 )
 from algorithms.reduce.lda.figures import direction_view, discriminant_tables
@@ -121,23 +121,22 @@ class SdaWorking(DiscriminantWorking):
             yield self._experiment()
 
     def _matrices(self) -> Iterator[Step]:
-        fitted, names = self.fitted, self.fitted.encoder.names
-        shown = range(min(len(names), SHOWN))
+        fitted, shown = self.fitted, self.order[:SHOWN]
         points = np.column_stack([encoded_column(fitted.encoder, self.before, j) for j in shown])
-        between = weighted_means(fitted.means[:, :SHOWN], fitted.sizes)
+        between = weighted_means(fitted.means[:, shown], fitted.sizes)
         _, labelled = deviations(points[fitted.labelled], np.ones(len(fitted.labelled)))
         blocks: list[Block] = [
             "With μ the mean of the labelled rows, Sʙ = Σ nᵢ(μᵢ − μ)(μᵢ − μ)ᵀ over the classes, "
             "and Sₜ = Σ (x − μ)(x − μ)ᵀ over those rows.",
-            grid("Sʙ", names, names, scatter(between)),
-            grid("Sₜ", names, names, scatter(labelled)),
+            self.square("Sʙ", scatter(between)),
+            self.square("Sₜ", scatter(labelled)),
         ]
-        yield Step("The scatter of the labelled rows", blocks)
+        yield Step("The scatter of the labelled rows", blocks, SCORES, self.given_rows)
         blocks = [
             f"Two rows, labelled or not, are linked if either is among the other's "
             f"{self.neighbours} nearest. Over these {counted(len(fitted.links), 'link')}, "
             "XLXᵀ = Σ (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ.",
-            grid("XLXᵀ", names, names, roughness(points, fitted.links)),
+            self.square("XLXᵀ", roughness(points, fitted.links)),
             Decision("aᵀXLXᵀa is small for a direction that keeps neighbours together."),
         ]
         yield Step("The neighbour graph", blocks, graph_view(self.before))
@@ -152,8 +151,8 @@ class SdaWorking(DiscriminantWorking):
         if fitted.ridge:
             below += quantity("β", fitted.ridge)
         blocks: list[Block] = [
-            f"Solving Sʙ a = λ(Sₜ + αXLXᵀ + βI)a gives a = {vector(a)}. Along it, class i has "
-            "the mean mᵢ, and all the labelled rows the mean m.",
+            f"Solving Sʙ a = λ(Sₜ + αXLXᵀ + βI)a gives a = {self.entries(a)}. Along it, "
+            "class i has the mean mᵢ, and all the labelled rows the mean m.",
             Equation(written("λ"), self.between_along(a) / below, fitted.eigenvalues[k]),
         ]
         yield Step(f"The direction {name}", blocks, SCORES)
@@ -205,10 +204,13 @@ def _present(
     if fitted.ridge and params["beta"] is None:
         notes.insert(0, f"Sₜ + αXLXᵀ is singular, so β = {number(fitted.ridge)} was added.")
     figures = {SCORES: RowScatter("Projection", after, fitted.names, colours=seen)}
-    for name, figure in (direction_view(fitted, before) or original_view(before)).items():
+    scores = np.column_stack([after.column(name) for name in fitted.names])
+    for name, figure in (direction_view(fitted, before) or original_view(before, scores)).items():
         figures[name] = replace(figure, title="Graph", links=fitted.links, colours=seen)
     count = min(params["neighbours"], len(before) - 1)
-    working = SdaWorking(before, after, fitted, count, len(hidden), tuple(right))
+    labelled = fitted.encoder.encode(before.take(fitted.labelled))
+    telling = separating_columns(fitted, len(labelled) * labelled.var(axis=0))
+    working = SdaWorking(before, after, fitted, count, len(hidden), tuple(right), telling=telling)
     tables = discriminant_tables(fitted, before, after)
     own = Result(headline, values, dict(figures), tables, tuple(notes), (working,))
     return reduced(own, fitted.names, after, params)

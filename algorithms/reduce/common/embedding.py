@@ -6,7 +6,7 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.parameters import Params
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.arrays import Floats, Ints
-from algorithms.core.data.table import MISSING, Table
+from algorithms.core.data.table import MISSING, NUMERIC, Table
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, percent
@@ -62,7 +62,7 @@ def nearest_in_class(after: Table, names: tuple[str, ...], ctx: Context) -> floa
 
 def graph_view(data: Table) -> str:
     """The view for a step about the neighbour graph."""
-    return ORIGINAL if original_view(data) else ""
+    return ORIGINAL if len(data.features(NUMERIC)) > 1 else ""
 
 
 def embedded(
@@ -83,10 +83,12 @@ def embedded(
     if (agreeing := nearest_in_class(after, fitted.names, ctx)) is not None:
         values["nearest_in_class"] = agreeing
         notes += (f"Here, {percent(agreeing)} of the rows have the class of their nearest row.",)
+    scores = np.column_stack([after.column(name) for name in fitted.names[:2]])
+    original = original_view(before, scores, links)
     first = Result(
         {"Neighbours kept": percent(kept.share)},
         {"neighbours_kept": kept.share},
-        {SCORES: RowScatter("Embedding", after, fitted.names), **original_view(before, links)},
+        {SCORES: RowScatter("Embedding", after, fitted.names), **original},
     )
     last = Result({"Scale": fitted.encoder.scale}, values, notes=notes, working=(kept,))
     return reduced(first | own | last, fitted.names, after, params)

@@ -33,9 +33,15 @@ ORIGINAL = "original"
 COMPONENT = "component"
 LEGEND_CLASSES = 30
 ARROWS_DRAWN = 8
-LINKS_DRAWN = 30_000
+LINKS_DRAWN, LINKS_SAMPLED = 30_000, 400
 BARS_DRAWN = 40
-MATRIX_SHOWN = 64
+ROWS_COMPARED = 2000
+# A matrix over the columns is drawn for the most telling ones, and listed for the first ones.
+MATRIX_DRAWN, MATRIX_SHOWN = 12, 64
+# Two columns that correlate more than this draw a line, not a cloud.
+TWINS = 0.95
+# As shares of the plot's reach: an arrow too short to name, and tips too close to name apart.
+SHORT_ARROW, CLOSE_TIPS = 0.25, 0.12
 
 
 @stored("row-scatter")
@@ -95,8 +101,13 @@ class RowScatter(Switchable):
     def _links(self, x: Floats, y: Floats) -> tuple[Layer, ...]:
         if self.links is None or len(self.links) > LINKS_DRAWN:
             return ()
-        ends = self.links.ravel()
-        return (Lines(x[ends], y[ends], pairs=True, width=0.6, colour="muted", name="neighbours"),)
+        links, name = self.links, "neighbours"
+        # Neighbours in many columns are far apart in two, and all their links would hide the rows.
+        if len(self.names) > 3 and len(links) > LINKS_SAMPLED:
+            name = f"{LINKS_SAMPLED} of {len(links):,} links to neighbours"
+            links = links[np.linspace(0, len(links) - 1, LINKS_SAMPLED).astype(int)]
+        ends = links.ravel()
+        return (Lines(x[ends], y[ends], pairs=True, width=0.6, colour="muted", name=name),)
 
     def _arrows(self, x: Floats, y: Floats, across: int, up: int) -> tuple[Layer, ...]:
         if self.arrows is None:
@@ -104,18 +115,38 @@ class RowScatter(Switchable):
         tips = self.arrows[:, [across, up]]
         lengths = np.hypot(*tips.T)
         drawn = np.argsort(-lengths, kind="stable")[:ARROWS_DRAWN]
-        tips = tips[drawn]
+        tips, names = tips[drawn], tuple(self.arrow_names[i] for i in drawn)
         if self.origin is None:
-            reach = (np.abs(tips).max(axis=0) / [np.abs(x).max() or 1, np.abs(y).max() or 1]).max()
-            tails, tips = np.zeros_like(tips), tips / (reach or 1)
+            extent = np.array([np.abs(x).max() or 1, np.abs(y).max() or 1])
+            tips = tips / ((np.abs(tips) / extent).max() or 1)
+            bundles = _bundles(tips / extent)
+            names = tuple(_bundle_name([names[i] for i in bundle]) for bundle in bundles)
+            tips = tips[[bundle[0] for bundle in bundles]]
+            tails = np.zeros_like(tips)
         else:
             tails, tips = self.origin[[across, up]] - tips, self.origin[[across, up]] + tips
         ends = np.stack([tails, tips], axis=1).reshape(-1, 2)
-        names = tuple(self.arrow_names[i] for i in drawn)
         return (
             Lines(ends[:, 0], ends[:, 1], pairs=True, colour="ink", width=1.2, tips=names),
             Labels(tips[:, 0], tips[:, 1], names, colour="ink"),
         )
+
+
+def _bundles(tips: Floats) -> list[list[int]]:
+    """Arrows that nearly coincide are drawn as one. Of many, the short ones are left out."""
+    bundles: list[list[int]] = []
+    lengths = np.hypot(*tips.T)
+    for i, tip in enumerate(tips):
+        near = (each for each in bundles if np.hypot(*(tips[each[0]] - tip)) < CLOSE_TIPS)
+        if bundle := next(near, None):
+            bundle.append(i)
+        elif len(bundles) < 4 or lengths[i] >= SHORT_ARROW * lengths.max():
+            bundles.append([i])
+    return bundles
+
+
+def _bundle_name(names: Sequence[str]) -> str:
+    return "\n".join(names) if len(names) <= 2 else f"{names[0]}\nand {len(names) - 1} more"
 
 
 def _strips(codes: Ints, classes: tuple[str, ...]) -> tuple[Floats, Axis]:
@@ -127,10 +158,33 @@ def _strips(codes: Ints, classes: tuple[str, ...]) -> tuple[Floats, Axis]:
     return heights, Axis("", names, (-0.6, len(names) - 0.4))
 
 
-def original_view(data: Table, links: Ints | None = None) -> dict[str, RowScatter]:
-    """The rows before the reduction, if they have two numeric features to be drawn in."""
-    names = tuple(attribute.name for attribute in data.features(NUMERIC))
-    return {ORIGINAL: RowScatter("Before", data, names, links=links)} if len(names) > 1 else {}
+def unlike_first(covariances: Floats, variances: Floats) -> int:
+    """The first column that is no twin of column 0, given each one's covariance with that."""
+    unlike = covariances**2 < TWINS**2 * variances[0] * variances
+    return int(unlike.argmax()) or min(1, len(variances) - 1)
+
+
+def original_view(data: Table, scores: Floats, links: Ints | None = None) -> dict[str, RowScatter]:
+    """The rows before the reduction, if they have two numeric features to be drawn in. Of many
+    features, it opens on two that go closely with the first `scores`."""
+    names, first = tuple(attribute.name for attribute in data.features(NUMERIC)), (0, 1)
+    if len(names) > 3:
+        x = _standard(np.column_stack([data.column(name)[:ROWS_COMPARED] for name in names]))
+        ties = ((x.T @ _standard(scores[:ROWS_COMPARED, :2])) ** 2).sum(axis=1)
+        order = np.argsort(-ties, kind="stable")
+        x = x[:, order]
+        first = int(order[0]), int(order[unlike_first(x[:, 0] @ x, (x**2).sum(axis=0))])
+    figure = RowScatter("Before", data, names, first=first, links=links)
+    return {ORIGINAL: figure} if len(names) > 1 else {}
+
+
+def _standard(columns: Floats) -> Floats:
+    """Centred and of length 1, with 0 for a missing value."""
+    known = ~np.isnan(columns)
+    means = columns.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
+    centred = np.where(known, columns - means, 0.0)
+    lengths = np.linalg.norm(centred, axis=0)
+    return centred / np.where(lengths > 0, lengths, 1.0)
 
 
 def component_bars(title: str, up: str, names: Sequence[str], heights: Floats, kept: int) -> Plot:
@@ -161,9 +215,17 @@ def named_columns(names: Sequence[str], matrix: Floats, suffix: str = "") -> dic
     return {name + suffix: column for name, column in zip(names, matrix.T, strict=False)}
 
 
-def matrix_table(matrix: Matrix) -> ColumnTable:
-    columns = named_columns(matrix.column_labels, matrix.values)
-    return ColumnTable(matrix.title, {"": matrix.row_labels, **columns})
+def column_matrix(title: str, values: Floats, encoder: Encoder, at: Ints, subject: str) -> Matrix:
+    """A square matrix over the encoder's columns `at`."""
+    names, width = tuple(encoder.names[j] for j in at), len(encoder.names)
+    some = f"the {len(at)} most telling of {width:,} columns" if len(at) < width else ""
+    return Matrix(title, values, names, names, "", some, "diverging", subject=subject)
+
+
+def matrix_table(title: str, values: Floats, encoder: Encoder) -> ColumnTable:
+    """A square matrix over the encoder's first columns."""
+    names = encoder.names[: len(values)]
+    return ColumnTable(title, {"": names, **named_columns(names, values)})
 
 
 def reduced(own: Result, names: Sequence[str], after: Table, params: Params) -> Result:

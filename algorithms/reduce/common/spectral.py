@@ -16,6 +16,7 @@ from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.vectors import dot, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.embedding import graph_view
 from algorithms.reduce.common.figures import COMPONENT, component_bars
 from algorithms.reduce.common.model import Embedding, check_pairs
 from algorithms.reduce.common.working import WORKED, RowWorking
@@ -85,7 +86,7 @@ class SpectralWorking(RowWorking):
         formula = entry - own - other + quantity("mean_all", means.mean())
         centred = Equation(written("B_12"), formula, self.fitted.centred(first_row)[1])
         decision = Decision("Every row and column of B now adds up to 0.")
-        return Step("Centre the matrix", [*opening, centred, decision])
+        return Step("Centre the matrix", [*opening, centred, decision], graph_view(self.before))
 
     def eigenvectors(self) -> Step:
         values, kept = self.fitted.eigenvalues, len(self.fitted.names)

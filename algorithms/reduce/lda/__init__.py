@@ -8,9 +8,15 @@ from algorithms.core.contract.parameters import Choice, Params, Real
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Figure, Matrix
+from algorithms.core.show.figures import Figure
 from algorithms.core.show.text import number, percent
-from algorithms.reduce.common.figures import SCORES, RowScatter, matrix_table, reduced
+from algorithms.reduce.common.figures import (
+    SCORES,
+    RowScatter,
+    column_matrix,
+    matrix_table,
+    reduced,
+)
 from algorithms.reduce.common.model import components_setting
 from algorithms.reduce.lda.algorithm import (
     Fisher,
@@ -27,13 +33,13 @@ WITHIN_FORMS = {"scatters": "sums of squares", "covariances": "covariances"}
 
 
 def _present(fitted: Fisher, before: Table, after: Table, params: Params, ctx: Context) -> Result:
-    within, penalties = shown_scatter(fitted, labelled_part(before))
+    first, telling, within, penalties = shown_scatter(fitted, labelled_part(before))
     ctx.progress(0.8, "correlations")
-    shown, two = fitted.encoder.names[: len(within)], len(fitted.classes) == 2
-    factor = between_classes(fitted.means, fitted.sizes)[:, : len(within)]
+    two, factor = len(fitted.classes) == 2, between_classes(fitted.means, fitted.sizes)
+    drawn, listed = factor[:, telling], factor[:, : len(first)]
     matrices = {
-        kind: Matrix(kind.capitalize(), matrix, shown, shown, shading="diverging", subject=kind)
-        for kind, matrix in ((WITHIN, within), (BETWEEN, factor.T @ factor))
+        kind: column_matrix(kind.capitalize(), matrix, fitted.encoder, telling, kind)
+        for kind, matrix in ((WITHIN, within), (BETWEEN, drawn.T @ drawn))
     }
     shares = fitted.eigenvalues / fitted.eigenvalues.sum()
     titles = (f"{n} ({percent(shares[k])} of the separation)" for k, n in enumerate(fitted.names))
@@ -55,12 +61,13 @@ def _present(fitted: Fisher, before: Table, after: Table, params: Params, ctx: C
         notes.insert(0, f"Rows with no class are projected, but not fitted: {unlabelled:,}.")
     if fitted.ridge and params["ridge"] is None:
         notes.insert(0, f"Sᴡ is singular, so a ridge of {number(fitted.ridge)} was added.")
-    if len(shown) < len(fitted.encoder.names):
-        notes.append(f"The scatter matrices are shown for the first {len(shown)} columns.")
+    if len(first) < len(fitted.encoder.names):
+        notes.append(f"The tables of Sᴡ and Sʙ, for export, have the first {len(first)} columns.")
     figures: dict[str, Figure] = {SCORES: projection, **direction_view(fitted, before), **matrices}
     tables = discriminant_tables(fitted, before, after)
-    tables |= {kind: matrix_table(matrix) for kind, matrix in matrices.items()}
-    working = LdaWorking(before, after, fitted, within, penalties)
+    for kind, matrix in ((WITHIN, first), (BETWEEN, listed.T @ listed)):
+        tables[kind] = matrix_table(kind.capitalize(), matrix, fitted.encoder)
+    working = LdaWorking(before, after, fitted, within, penalties, telling=telling)
     own = Result(headline, values, figures, tables, tuple(notes), (working,))
     return reduced(own, fitted.names, after, params)
 

@@ -9,9 +9,10 @@ from algorithms.core.contract.parameters import Params
 from algorithms.core.data.arrays import Floats, Ints, by_rows, row_blocks
 from algorithms.core.data.encoder import fit_encoder
 from algorithms.core.data.table import MISSING, Kind, Table
+from algorithms.core.show.vectors import most_telling
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.figures import MATRIX_SHOWN
-from algorithms.reduce.common.model import Projection, check_linear, numbered
+from algorithms.reduce.common.figures import MATRIX_DRAWN, MATRIX_SHOWN
+from algorithms.reduce.common.model import Projection, check_linear, encoded_column, numbered
 from algorithms.shared.eigen import (
     REDUNDANT,
     deviations,
@@ -157,16 +158,30 @@ def fit_lda(data: Table, params: Params, ctx: Context) -> Fisher:
     return Fisher(*projection, classes, sizes, means + (mean - centre), ratios, ridge, divisors)
 
 
-def shown_scatter(fitted: Fisher, labelled: Table) -> tuple[Floats, Floats]:
-    """The top left of Sᴡ, and what the ridge adds along each direction."""
+def separating_columns(fitted: Discriminant, totals: Floats) -> Ints:
+    """Those with the largest share of their total scatter between the classes."""
+    between = (weighted_means(fitted.means, fitted.sizes) ** 2).sum(axis=0)
+    return most_telling(between / np.where(totals > 0, totals, np.inf), MATRIX_DRAWN)
+
+
+def shown_scatter(fitted: Fisher, labelled: Table) -> tuple[Floats, Ints, Floats, Floats]:
+    """Sᴡ over the first columns, the most telling columns, Sᴡ over those, and what the ridge adds
+    along each direction."""
     weights, points = labelled.weights, fitted.encoder.encode(labelled)
     own = fitted.classes.searchsorted(labelled.y)
-    centre, means = fitted.centre[:MATRIX_SHOWN], fitted.means[:, :MATRIX_SHOWN]
     roots = np.sqrt(weights / fitted.divisors[own])[:, None]
-    within = by_rows(
-        lambda x, i, root: (x - centre - means[i]) * root, points[:, :MATRIX_SHOWN], own, roots
-    )
+
+    def within(x: Floats, columns: Ints | slice) -> Floats:
+        centre, means = fitted.centre[columns], fitted.means[:, columns]
+        return scatter(by_rows(lambda x, i, root: (x - centre - means[i]) * root, x, own, roots))
+
+    first = within(points[:, :MATRIX_SHOWN], slice(MATRIX_SHOWN))
     _, centred = deviations(points, weights)
     totals = np.einsum("ij,ij->j", centred, centred)
     penalties = fitted.ridge / fitted.divisors.mean() * totals @ fitted.directions**2
-    return scatter(within), penalties
+    telling = separating_columns(fitted, totals)
+    if telling.max() < len(first):
+        return first, telling, first[np.ix_(telling, telling)], penalties
+    # `deviations` has overwritten the points.
+    x = np.column_stack([encoded_column(fitted.encoder, labelled, j) for j in telling])
+    return first, telling, within(x, telling), penalties

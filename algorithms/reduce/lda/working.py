@@ -8,12 +8,12 @@ from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.show.formula import Formula, quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, number, percent
-from algorithms.core.show.vectors import dot, vector
+from algorithms.core.show.vectors import SHOWN, dot, tidy, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import ORIGINAL, SCORES
 from algorithms.reduce.common.model import encoded_column
-from algorithms.reduce.common.working import ProjectionWorking, grid, subscript, weighted
+from algorithms.reduce.common.working import ProjectionWorking, column_sum, subscript, weighted
 from algorithms.reduce.lda.algorithm import Discriminant, Fisher, between_classes, labelled_rows
 from algorithms.shared.eigen import scatter
 
@@ -29,18 +29,18 @@ class DiscriminantWorking(ProjectionWorking):
         return [self.before.classes[code] for code in self.fitted.classes]
 
     def means_step(self, title: str, *opening: Block) -> Step:
-        fitted, names = self.fitted, self.fitted.encoder.names
+        fitted = self.fitted
         labels = zip(self.class_names, fitted.sizes, strict=True)
         rows = [f"{name} ({counted(size, 'tuple')})" for name, size in labels]
-        blocks: list[Block] = [*opening, grid("Mean of", rows, names, fitted.means)]
+        blocks: list[Block] = [*opening, self.by_column("Mean of", rows, fitted.means)]
         if fitted.centre.any():
-            blocks.append(f"Every row is measured from x̄ = {vector(fitted.centre)}.")
-        return Step(title, blocks)
+            blocks.append(f"Every row is measured from x̄ = {self.entries(fitted.centre)}.")
+        return Step(title, blocks, SCORES, self.given_rows)
 
     def between_along(self, a: Floats) -> Formula:
         """aᵀSʙ a, from the classes' projected means."""
         sizes, centres = self.fitted.sizes, self.fitted.means @ a
-        middle = sizes @ centres / sizes.sum()
+        middle = tidy(np.append(centres, sizes @ centres / sizes.sum()))[-1]
 
         def term(i: int) -> Formula:
             gap = quantity("m_i", centres[i]) - quantity("m", middle)
@@ -51,7 +51,7 @@ class DiscriminantWorking(ProjectionWorking):
 
 @stored("lda-working")
 class LdaWorking(DiscriminantWorking):
-    """`within` is the top left of Sᴡ. `penalties[k]` is what the ridge adds to aᵀSᴡ a."""
+    """`within` is Sᴡ over the first columns in `order`. The ridge adds `penalties[k]` to aᵀSᴡ a."""
 
     fitted: Fisher
     within: Floats
@@ -94,10 +94,10 @@ class LdaWorking(DiscriminantWorking):
 
     def _first_mean(self) -> Equation:
         fitted, (rows, own, w) = self.fitted, self._labelled()
-        x, w = self._column(0, rows[own == 0]), w[own == 0]
-        total = series(lambda i: weighted(quantity("x_i", x[i]), w, i), w * x)
-        left = written("mean(@ | @)", fitted.encoder.names[0], self.class_names[0])
-        return Equation(left, total / quantity("n_1", fitted.sizes[0]), fitted.means[0, 0])
+        j = self.order[0]
+        total = column_sum("x_i", self._column(j, rows[own == 0]), w[own == 0])
+        left = written("mean(@ | @)", fitted.encoder.names[j], self.class_names[0])
+        return Equation(left, total / quantity("n_1", fitted.sizes[0]), fitted.means[0, j])
 
     def _class_scatters(self) -> list[Block]:
         """The two parts of Sᴡ, where they are small enough to be done by hand."""
@@ -109,7 +109,8 @@ class LdaWorking(DiscriminantWorking):
         parts = [", ".join(map(vector, scatter(centred[own == i]))) for i in (0, 1)]
         return [f"The classes give S₁ = ({parts[0]}) and S₂ = ({parts[1]}), so Sᴡ = S₁ + S₂:"]
 
-    def _within_entry(self, j: int, k: int) -> Equation:
+    def _within_entry(self, row: int, column: int) -> Equation:
+        j, k = self.order[[row, column]]
         fitted, (rows, own, w) = self.fitted, self._labelled()
         x, y = (self._column(f, rows) - fitted.means[own, f] for f in (j, k))
         sizes = fitted.divisors[own]
@@ -120,9 +121,10 @@ class LdaWorking(DiscriminantWorking):
             return weighted(both / quantity("n_class", sizes[i]) if self._divided else both, w, i)
 
         left = written("S_W(@, @)", fitted.encoder.names[j], fitted.encoder.names[k])
-        return Equation(left, series(term, w * x * y / sizes), self.within[j, k])
+        return Equation(left, series(term, w * x * y / sizes), self.within[row, column])
 
-    def _between_entry(self, j: int, k: int) -> Equation:
+    def _between_entry(self, row: int, column: int) -> Equation:
+        j, k = self.order[[row, column]]
         means, sizes, names = self.fitted.means, self.fitted.sizes, self.fitted.encoder.names
         x, y = (means - sizes @ means / sizes.sum())[:, [j, k]].T
 
@@ -139,25 +141,23 @@ class LdaWorking(DiscriminantWorking):
         return Equation(left, formula, value, show_symbols=not self._two)
 
     def _within_step(self) -> Step:
-        names = self.fitted.encoder.names
         said = "Sᴡ = Σ (x − μ)(x − μ)ᵀ, over all the rows, each measured from its own class's mean."
         blocks: list[Block] = [
             f"{said} Each class's part is divided by its size." if self._divided else said,
             self._within_entry(0, 0),
             *self._class_scatters(),
-            grid("Sᴡ", names, names, self.within),
+            *self.if_small("Sᴡ", self.within),
         ]
         return Step("The scatter within the classes", blocks, WITHIN)
 
     def _between_step(self) -> Step:
-        names = self.fitted.encoder.names
-        factor = between_classes(self.fitted.means, self.fitted.sizes)[:, : len(self.within)]
+        factor = between_classes(self.fitted.means, self.fitted.sizes)[:, self.order[:SHOWN]]
         blocks: list[Block] = [
             "Sʙ = (μ₂ − μ₁)(μ₂ − μ₁)ᵀ."
             if self._two
             else "Sʙ = Σ nᵢ(μᵢ − μ)(μᵢ − μ)ᵀ over the classes, where μ is the mean of all rows.",
             self._between_entry(0, 0),
-            grid("Sʙ", names, names, factor.T @ factor),
+            *self.if_small("Sʙ", factor.T @ factor),
         ]
         return Step("The scatter between the classes", blocks, BETWEEN)
 
@@ -177,16 +177,17 @@ class LdaWorking(DiscriminantWorking):
                 f"a{subscript(k + 1)}, λ = {number(v)}" for k, v in enumerate(fitted.eigenvalues)
             ]
             blocks += [
-                grid("Unit vector", rows, fitted.encoder.names, fitted.directions.T),
+                self.by_column("Unit vector", rows, fitted.directions.T),
                 Decision(f"{len(fitted.classes):,} classes give {found} here."),
             ]
             return Step("The best directions", blocks, SCORES)
         a, gap = fitted.directions[:, 0], fitted.means[1] - fitted.means[0]
         solution = a * fitted.eigenvalues[0] / (a @ gap)
+        v, unit = self.entries(solution), self.entries(a)
         blocks += [
-            f"For two classes, a lies along v = Sᴡ⁻¹(μ₂ − μ₁), and μ₂ − μ₁ = {vector(gap)}.",
+            f"For two classes, a lies along v = Sᴡ⁻¹(μ₂ − μ₁), and μ₂ − μ₁ = {self.entries(gap)}.",
             *self._inverse(gap, solution),
-            Decision(f"v = {vector(solution)}, so the unit direction is a = {vector(a)}."),
+            Decision(f"v = {v}, so the unit direction is a = {unit}."),
         ]
         return Step("The best direction", blocks, ORIGINAL if fitted.in_a_plane else SCORES)
 

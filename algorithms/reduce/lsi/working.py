@@ -13,7 +13,7 @@ from algorithms.core.data.table import NUMERIC, Table
 from algorithms.core.show.formula import quantity, series
 from algorithms.core.show.notation import written
 from algorithms.core.show.text import counted, listed, number
-from algorithms.core.show.vectors import SHOWN, dot, vector
+from algorithms.core.show.vectors import SHOWN, dot, most_telling, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.common.figures import SCORES
@@ -71,8 +71,10 @@ class LsiWorking(RowWorking):
             *([vocabulary.idf_equation(word)] if vocabulary.idf else []),
         ]
         names = list(map(self.before.row_name, first.tolist()))
-        corner = fitted.document_vectors(self.before.take(first))[:, :SHOWN]
-        top = grid("A", names, vocabulary.terms, corner.toarray())
+        rows = fitted.document_vectors(self.before.take(first)).toarray()
+        # Nearly every entry is 0, so these are the terms that most of these documents have.
+        used = most_telling(np.count_nonzero(rows, axis=0).astype(float), rows.shape[1])
+        top = grid("A", names, [vocabulary.terms[j] for j in used], rows[:, used])
         blocks.append(Grid(top.columns, top.rows, left_out=len(self.before) - len(first)))
         return Step("The matrix of documents and terms", blocks)
 

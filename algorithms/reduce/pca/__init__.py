@@ -8,13 +8,13 @@ from algorithms.core.contract.parameters import Choice, Params, Share
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.encoder import scale_setting
 from algorithms.core.data.table import Table
-from algorithms.core.show.figures import Matrix
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import number, percent
 from algorithms.reduce.common.figures import (
     COMPONENT,
     SCORES,
     by_attribute,
+    column_matrix,
     matrix_table,
     named_columns,
     reduced,
@@ -30,9 +30,9 @@ def _present(
 ) -> Result:
     encoder, kept, eigenvalues = fitted.encoder, len(fitted.names), fitted.eigenvalues
     all_names = [f"PC{k + 1}" for k in range(len(eigenvalues))]
-    covariance = fitted.covariance
-    shown, running = encoder.names[: len(covariance)], np.cumsum(fitted.shares)
-    matrix = Matrix("Covariance", covariance, shown, shown, shading="diverging", subject=COVARIANCE)
+    covariance, telling = fitted.telling_covariance, fitted.telling
+    assert covariance is not None and telling is not None
+    listed, running = len(fitted.covariance), np.cumsum(fitted.shares)
     asked_share = None if params["components"] else params["variance"]
     reconstruction = Reconstruction("Reconstruction", before, after, fitted)
     values: dict[str, Scalar] = {
@@ -44,8 +44,8 @@ def _present(
     notes = [*encoder.notes, f"The covariances divide by {params['divisor'].replace('-', ' − ')}."]
     if fitted.squared_error:
         notes.append(f"Rebuilt, the rows have a squared error of {number(fitted.squared_error)}.")
-    if len(shown) < len(encoder.names):
-        notes.append(f"Covariances are shown for the first {len(shown)} columns.")
+    if listed < len(encoder.names):
+        notes.append(f"The table of covariances, for export, has the first {listed} columns.")
     if len(eigenvalues) < len(encoder.names):
         notes.append(f"Eigenvalues after the first {len(eigenvalues):,} are 0, and are left out.")
     spectrum = {"eigenvalue": eigenvalues, "share": fitted.shares, "cumulative": running}
@@ -60,7 +60,7 @@ def _present(
         {
             SCORES: biplot(fitted, before, after, ctx),
             SCREE: scree(fitted, all_names),
-            COVARIANCE: matrix,
+            COVARIANCE: column_matrix("Covariance", covariance, encoder, telling, COVARIANCE),
             RECONSTRUCTION: ReconstructionPlot("Reconstruction", reconstruction),
         },
         {
@@ -73,11 +73,11 @@ def _present(
             "eigenvectors": by_attribute(
                 "Eigenvectors", encoder, named_columns(all_names, fitted.directions)
             ),
-            COVARIANCE: matrix_table(matrix),
+            COVARIANCE: matrix_table("Covariance", fitted.covariance, encoder),
             RECONSTRUCTION: reconstruction,
         },
         tuple(notes),
-        (PcaWorking(before, after, fitted, covariance, asked_share),),
+        (PcaWorking(before, after, fitted, covariance, asked_share, telling=telling),),
     )
     return reduced(own, fitted.names, after, params)
 

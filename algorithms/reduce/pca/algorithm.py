@@ -7,11 +7,12 @@ import numpy as np
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.parameters import Params
-from algorithms.core.data.arrays import Floats
+from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import Encoder, fit_encoder
 from algorithms.core.data.table import Table
+from algorithms.core.show.vectors import most_telling
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.figures import MATRIX_SHOWN
+from algorithms.reduce.common.figures import MATRIX_DRAWN, MATRIX_SHOWN
 from algorithms.reduce.common.model import Projection, numbered
 from algorithms.shared.eigen import axes_of_scatter, deviations, principal_axes, scatter
 
@@ -22,11 +23,14 @@ SPARE_DIRECTIONS = 40
 class PrincipalComponents(Projection):
     """`eigenvalues` are all those that are not 0. `directions` goes on past the kept components,
     to show the first of those that were dropped. `divisor` is the value of n or n − 1, and
-    `covariance` is that of the first columns."""
+    `covariance` is that of the first columns. `telling_covariance` is that of the columns
+    `telling`, which weigh most in the first two components."""
 
     covariance: Floats
     eigenvalues: Floats
     divisor: float
+    telling: Ints | None = None
+    telling_covariance: Floats | None = None
 
     @property
     def shares(self) -> Floats:
@@ -64,15 +68,25 @@ def fit_pca(data: Table, params: Params, ctx: Context) -> PrincipalComponents:
         mean, centred = deviations(encoder.encode(data), data.weights)
         sums = scatter(centred[:, :MATRIX_SHOWN])
         sums_of_squares, directions = principal_axes(centred, ctx, most=most)
+        telling = _telling(sums_of_squares, directions)
+        among = scatter(centred[:, telling])
     else:
         mean, sums = _mean_and_scatter(encoder, data, ctx)
         sums_of_squares, directions = axes_of_scatter(sums, ctx, most=most)
+        telling = _telling(sums_of_squares, directions)
+        among = sums[np.ix_(telling, telling)]
     covariance = sums[:MATRIX_SHOWN, :MATRIX_SHOWN] / divisor
     eigenvalues = sums_of_squares / divisor
     wanted = params["components"] or enough_components(eigenvalues, params["variance"])
     names = numbered(data, "PC", min(wanted, len(eigenvalues)))
     directions = directions[:, : max(len(names), SPARE_DIRECTIONS)].copy()
-    return PrincipalComponents(encoder, names, mean, directions, covariance, eigenvalues, divisor)
+    return PrincipalComponents(
+        encoder, names, mean, directions, covariance, eigenvalues, divisor, telling, among / divisor
+    )
+
+
+def _telling(sums_of_squares: Floats, directions: Floats) -> Ints:
+    return most_telling(directions[:, :2] ** 2 @ sums_of_squares[:2], MATRIX_DRAWN)
 
 
 def _mean_and_scatter(encoder: Encoder, data: Table, ctx: Context) -> tuple[Floats, Floats]:

@@ -14,7 +14,13 @@ from algorithms.core.show.result_table import ResultTable
 from algorithms.core.show.text import number, percent
 from algorithms.core.show.working import ROW
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.figures import BARS_DRAWN, COMPONENT, RowScatter, component_bars
+from algorithms.reduce.common.figures import (
+    BARS_DRAWN,
+    COMPONENT,
+    RowScatter,
+    component_bars,
+    unlike_first,
+)
 from algorithms.reduce.common.model import encoded_column, numbered
 from algorithms.reduce.pca.algorithm import PrincipalComponents
 
@@ -86,8 +92,12 @@ class ReconstructionPlot(Switchable):
     table: Reconstruction
 
     def pickers(self) -> tuple[Picker, ...]:
-        names = self.table.fitted.encoder.names
-        return (Picker("x", names), Picker("y", names, 1)) if len(names) > 2 else ()
+        fitted, (x, y) = self.table.fitted, (0, 1)
+        if fitted.telling is not None and (among := fitted.telling_covariance) is not None:
+            among = among / (among.max() or 1.0)
+            x, y = fitted.telling[[0, unlike_first(among[0], among.diagonal())]].tolist()
+        names = fitted.encoder.names
+        return (Picker("x", names, x), Picker("y", names, y)) if len(names) > 2 else ()
 
     def draw(self, picked: tuple[int, ...]) -> Plot:
         table, names = self.table, self.table.fitted.encoder.names

@@ -11,9 +11,15 @@ from algorithms.core.show.text import counted, number, percent
 from algorithms.core.show.vectors import SCALED, dot, squared_distance, vector
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject
 from algorithms.core.storage.stored import stored
-from algorithms.reduce.common.figures import COMPONENT
+from algorithms.reduce.common.figures import COMPONENT, SCORES
 from algorithms.reduce.common.model import encoded_column
-from algorithms.reduce.common.working import WORKED, ProjectionWorking, grid, subscript, weighted
+from algorithms.reduce.common.working import (
+    WORKED,
+    ProjectionWorking,
+    column_sum,
+    subscript,
+    weighted,
+)
 from algorithms.reduce.pca.algorithm import PrincipalComponents
 
 COVARIANCE, SCREE, RECONSTRUCTION = "covariance", "eigenvalues", "reconstruction"
@@ -21,7 +27,8 @@ COVARIANCE, SCREE, RECONSTRUCTION = "covariance", "eigenvalues", "reconstruction
 
 @stored("pca-working")
 class PcaWorking(ProjectionWorking):
-    """`covariance` is the top left of S. `variance` is the share that was asked for, if one was."""
+    """`covariance` is S over the first columns in `order`. `variance` is the share that was asked
+    for, if one was."""
 
     fitted: PrincipalComponents
     covariance: Floats
@@ -62,23 +69,29 @@ class PcaWorking(ProjectionWorking):
 
     def _centring(self) -> Step:
         fitted = self.fitted
-        blocks: list[Block] = [self._mean(j) for j in range(min(len(fitted.centre), 2))]
+        blocks: list[Block] = [self._mean(*each) for each in zip(self.order, "xy", strict=False)]
         scaled = SCALED[fitted.encoder.scale]
-        decision = Decision(f"Subtract x̄ = {vector(fitted.centre)} from every row{scaled}.")
-        if fitted.encoder.scale == "z-score" and np.abs(fitted.centre).max() < 1e-9:
+        decision = Decision(f"Subtract x̄ = {self.entries(fitted.centre)} from every row{scaled}.")
+        if fitted.encoder.scale == "z-score" and abs(fitted.centre[self.order[0]]) < 1e-9:
             said = "Each attribute becomes (x − mean) / σ, so that none leads because of its units."
             moments = np.stack([fitted.encoder.shift, fitted.encoder.spread])
-            blocks = [said, grid("", ("mean", "σ"), fitted.encoder.names, moments)]
+            blocks = [said, self.by_column("", ("mean", "σ"), moments)]
             decision = Decision("The z-scores have mean 0, so they are centred already.")
-        return Step("Centre the data", [*blocks, decision])
+            if np.abs(fitted.centre).max() >= 1e-9:
+                moments[0] += fitted.centre * fitted.encoder.spread
+                said = "Each number becomes (x − mean) / σ, so that none leads by its units."
+                blocks = [said, self.by_column("", ("mean", "divided by"), moments)]
+                decision = Decision("The coded columns only lose their means. Now all are centred.")
+        return Step("Centre the data", [*blocks, decision], SCORES, self.given_rows)
 
-    def _mean(self, j: int) -> Equation:
+    def _mean(self, j: int, symbol: str) -> Equation:
         x, w = self._column(j), self.before.weights
-        total = series(lambda i: weighted(quantity(f"{'xy'[j]}_i", x[i]), w, i), w * x)
+        total = column_sum(f"{symbol}_i", x, w)
         left = written("mean(@)", self.fitted.encoder.names[j])
         return Equation(left, total / quantity("n", w.sum()), self.fitted.centre[j])
 
-    def _entry(self, j: int, k: int) -> Equation:
+    def _entry(self, row: int, column: int) -> Equation:
+        j, k = self.order[[row, column]]
         names, mean, w = self.fitted.encoder.names, self.fitted.centre, self.before.weights
         x, y = self._column(j) - mean[j], self._column(k) - mean[k]
 
@@ -87,13 +100,13 @@ class PcaWorking(ProjectionWorking):
             return weighted(first**2 if j == k else first * quantity("(y_i − ȳ)", y[i]), w, i)
 
         left = written("var(@)", names[j]) if j == k else written("cov(@, @)", names[j], names[k])
-        return Equation(left, series(term, w * x * y) / self._divisor, self.covariance[j, k])
+        return Equation(left, series(term, w * x * y) / self._divisor, self.covariance[row, column])
 
     def _covariance_matrix(self) -> Step:
         names = self.fitted.encoder.names
         pairs = [(0, 0), (0, 1)][: len(names)]
         blocks: list[Block] = [self._entry(*pair) for pair in pairs]
-        blocks += [grid("S", names, names, self.covariance)]
+        blocks += self.if_small("S", self.covariance)
         if len(names) > len(self.before):
             blocks.append(
                 "With more columns than rows, S is never formed in full: the rows' "
@@ -134,7 +147,8 @@ class PcaWorking(ProjectionWorking):
         if k < fitted.directions.shape[1]:
             a = fitted.directions[:, k]
             blocks += self._solving(k) if self._solved_by_hand else self._verifying(k)
-            blocks.append(Decision(f"a{index} = {vector(a)}, with its largest entry positive."))
+            entries = vector(a, fitted.encoder.names)
+            blocks.append(Decision(f"a{index} = {entries}, with its largest entry positive."))
         share = quantity(f"λ_{k + 1}", value) / quantity("Σλ", fitted.eigenvalues.sum())
         blocks.append(Equation(written("share of the variance"), share, fitted.shares[k]))
         yield Step(f"Eigenvector {k + 1}", blocks, SCREE, highlight=[Subject(COMPONENT, k)])
@@ -155,9 +169,10 @@ class PcaWorking(ProjectionWorking):
         blocks: list[Block] = [
             f"Solving Sa = λa numerically gives λ{subscript(k + 1)} = {number(value)}."
         ]
-        if len(a) == len(self.covariance) and value > 1e-6 * self.fitted.eigenvalues[0]:
+        whole = self.fitted.covariance
+        if len(a) == len(whole) and value > 1e-6 * self.fitted.eigenvalues[0]:
             j = int(np.abs(a).argmax())
-            check = dot("s_j", self.covariance[j], "a_j", a) / quantity("a_@", a[j], j + 1)
+            check = dot("s_j", whole[j], "a_j", a) / quantity("a_@", a[j], j + 1)
             blocks.append(Equation(written("λ"), check, value, f"a check, by row {j + 1} of S"))
         return blocks
 
@@ -187,11 +202,11 @@ class PcaWorking(ProjectionWorking):
         z = self.scores(fitted.names, position)
         rebuilt = fitted.rebuild(z)
         blocks: list[Block] = []
-        for j, name in enumerate(fitted.encoder.names[: WORKED - 1]):
+        for j, name in zip(self.order[: WORKED - 1], self.ordered_names, strict=False):
             formula = quantity("mean", fitted.centre[j]) + dot("a_k", fitted.kept[j], "z_k", z, "k")
             blocks.append(Equation(written("rebuilt @", name), formula, rebuilt[j]))
         error = squared_distance("x_j", x, "rebuilt_j", rebuilt, "j")
-        original = vector(fitted.encoder.original_units(rebuilt))
+        original = self.entries(fitted.encoder.original_units(rebuilt))
         units = " in the original units" if fitted.encoder.scale != "none" else ""
         blocks += [
             Equation(written("squared error"), error, fitted.errors(x, z)),

@@ -1,6 +1,7 @@
 """The working of t-SNE."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,7 @@ from algorithms.core.show.text import counted, number
 from algorithms.core.show.vectors import squared_distance
 from algorithms.core.show.working import GRID_ROWS, Block, Decision, Equation, Grid, Step
 from algorithms.core.storage.stored import stored
+from algorithms.reduce.common.embedding import graph_view
 from algorithms.reduce.common.figures import SCORES
 from algorithms.reduce.common.working import RowWorking
 from algorithms.reduce.tsne.algorithm import (
@@ -39,7 +41,7 @@ class TsneWorking(RowWorking):
 
     def steps(self) -> Iterator[Step]:
         neighbours, pair = self.row_steps(0)
-        yield neighbours
+        yield replace(neighbours, view=graph_view(self.before))
         yield self._stage(
             0, "The start", "The rows start in their principal plane, shrunk to a speck."
         )

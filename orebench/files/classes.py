@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from algorithms.core.data.id_names import says_id
 from algorithms.core.data.schema_edits import FEW_NUMBERS, MOST_CLASSES
 from algorithms.core.data.table import Kind, Role, Table
 from algorithms.core.show.text import words_of
@@ -58,7 +59,8 @@ class _Columns:
         return [column for column in self.free if _has_classes(column)]
 
     def named(self, words: frozenset[str]) -> list[Column]:
-        return [column for column in self.free if names.mentions(column.name, words)]
+        """A “response id” is no response."""
+        return [c for c in self.free if names.mentions(c.name, words) and not says_id(c.name)]
 
     def called(self, words: frozenset[str]) -> list[Column]:
         return [c for c in self.named(words) if _is_called(c, words) and len(c.known)]
@@ -155,7 +157,7 @@ def _last_and_named_as_an_outcome(table: _Columns) -> Guess | None:
     rival = _is_called(first, names.CLASS) or names.mentions(first.name, names.AMOUNT)
     rival = rival or any(len(c.attribute.values) == 2 for c in table.called(names.OUTCOME))
     words = strong if rival and last is not first else strong | names.VERDICT
-    return _by_name(last) if names.mentions(last.name, words) else None
+    return _by_name(last) if last in table.named(words) else None
 
 
 def _called_the_class(table: _Columns) -> Guess | None:

@@ -98,13 +98,18 @@ def _other_numbers(top: _Top) -> bool | None:
 
 
 def _like_the_rows_below(top: _Top) -> bool | None:
-    """The row comes again, starts as all do (P1, P2, …), or has a “no” above a “yes”."""
+    """The row comes again, starts as all do (P1, P2, …) or as many lines of text do, or has a “no”
+    above a “yes”."""
     stems = {re.sub(r"[0-9]+$", "#", row[0]) for row in top.rows}
     answer = any(
         {cell.lower(), *map(str.lower, below)} in _ANSWERS for cell, below in top.columns if below
     )
     numbered = len(stems) == 1 and stems.pop().endswith("#")
-    return False if answer or numbered or top.rows[0] in top.rows[1:] else None
+    openings = Counter(
+        row[0].partition(" ")[0] for row in top.rows if len(row) == 1 and " " in row[0]
+    )
+    opens_alike = openings[top.rows[0][0].partition(" ")[0]] > max(len(top.rows) / 4, 2)
+    return False if answer or numbered or opens_alike or top.rows[0] in top.rows[1:] else None
 
 
 def _words_that_do_not_recur(top: _Top) -> bool:

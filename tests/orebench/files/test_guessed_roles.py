@@ -185,3 +185,13 @@ def test_the_last_of_a_numbered_series_is_not_an_arffs_class(read, first, expect
     head = "".join(f"@attribute {name} {{0,1}}\n" for name in [first, "F1", "F2", "F3", "F4"])
     body = "".join(",".join(f"{i:05b}") + "\n" for i in range(32))
     assert read(f"@relation r\n{head}@data\n{body}", "r.arff").target.name == expected
+
+
+def test_the_id_of_a_response_is_no_response(read):
+    rows = "".join(f"{i * 1.5},{i % 7},R_{'abc'[i % 3]}\n" for i in range(1500))
+    assert read("weight,height,Survey ResponseID\n" + rows).target is None
+
+
+def test_a_first_line_that_opens_as_many_others_do_is_no_header(read):
+    lines = [f"{'+-'[i % 2]} word{i} other{i}" + " more" * (i % 3) for i in range(40)]
+    assert len(read("\n".join(lines))) == 40

@@ -17,9 +17,11 @@ from algorithms.core.show.working import Step, Working
 from algorithms.core.storage.stored import stored
 from algorithms.describe.common.attributes import BY, grouping, groups, left_out_step, missing_notes
 from algorithms.describe.common.boxes import BOX, VIEW, Boxplots, box_values, heading
+from algorithms.describe.common.paging import PAGE
 from algorithms.shared.columns import described
 from algorithms.shared.quartiles import QUARTILES, FiveNumbers, five_numbers, ordered
 from algorithms.shared.quartiles_working import RULE_NOTES
+from algorithms.shared.relevance import telling_first
 
 BOXES_NARRATED = 12
 VALUES_NARRATED = 2_000_000
@@ -47,6 +49,8 @@ def _check(data: Table, params: Params) -> None:
 
 def _run(data: Table, params: Params, ctx: Context) -> Result:
     names, by, rule = described(data, params), grouping(data, params), params["quartiles"]
+    if not params["attributes"] and len(names) > PAGE and by:
+        names = telling_first(data, names, by)
     parts = groups(data, by)
     boxes: list[FiveNumbers] = []
     for name in ctx.each(names, "attribute"):

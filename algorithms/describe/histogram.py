@@ -13,9 +13,9 @@ from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Ability, Analysis, Example
 from algorithms.core.contract.parameters import Columns, Integer, Params, Real
 from algorithms.core.contract.result import Result, Scalar
-from algorithms.core.data.arrays import Ints
+from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import MINEABLE, Table
-from algorithms.core.show.figures import Axis, Plot
+from algorithms.core.show.figures import Axis, Bars, Drawing, Lines, Picker, Plot
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.marks import legend_of
 from algorithms.core.show.notation import written
@@ -29,17 +29,21 @@ from algorithms.describe.common.attributes import (
     grouping,
     left_out_step,
     missing_notes,
+    outcome,
 )
 from algorithms.describe.common.buckets import MAX_BUCKETS, Buckets, bucket_bars, buckets, plotted
-from algorithms.describe.common.paging import Paged
+from algorithms.describe.common.paging import PAGE, Paged
 from algorithms.shared.columns import described
+from algorithms.shared.contingency import ratio
 from algorithms.shared.cuts import interval_of
 from algorithms.shared.quartiles_working import some_numbers
+from algorithms.shared.relevance import EXERCISE_ROWS, telling_first
 
 VIEW = "histogram"
 BUCKET, BAR = "bucket", "bar"
 ATTRIBUTES_NARRATED = 6
 GROUPS_NARRATED = 10
+FEW_ROWS = 10
 
 
 @stored("histograms")
@@ -154,6 +158,74 @@ class Histograms(Paged, Working):
         return Step(title, [_rule_block(found), grid, Decision(fullest)])
 
 
+@stored("histogram-rates")
+class Rates(Paged):
+    """In each bucket, the share of one `group` of `outcome`, or its mean if it is a number."""
+
+    title: str
+    histograms: Histograms
+    names: tuple[str, ...]
+    outcome: str
+    group: int = 0
+
+    def pickers(self) -> tuple[Picker, ...]:
+        pages = super().pickers() if len(self.names) > PAGE else ()
+        if not self.histograms.by:
+            return pages
+        sizes = self.histograms.buckets[0].counts.sum(axis=1)[:-1]
+        labels = self.histograms.group_names[: max(len(sizes), 1)]
+        rarest = int(np.where(sizes > 0, sizes, np.inf).argmin()) if len(sizes) else 0
+        return (*pages, Picker("Rate of", labels, rarest))
+
+    def draw(self, picked: tuple[int, ...]) -> Drawing:
+        page = picked[0] if len(self.names) > PAGE else 0
+        if not self.histograms.by:
+            return super().draw((page,))
+        title = f"Rate of {self.outcome} = {self.histograms.group_names[picked[-1]]}"
+        return Paged.draw(replace(self, title=title, group=picked[-1]), (page,))
+
+    def _sums(self, attribute: int) -> tuple[Floats, Floats]:
+        """For each bucket, the sum of the outcome, and the rows that have one."""
+        data, found = self.histograms.data, self.histograms.buckets[attribute]
+        if self.histograms.by:
+            return 100 * found.counts[self.group], found.counts[:-1].sum(axis=0)
+        x, y = plotted(data, self.histograms.names[attribute]), data.column(self.outcome)
+        known = ~np.isnan(x) & np.isfinite(y)
+        bucket, weights = interval_of(found.edges[1:-1], x[known]), data.weights[known]
+        sums, sizes = (
+            np.bincount(bucket, each, len(found.edges) - 1).astype(float)
+            for each in (weights * y[known], weights)
+        )
+        return sums, sizes
+
+    def panel(self, attribute: int) -> Plot:
+        name, histograms = self.names[attribute], self.histograms
+        attribute = histograms.names.index(name)
+        edges, (sums, sizes) = histograms.buckets[attribute].edges, self._sums(attribute)
+        rates, gap = ratio(sums, sizes), 0.06 * np.diff(edges)
+
+        def bars(which: Ints, **details: Any) -> Bars:
+            tips = tuple(
+                f"{name}: {histograms.label(attribute, j)}\n"
+                f"{percent(rates[j] / 100) if histograms.by else number(rates[j])} "
+                f"in {counted(sizes[j], 'row')}"
+                for j in which.tolist()
+            )
+            sides = edges[:-1] + gap, edges[1:] - gap, rates.clip(max=0), rates.clip(min=0)
+            keys = histograms.firsts[attribute] + which
+            left, right, bottom, top = (side[which] for side in sides)
+            return Bars(left, right, bottom, top, subject=BUCKET, keys=keys, tips=tips, **details)
+
+        few = (sizes < FEW_ROWS) & (len(histograms.data) > EXERCISE_ROWS)
+        layers = [bars(np.flatnonzero((sizes > 0) & ~few), colour=self.group)]
+        if len(unsure := np.flatnonzero((sizes > 0) & few)):
+            layers.append(bars(unsure, colour="muted", name=f"under {FEW_ROWS} rows"))
+        overall = np.full(2, sums.sum() / (sizes.sum() or 1))
+        level = Lines(edges[[0, -1]], overall, dashed=True, colour="ink", name="all rows")
+        across = Axis("", histograms.data.attribute(name).values)
+        return Plot(name, across, Axis("%" if histograms.by else "mean"), (*layers, level))
+
+
 def _rule_block(found: Buckets) -> Block:
     edges, count = found.edges, len(found.edges) - 1
     if found.rule == "bins":
@@ -174,14 +246,21 @@ def _check(data: Table, params: Params) -> None:
 
 def _run(data: Table, params: Params, ctx: Context) -> Result:
     names, by = described(data, params, MINEABLE), grouping(data, params)
+    judge = outcome(data, by)
     if not params["attributes"]:
         names = tuple(sorted(names, key=lambda name: name == by))
+        if judge and len(names) > PAGE:
+            names = telling_first(data, names, judge)
     found = tuple(
         buckets(data, name, by, params["bins"], params["width"])
         for name in ctx.each(names, "attribute")
     )
     stop_if_cancelled()
     figure = Histograms("Histograms", data, names, by, found)
+    figures = {VIEW: figure.figure()}
+    if others := tuple(name for name in names if judge and name != judge):
+        title = f"Rate of {by}" if by else f"Mean {judge}"
+        figures["rates"] = Rates(title, figure, others, judge)
     rows = float(data.weights.sum())
     headline = {"Attributes": f"{len(names):,}", "Rows": number(rows)}
     values: dict[str, Scalar] = {"attributes": len(names), "rows": rows, "by": by}
@@ -193,7 +272,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     return Result(
         headline=headline,
         values=values,
-        figures={VIEW: figure.figure()},
+        figures=figures,
         tables={"buckets": _table(figure)},
         notes=("A value on an edge goes to the bucket on its right.", *missing_notes(data, names)),
         working=(figure,),

@@ -32,9 +32,10 @@ from algorithms.core.show.working import (
 )
 from algorithms.core.storage.stored import stored
 from algorithms.describe.common.buckets import plotted
-from algorithms.describe.common.paging import Paged
+from algorithms.describe.common.paging import PAGE, Paged
 from algorithms.shared.columns import described
 from algorithms.shared.measures import fit_measure
+from algorithms.shared.relevance import telling_first
 
 LAYOUTS = {"row": "row by row", "hilbert": "Hilbert curve", "z": "Z curve"}
 
@@ -200,6 +201,9 @@ def _span(data: Table, name: str, trim: bool) -> tuple[float, float]:
 
 def _run(data: Table, params: Params, ctx: Context) -> Result:
     names = described(data, params, MINEABLE)
+    target = data.target.name if data.target else ""
+    if not params["attributes"] and len(names) > PAGE and target in names:
+        names = tuple(dict.fromkeys((target, *telling_first(data, names, target))))
     spans = np.array([_span(data, name, params["trim"]) for name in ctx.each(names, "attribute")])
     stop_if_cancelled()
     order, sorted_by = _order(data, names, params)

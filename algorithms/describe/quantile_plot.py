@@ -1,6 +1,6 @@
 """The quantile plot, and the quantile–quantile plot of two samples."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
@@ -25,6 +25,7 @@ from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import counted, number
 from algorithms.core.show.working import (
+    GRID_ROWS,
     ROW,
     Block,
     Decision,
@@ -38,6 +39,7 @@ from algorithms.core.storage.stored import stored
 from algorithms.describe.common.attributes import BY, grouping, groups, missing_notes, with_chosen
 from algorithms.shared.quartiles import QUARTILES, five_numbers, ordered
 from algorithms.shared.quartiles_working import RULE_NOTES
+from algorithms.shared.relevance import telling_first
 
 VIEW, QQ = "quantiles", "q-q"
 GROUPS_PAIRED = 12
@@ -196,7 +198,7 @@ class QQPlot(Retelling, Working):
             f"Sort the {counted(len(values), 'value')}. About a share f of them lie below the "
             "one of rank i, and each is plotted against its f."
         )
-        grid = Grid.of(("i", "f", name), len(values), lambda i: (i + 1, f[i], values[i]))
+        grid = _spaced_grid(("i", "f", name), len(values), lambda i: (i + 1, f[i], values[i]))
         yield Step(f"{name}: f-values", [said, _f_equation(0, len(values)), grid], VIEW)
         yield Step("Quantile against quantile", _qq_blocks(self.paired(*self.opening)), QQ)
 
@@ -229,7 +231,19 @@ def _qq_blocks(pair: Paired) -> list[Block]:
         f"y is higher at {above:,} of them and lower at {below:,}. Points along the dashed line "
         "mean one distribution; along another straight line, the same shape."
     )
-    return [said, Grid.of(heads, count, lambda i: (f[i], pair.x[i], pair.y[i])), Decision(verdict)]
+    return [
+        said,
+        _spaced_grid(heads, count, lambda i: (f[i], pair.x[i], pair.y[i])),
+        Decision(verdict),
+    ]
+
+
+def _spaced_grid(heads: Sequence[str], count: int, row: Callable[[int], Sequence[object]]) -> Grid:
+    """Every row, or a few from end to end: the first of many would show only the lowest tail."""
+    if count <= GRID_ROWS:
+        return Grid.of(heads, count, row)
+    rows = [row(round(share * (count - 1))) for share in (0, 0.1, 0.25, 0.5, 0.75, 0.9, 1)]
+    return Grid(heads, rows, left_out=count - len(rows))
 
 
 def _names(data: Table, params: Params) -> tuple[str, ...]:
@@ -246,10 +260,14 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     filled = [
         name for name in ctx.each(names, "attribute") if np.isfinite(finite(data, name)).any()
     ]
-    name = params["attribute"] or (filled or names)[0]
+    by = grouping(data, params)
+    name = (
+        params["attribute"]
+        or (telling_first(data, filled, by) if by and filled else filled or names)[0]
+    )
     if name not in filled:
         raise Refusal(f"Every value of “{name}” is missing. Choose another attribute.")
-    plot = QuantilePlot("Quantiles", data, names, names.index(name), grouping(data, params), rule)
+    plot = QuantilePlot("Quantiles", data, names, names.index(name), by, rule)
     qq = QQPlot("Q–Q plot", plot, params["against"] or "")
     stop_if_cancelled()
     views = Result(
@@ -268,9 +286,9 @@ QUANTILE_PLOT = Analysis(
             "attribute",
             "Attribute",
             kinds=NUMERIC,
-            auto="the first",
+            auto="automatic",
             told="attribute",
-            help="What to plot.",
+            help="What to plot. Left alone, it is the one that differs most between the groups.",
         ),
         Column(
             "against",

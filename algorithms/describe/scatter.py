@@ -28,12 +28,14 @@ from algorithms.core.show.marks import legend_of, row_marks
 from algorithms.core.show.text import counted, number
 from algorithms.core.show.working import ROW, Step, Working
 from algorithms.core.storage.stored import stored
-from algorithms.describe.common.attributes import COLOUR_BY, grouping, with_chosen
+from algorithms.describe.common.attributes import COLOUR_BY, grouping, outcome, with_chosen
 from algorithms.describe.common.buckets import Buckets, bucket_bars, buckets
 from algorithms.shared.pearson import moment_blocks, pearson, r_blocks
+from algorithms.shared.relevance import EXERCISE_ROWS, telling_first
 
 VIEW, MATRIX = "scatter", "matrix"
 SIDE = 4
+FEW_VALUES = 12  # so few draw stripes, in which the points hide one another
 ROWS_IN_MATRIX = 50_000
 
 
@@ -159,9 +161,18 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     names = _names(data, params)
     for name in ctx.each(names, "attribute"):
         finite(data, name)
-    spare = (name for name in names if name not in (params["x"], params["y"]))
-    x, y = params["x"] or next(spare), params["y"] or next(spare)
-    scatter = Scatter("Scatter", data, names, grouping(data, params), *map(names.index, (x, y)))
+    by, x, y = grouping(data, params), params["x"], params["y"]
+    if not params["attributes"] and len(names) > 2:
+        judge = outcome(data, by)
+        names = telling_first(data, names, judge)
+        if judge in names and len(data) > EXERCISE_ROWS:  # a target that is a number
+            names = (judge, *(name for name in names if name != judge))
+            y = y or (judge if x != judge else None)
+            spread = (n for n in names[1:SIDE] if len(np.unique(data.column(n))) > FEW_VALUES)
+            x = x or next((name for name in spread if name != y), None)
+    spare = (name for name in names if name not in (x, y))
+    x, y = x or next(spare), y or next(spare)
+    scatter = Scatter("Scatter", data, names, by, *map(names.index, (x, y)))
 
     figures: dict[str, Figure] = {VIEW: scatter}
     if len(names) > 2:
@@ -182,12 +193,12 @@ SCATTER = Analysis(
             "x",
             "x",
             kinds=NUMERIC,
-            auto="the first",
+            auto="automatic",
             told="x",
             help="The attribute along the bottom.",
         ),
         Column(
-            "y", "y", kinds=NUMERIC, auto="the next", told="y", help="The attribute up the side."
+            "y", "y", kinds=NUMERIC, auto="automatic", told="y", help="The attribute up the side."
         ),
         COLOUR_BY,
         Columns("attributes", "Attributes", kinds=NUMERIC, help="The attributes in the matrix."),

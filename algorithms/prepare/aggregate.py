@@ -15,6 +15,7 @@ from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.encoder import finite
 from algorithms.core.data.grouping import group_rows
 from algorithms.core.data.id_names import is_id
+from algorithms.core.data.rounding import WHOLE_UP_TO
 from algorithms.core.data.schema_edits import labelled
 from algorithms.core.data.table import CATEGORICAL, NUMERIC, Attribute, Kind, Role, Table
 from algorithms.core.show.figures import Axis, Bars, Labels, Picker, Plot, Switchable
@@ -28,22 +29,40 @@ from algorithms.prepare.common.tally_working import mean_equation, median_block,
 from algorithms.prepare.common.working import key_text
 from algorithms.shared.columns import ATTRIBUTES_WORKED, Tally, claim
 from algorithms.shared.quartiles import WEIGHT_TIE
+from algorithms.shared.relevance import EXERCISE_ROWS, telling_first
 
 FUNCTIONS = ("mean", "sum", "median", "min", "max")
 PERIODS = {"day": "D", "month": "M", "quarter": "M", "year": "Y"}
 GROUP = "group"
 GROUPS_DRAWN = 40
+SUMMARIES_WORKED = 3
+MOST_DECIMALS = 6
+
+
+def _in_last_decimals(values: Floats) -> tuple[Floats, int]:
+    """Prices as whole cents, and 100. Whole numbers add exactly, where 0.1 + 0.2 does not."""
+    total = np.abs(values).sum()
+    for unit in (10**decimals for decimals in range(MOST_DECIMALS + 1)):
+        if total > WHOLE_UP_TO / unit:
+            break
+        # The first few values rule out most units at no cost.
+        if all(np.array_equal(np.rint(x * unit) / unit, x) for x in (values[:100], values)):
+            return np.rint(values * unit), unit
+    return values, 1
 
 
 def summarise(column: Floats, weights: Floats, groups: Ints, count: int, function: str) -> Floats:
     """For each group, over its known values; NaN if it has none."""
     known = ~np.isnan(column) & (weights > 0)
-    x, w, groups = column[known], weights[known], groups[known]
+    w, groups = weights[known], groups[known]
+    x, unit = (
+        _in_last_decimals(column[known]) if function not in ("min", "max") else (column[known], 1)
+    )
     sizes = np.bincount(groups, w, count)
     filled, summary = np.flatnonzero(sizes), np.full(count, np.nan)
     if function in ("sum", "mean"):
         sums = np.bincount(groups, w * x, count)[filled]
-        summary[filled] = sums if function == "sum" else sums / sizes[filled]
+        summary[filled] = sums / (unit if function == "sum" else unit * sizes[filled])
         return summary
     order = np.lexsort((x, groups))
     x, reached = x[order], np.append(0, w[order].cumsum())
@@ -53,7 +72,7 @@ def summarise(column: Floats, weights: Floats, groups: Ints, count: int, functio
         middle = (
             reached[1:].searchsorted(half + s).clip(starts, stops - 1) for s in (-slack, slack)
         )
-        summary[filled] = sum(x[at] for at in middle) / 2
+        summary[filled] = sum(x[at] for at in middle) / (2 * unit)
     else:
         summary[filled] = x[starts if function == "min" else stops - 1]
     return summary
@@ -86,7 +105,7 @@ def _period_label(day: str, period: str) -> str:
 @stored("aggregation")
 class Aggregation(Working, Switchable):
     """Row i of `before` went into row `groups[i]` of `after`, whose columns are `by`, the
-    count, and one for each of `names`."""
+    count, and one for each of `names`. The chart opens on `names[leading]`."""
 
     title: str
     before: Table
@@ -95,6 +114,7 @@ class Aggregation(Working, Switchable):
     by: tuple[str, ...]
     names: tuple[str, ...]
     function: str
+    leading: int = 0
 
     @cached_property
     def measures(self) -> tuple[str, ...]:
@@ -124,10 +144,14 @@ class Aggregation(Working, Switchable):
         rows = np.flatnonzero((self.groups == group) & (self.before.weights > 0))
         weights = self.before.weights[rows]
         blocks: list[Block] = [f"It has {counted(weights.sum(), 'tuple')}."]
-        for name, measure in zip(self.names[:ATTRIBUTES_WORKED], self.measures[1:], strict=False):
+        most = ATTRIBUTES_WORKED if len(self.before) <= EXERCISE_ROWS else SUMMARIES_WORKED
+        for j in sorted(range(len(self.names)), key=lambda j: j != self.leading)[:most]:
+            name, measure = self.names[j], self.measures[1 + j]
             values = self.before.column(name)[rows]
             of = Tally.of(values[~np.isnan(values)], weights[~np.isnan(values)])
             blocks.append(self._formula(name, of, self.after.column(measure)[group]))
+        if len(self.names) > most:
+            blocks.append(f"The other {len(self.names) - most:,} are found in the same way.")
         return Step(f"The group {self.label(group)}", blocks, highlight=[Subject(GROUP, group)])
 
     def _formula(self, name: str, of: Tally, value: float) -> Block:
@@ -140,20 +164,26 @@ class Aggregation(Working, Switchable):
         return (mean_equation if self.function == "mean" else median_block)(of, value, name)
 
     def pickers(self) -> tuple[Picker, ...]:
-        return (Picker("Show", self.measures, min(1, len(self.names)), printed=False),)
+        return (
+            Picker("Show", self.measures, min(1 + self.leading, len(self.names)), printed=False),
+        )
 
     def draw(self, picked: tuple[int, ...]) -> Plot:
         measure, count = self.measures[picked[0]], min(len(self.after), GROUPS_DRAWN)
-        heights = self.after.column(measure)[:count]
-        drawn = np.flatnonzero(~np.isnan(heights))
-        x, y = drawn.astype(float), heights[drawn]
+        heights, shown, which = self.after.column(measure), np.arange(count), "first"
+        key = self.after.attribute(self.by[0])
+        if count < len(self.after) and (is_id(key) or key.kind in (Kind.NOMINAL, Kind.TEXT)):
+            shown, which = np.argsort(-heights, stable=True)[:count], "highest"
+        x = np.flatnonzero(~np.isnan(heights[shown])).astype(float)
+        drawn = shown[~np.isnan(heights[shown])]
+        y = heights[drawn]
         few = slice(len(x) if count <= ATTRIBUTES_WORKED else 0)
         layers = (
             Bars(x - 0.35, x + 0.35, y.clip(max=0), y.clip(min=0), subject=GROUP, keys=drawn),
             Labels(x[few], y[few].clip(min=0), tuple(map(number, y[few])), colour="ink"),
         )
-        part = f" (first {count} of {len(self.after):,})" if count < len(self.after) else ""
-        across = Axis(listed(self.by) + part, tuple(map(self.label, range(count))))
+        part = f" ({which} {count} of {len(self.after):,})" if count < len(self.after) else ""
+        across = Axis(listed(self.by) + part, tuple(map(self.label, shown.tolist())))
         return Plot(f"{measure} by {listed(self.by)}", across, Axis(measure), layers)
 
 
@@ -174,6 +204,15 @@ def _as_key(attribute: Attribute) -> Role:
     if is_id(attribute):
         return Role.ID
     return Role.FEATURE if attribute.role in (Role.WEIGHT, Role.IGNORED) else attribute.role
+
+
+def _leading(data: Table, by: tuple[str, ...], names: tuple[str, ...]) -> int:
+    """The place of the target in `names`, or else of the one that tells the groups apart best."""
+    if data.target and data.target.name in names:
+        return names.index(data.target.name)
+    if names and data.attribute(by[0]).is_categorical:
+        return names.index(telling_first(data, names, by[0])[0])
+    return 0
 
 
 def _run(data: Table, params: Params, ctx: Context) -> Result:
@@ -201,7 +240,9 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
         columns.append((attribute, summary))
     made = Table.of(columns, name=f"{data.name} by {listed(by)}".strip())
     refuse_hidden_leak(made, (data,), params["freeze"])
-    working = Aggregation("Chart", data, made, groups, by, names, function)
+    working = Aggregation(
+        "Chart", data, made, groups, by, names, function, _leading(data, by, names)
+    )
     gaps = [name for name in names if data.missing(name).any()]
     values: dict[str, Scalar] = {"groups": len(made), "by": listed(by)}
     if names:

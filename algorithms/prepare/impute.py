@@ -164,7 +164,7 @@ def check_imputation(data: Table, params: Params) -> None:
     if method == "drop-rows" and attributes:
         return
     for attribute in attributes:
-        if attribute.role is Role.TARGET:
+        if attribute.role is Role.TARGET and not attribute.is_feature:
             raise SettingError(
                 "attributes",
                 f"“{attribute.name}” is the class, and filling it in would invent answers. "

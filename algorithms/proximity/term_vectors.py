@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,16 +19,19 @@ from algorithms.core.contract.parameters import Integer, Params, Text
 from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.table import Attribute, Kind, Role, Table
+from algorithms.core.show.figures import Axis, Bars, Panels, Plot
 from algorithms.core.show.formula import quantity
 from algorithms.core.show.notation import written
 from algorithms.core.show.result_table import ColumnTable
-from algorithms.core.show.text import counted, number
+from algorithms.core.show.text import counted, percent
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Step, Subject, Working
 from algorithms.core.storage.stored import stored
 from algorithms.proximity.common.pairs import MAX_MATRIX_ROWS, Pairs
 from algorithms.proximity.common.result import ROW_SETTINGS, compare
+from algorithms.shared.contingency import ratio
 from algorithms.shared.measures import cosines
 from algorithms.shared.measures_working import cosine_steps
+from algorithms.shared.stop_words import STOP_WORDS
 from algorithms.shared.terms import (
     TEXT_COLUMN,
     Vocabulary,
@@ -44,6 +48,10 @@ if TYPE_CHECKING:
 TERM = "term"
 DOCUMENTS_IN_TERM_TABLE = 12
 TOKENS_SHOWN = 40
+# With more documents than this, a matrix of cosines cannot be read, and the top terms lead.
+DOCUMENTS_READ = 30
+TERMS_DRAWN, CLASSES_DRAWN = 15, 4
+TIMES_AS_COMMON = 1.5  # in a class as outside it, or “and” and “a” would lead
 
 
 def split_sentences(typed: str) -> tuple[str, ...]:
@@ -220,7 +228,8 @@ def _present(
     vectors = vocabulary.weigh(data.cells(fitted.column), ctx)
     parts = (vectors.data, vectors.indices, vectors.indptr)
     pairs = DocumentPairs(data, fitted.column, vocabulary, *parts)
-    result = compare(pairs, params, "Cosines", ctx)
+    many = len(data) > DOCUMENTS_READ and not (params["row"] or params["other"])
+    result = compare(pairs, params, "Cosines", ctx, "cos", to_nearest=many)
     size, kept = len(vocabulary.terms), len(fitted.names)
     notes = []
     if kept < size:
@@ -230,24 +239,65 @@ def _present(
         )
     if len(data) > MAX_MATRIX_ROWS:
         notes.append(f"Above {MAX_MATRIX_ROWS:,} documents there is no matrix of all the cosines.")
-    pair, cosine = (result.values["row"], result.values["other"]), result.values["similarity"]
-    assert isinstance(cosine, float)
+    pair = dict(islice(result.headline.items(), 1))
+    sizes = {"Documents": f"{len(data):,}", "Terms": f"{size:,}"}
     own = Result(
+        sizes | pair if many else pair | sizes,
         {
-            f"cos({pair[0]}, {pair[1]})": number(cosine),
-            "Documents": f"{len(data):,}",
-            "Terms": f"{size:,}",
-        },
-        {
-            "cosine": cosine,
+            "cosine": result.values["similarity"],
             "documents": len(data),
             "terms": size,
             "text": None if fitted.sentences else fitted.column,
         },
+        figures={"top terms": _top_terms(pairs)} if many else {},
         tables={"terms": _term_table(pairs)},
         notes=tuple(notes),
     )
     return own | replace(result, headline={}) | Result(working=(TermWorking(pairs),))
+
+
+def _top_terms(pairs: DocumentPairs) -> Panels:
+    """For each class, the terms that most set its documents apart; else the most widespread."""
+    data, terms, held = pairs.data, pairs.vocabulary.terms, (pairs.vectors != 0).astype(float)
+    everywhere = held.sum(axis=0)
+
+    def panel(title: str, scores: Floats, shares: dict[str, Floats], colour: int) -> Plot:
+        best = np.argsort(-scores, stable=True)[:TERMS_DRAWN][::-1]
+        best = best[scores[best] > 0]
+        y, height = np.arange(len(best), dtype=float), 0.8 / len(shares)
+        layers = tuple(
+            Bars(
+                0 * y,
+                100 * share[best],
+                y + 0.4 - (k + 1) * height,
+                y + 0.4 - k * height,
+                colour="muted" if k else colour,
+                name=name if k else "",
+                subject=TERM,
+                keys=best,
+                tips=tuple(f"“{terms[j]}” is in {percent(share[j])} of {name}" for j in best),
+            )
+            for k, (name, share) in enumerate(shares.items())
+        )
+        return Plot(title, Axis("% of documents"), Axis("", tuple(terms[j] for j in best)), layers)
+
+    sizes = np.bincount(data.y + 1)[1:] if data.classes else np.empty(0)
+    if np.count_nonzero(sizes) < 2 or data.target is None:
+        scores = everywhere * [term not in STOP_WORDS for term in terms]
+        shares = {"the documents": everywhere / len(data)}
+        return Panels("Top terms", (panel("Without stop words", scores, shares, 0),))
+    plots = []
+    for c in np.sort(
+        np.argsort(-sizes, stable=True)[: min(CLASSES_DRAWN, np.count_nonzero(sizes))]
+    ).tolist():
+        inside = (data.y == c) @ held
+        own, others = inside / sizes[c], (everywhere - inside) / (len(data) - sizes[c])
+        # For one class, this ranks the terms as their χ² with it does.
+        scores = ratio(own - others, np.sqrt(everywhere * (len(data) - everywhere)))
+        scores[own < TIMES_AS_COMMON * others] = 0
+        title = f"{data.target.name} = {data.classes[c]}"
+        plots.append(panel(title, scores, {title: own, "the other documents": others}, c))
+    return Panels("Top terms", tuple(plots), columns=len(plots))
 
 
 def _term_table(pairs: DocumentPairs) -> ColumnTable:

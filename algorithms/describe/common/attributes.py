@@ -53,6 +53,12 @@ def grouping(data: Table, params: Params) -> str:
     return params["by"]
 
 
+def outcome(data: Table, by: str) -> str:
+    """What the attributes are judged against: the groups, or else the target, or ""."""
+    target = data.target
+    return by or (target.name if target and target.kind in NUMERIC else "")
+
+
 def groups(data: Table, by: str) -> list[tuple[str, int, Ints]]:
     """Each group that has rows: its name, its colour and its rows' positions."""
     if not by:

@@ -2,6 +2,8 @@
 
 from algorithms.core.show.figures import Drawing, Figure, Panels, Picker, Plot, Switchable
 
+PAGE = 8
+
 
 class Paged(Switchable):
     """Subclasses are `stored`, with `names`, and draw one attribute's `panel`."""
@@ -12,7 +14,7 @@ class Paged(Switchable):
         raise NotImplementedError
 
     def page_size(self) -> int:
-        return 8
+        return PAGE
 
     def legend(self) -> tuple[str, ...]:
         return ()

@@ -21,7 +21,7 @@ from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import number, percent
 from algorithms.core.storage.stored import stored
 from algorithms.patterns.common.rules import Rules
-from algorithms.patterns.common.tables import RULE
+from algorithms.patterns.common.tables import KEY_RULE, RULE
 from algorithms.shared.itemsets.level_wise import Round
 from algorithms.shared.itemsets.transactions import Transactions
 
@@ -30,7 +30,7 @@ RANKINGS = ("lift", "confidence", "support")
 GRAPH_SIZES = (10, 20, 50)
 NAMED_POINTS = 2_000
 # Keys are item codes, and then rules.
-GRAPH_NODE = "item or rule"
+GRAPH_NODE, KEY_GRAPH_NODE = "item or rule", "item or key rule"
 
 
 def rule_texts(data: Transactions, rules: Rules, chosen: Ints) -> list[str]:
@@ -43,6 +43,7 @@ def rule_texts(data: Transactions, rules: Rules, chosen: Ints) -> list[str]:
 class RuleScatter(Switchable):
     data: Transactions
     rules: Rules
+    are_key: bool = False
 
     title = "Rule scatter"
 
@@ -57,10 +58,11 @@ class RuleScatter(Switchable):
             self.rules.measure(across),
             self.rules.measure(up),
             colour=bands,
-            subject=RULE,
+            subject=KEY_RULE if self.are_key else RULE,
             tips=tuple(rule_texts(self.data, self.rules, named)),
         )
-        return Plot(f"Rules by {across} and {up}", Axis(across), Axis(up), (points,), legend)
+        title = f"{'Key rules' if self.are_key else 'Rules'} by {across} and {up}"
+        return Plot(title, Axis(across), Axis(up), (points,), legend)
 
     def _lift_bands(self) -> tuple[Ints, tuple[str, ...]]:
         """Up to four bands, with 1 as an edge wherever rules lie on both sides of it."""
@@ -79,6 +81,7 @@ class RuleGraph(Switchable):
 
     data: Transactions
     rules: Rules
+    are_key: bool = False
 
     title = "Rule graph"
 
@@ -101,14 +104,15 @@ class RuleGraph(Switchable):
         ]
         names = self.data.names(items)
         colours: list[Colour] = [*[0] * len(items), *[1] * len(best)]
+        noun = "key rules" if self.are_key else "rules"
         return Graph(
-            f"The {len(best)} best of {len(self.rules):,} rules, by {ranking}",
+            f"The {len(best)} best of {len(self.rules):,} {noun}, by {ranking}",
             (*names, *[""] * len(best)),
             np.concatenate([into, out]),
             colours=tuple(colours),
             tips=(*names, *tips),
             legend=((0, "item"), (1, "rule")),
-            subject=GRAPH_NODE,
+            subject=KEY_GRAPH_NODE if self.are_key else GRAPH_NODE,
             keys=np.concatenate([items, best + len(self.data.items)]),
         )
 

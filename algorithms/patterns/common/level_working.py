@@ -8,7 +8,6 @@ import numpy as np
 from algorithms.core.data.arrays import Ints
 from algorithms.core.show.text import counted
 from algorithms.core.show.working import (
-    GRID_ROWS,
     Block,
     Decision,
     Finding,
@@ -21,6 +20,7 @@ from algorithms.patterns.common.itemset_working import abridged
 from algorithms.shared.itemsets.level_wise import NOT_COUNTED, Round
 
 LEVELS_NARRATED = 12
+EXAMPLES = 8  # the rows that stand for a level that is too large to list
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -74,7 +74,10 @@ class LevelNarrator:
 
     def counting(self, k: int, story: Round) -> Iterator[Block]:
         """Each candidate's count, and L_k."""
-        rows = np.flatnonzero(story.counts != NOT_COUNTED)[: _rows_listed(story)]
+        rows = np.flatnonzero(story.counts != NOT_COUNTED)
+        if len(rows) > (listed := _rows_listed(story)):  # some that are kept, and some that are not
+            rows = rows[np.argsort(-story.counts[rows], stable=True)]
+            rows = np.append(rows[: listed // 2], rows[-listed // 2 :])
         frequent = story.counts[rows] >= self.min_count
         cells = [
             (self.write(story.first[i]), int(story.counts[i]), bool(kept))
@@ -99,7 +102,7 @@ class LevelNarrator:
 
 
 def _rows_listed(story: Round) -> int:
-    return story.joined if story.joined == len(story.first) else GRID_ROWS
+    return story.joined if story.joined == len(story.first) else EXAMPLES
 
 
 def level_grid(rounds: Sequence[Round]) -> Grid:

@@ -1,5 +1,8 @@
 """The result that both itemset miners give."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.core.contract.context import Context
@@ -7,15 +10,22 @@ from algorithms.core.contract.parameters import Support
 from algorithms.core.contract.result import Caution, Result, Scalar
 from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ResultTable
-from algorithms.core.show.text import percent
+from algorithms.core.show.text import listed, percent
 from algorithms.core.show.working import Working
 from algorithms.patterns.common.figures import RuleGraph, RuleScatter
-from algorithms.patterns.common.findings import Findings, Miner, suggested_support
+from algorithms.patterns.common.findings import Findings, Miner, Task, suggested_support
 from algorithms.patterns.common.itemset_working import ItemsetWorking
-from algorithms.patterns.common.rule_working import RuleWorking
-from algorithms.patterns.common.rules import LONGEST
-from algorithms.patterns.common.tables import ItemsetTable, RuleTable, short_and_frequent_first
-from algorithms.patterns.common.thresholds import advice, amount, nothing_frequent
+from algorithms.patterns.common.key_rules import key_rules
+from algorithms.patterns.common.rule_working import KEY_RULES, KeyRuleWorking, RuleWorking
+from algorithms.patterns.common.rules import LONGEST, Rules
+from algorithms.patterns.common.tables import (
+    ItemsetTable,
+    KeyRuleTable,
+    RuleTable,
+    short_and_frequent_first,
+)
+from algorithms.patterns.common.thresholds import ENOUGH, advice, amount, nothing_frequent
+from algorithms.shared.ties import TIE
 
 
 def present(findings: Findings, own: Result, miner: Miner, ctx: Context) -> Result:
@@ -58,7 +68,55 @@ def present(findings: Findings, own: Result, miner: Miner, ctx: Context) -> Resu
     # The numbers and tables of what was found lead; the miner's figure and working come first.
     lead = Result(headline, values, tables=tables, notes=tuple(notes))
     front = "rules" if rules else "itemsets"
-    return lead | own | Result(figures=figures, working=tuple(working), front=front)
+    result = lead | own | Result(figures=figures, working=tuple(working), front=front)
+    return _with_key_rules(result, findings, ctx)
+
+
+def _with_key_rules(result: Result, findings: Findings, ctx: Context) -> Result:
+    """They lead, unless the user asked for the rules of a given support."""
+    task, given = findings.task, findings.task.support is not None
+    if given and len(findings.rules or ()) <= ENOUGH:
+        return result
+    rules = key_rules(task, ctx.child(1.0, 1.0, "finding the key rules"))
+    if rules is None:
+        return result
+    key = Result(values={"key_rules": len(rules)})
+    if not rules:
+        return result | key | Result(notes=("No short rule has a high lift beyond chance.",))
+    key |= Result(
+        tables={KEY_RULES: KeyRuleTable(task.data, rules)},
+        working=(KeyRuleWorking(findings, rules),),
+    )
+    if given:
+        return result | key
+    # The support is that of the other numbers alone, so it stands with them.
+    share = percent(task.min_count / task.data.total)
+    headline = {"Key rules": f"{len(rules):,}"}
+    for label, text in result.headline.items():
+        if label != "Support":
+            headline[f"All rules at {share} support" if label == "Rules" else label] = text
+    figures: dict[str, Figure] = {
+        "rule scatter": RuleScatter(task.data, rules, are_key=True),
+        "rule graph": RuleGraph(task.data, rules, are_key=True),
+    }
+    last = Result(figures=figures, notes=tuple(_key_notes(task, rules)), front=KEY_RULES)
+    return replace(key | result | last, headline=headline)
+
+
+def _key_notes(task: Task, rules: Rules) -> Iterator[str]:
+    yield (
+        "The key rules have a search of their own, which goes below the automatic support. Give a "
+        "support to see every rule that reaches it."
+    )
+    data, concluded = task.data, rules.side(np.arange(len(rules)), right=True).codes
+    unsure = rules.measure("confidence") < (task.min_confidence or 0) - TIE
+    if unsure.any():
+        yield Caution(
+            f"The rules for {listed(data.names(np.unique(concluded[unsure])))} are the best that "
+            f"were found, but their confidence is below {percent(task.min_confidence or 0)}."
+        )
+    if unreached := [i for i in data.class_items if data.item_counts[i] and i not in concluded]:
+        yield f"No key rule concludes {listed(data.names(np.array(unreached)), last='or')}."
 
 
 def _notes(findings: Findings) -> list[str]:

@@ -9,7 +9,7 @@ from algorithms.core.contract.parameters import Share
 from algorithms.core.data.arrays import Ints
 from algorithms.core.show.formula import Formula, quantity
 from algorithms.core.show.notation import written
-from algorithms.core.show.text import counted, number, percent
+from algorithms.core.show.text import counted, listed, number, percent
 from algorithms.core.show.working import (
     GRID_ROWS,
     Block,
@@ -23,13 +23,15 @@ from algorithms.core.show.working import (
     Working,
 )
 from algorithms.core.storage.stored import stored
-from algorithms.patterns.common.figures import GRAPH_NODE, rule_texts
+from algorithms.patterns.common.figures import GRAPH_NODE, KEY_GRAPH_NODE, rule_texts
 from algorithms.patterns.common.findings import Findings
 from algorithms.patterns.common.itemset_working import itemset_step, transactions_named
+from algorithms.patterns.common.key_rules import LONGEST_LEFT
 from algorithms.patterns.common.rules import LONGEST, Rules
-from algorithms.patterns.common.tables import ITEMSET, RULE
+from algorithms.patterns.common.tables import ITEMSET, KEY_RULE, RULE
 from algorithms.shared.itemsets.transactions import Transactions
 
+KEY_RULES = "key rules"
 ALL_SPLIT = 15  # with more itemsets than this to split, only those of the best rules are shown
 SOME_SPLIT = 3
 
@@ -37,6 +39,8 @@ SOME_SPLIT = 3
 @stored("rule-working")
 class RuleWorking(Working):
     findings: Findings
+
+    rule_kind, node_kind = RULE, GRAPH_NODE
 
     @property
     def _rules(self) -> Rules:
@@ -68,25 +72,25 @@ class RuleWorking(Working):
 
     def explain(self, subject: Subject) -> Iterator[Step]:
         kind, key = self._meaning(subject)
-        if kind == RULE:
+        if kind == self.rule_kind:
             yield from self._measures(key)
-        elif kind == ITEMSET:
+        elif kind == ITEMSET and self.rule_kind == RULE:
             yield from self._splits(key)
-        elif kind == GRAPH_NODE:
+        elif kind == self.node_kind:
             yield itemset_step(
                 self.findings.task, np.array([key]), int(self._data.item_counts[key])
             )
 
     def rows(self, subject: Subject) -> Ints | None:
         kind, key = self._meaning(subject)
-        if kind == RULE:
+        if kind == self.rule_kind:
             return self._data.row_ids(self._rules.itemsets[self._rules.itemset[key]])
-        return self._data.row_ids(np.array([key])) if kind == GRAPH_NODE else None
+        return self._data.row_ids(np.array([key])) if kind == self.node_kind else None
 
     def _meaning(self, subject: Subject) -> Subject:
         items = len(self._data.items)
-        if subject.kind == GRAPH_NODE and subject.key >= items:
-            return Subject(RULE, subject.key - items)
+        if subject.kind == self.node_kind and subject.key >= items:
+            return Subject(self.rule_kind, subject.key - items)
         return subject
 
     def _introduction(self, sources: int, shown: int) -> Step:
@@ -176,10 +180,11 @@ class RuleWorking(Working):
             equation("support", both / n),
             equation("confidence", both / left),
             lift,
-            Decision(f"It reaches {self._minimum}, so the rule is strong. {_reading(lift.value)}"),
+            Decision(f"{self._standing(rule)} {_reading(lift.value)}"),
             f"Both sides lie in {holders}.",
         ]
-        yield Step(f"Rule {text}", main, highlight=(Subject(RULE, rule),), id="rule")
+        lit = (Subject(self.rule_kind, rule),)
+        yield Step(f"Rule {text}", main, highlight=lit, id="rule")
 
         p_both, p_a = (both / n).called("P(A ∪ B)"), (left / n).called("P(A)")
         reverse = (both / right).called("P(A|B)")
@@ -190,7 +195,46 @@ class RuleWorking(Working):
             "Were A and B independent, leverage would be 0 and conviction 1. Kulczynski's measure "
             "ignores the transactions that hold neither, and is neutral at 0.5.",
         ]
-        yield Step(f"More measures of {text}", more, highlight=(Subject(RULE, rule),))
+        yield Step(f"More measures of {text}", more, highlight=lit)
+
+    def _standing(self, rule: int) -> str:
+        return f"It reaches {self._minimum}, so the rule is strong."
+
+
+@stored("key-rule-working")
+class KeyRuleWorking(RuleWorking):
+    rules: Rules
+
+    rule_kind, node_kind = KEY_RULE, KEY_GRAPH_NODE
+
+    @property
+    def _rules(self) -> Rules:
+        return self.rules
+
+    def steps(self) -> Iterator[Step]:
+        said = (
+            f"A key rule has up to {LONGEST_LEFT} items on the left, and each raises its "
+            "confidence by more than chance would. Variants that cover the same rows are left out."
+        )
+        if self._data.class_items:
+            said += " The classes come first, in turn, starting with the rarest."
+        yield Step("The key rules", [said], KEY_RULES)
+        yield from self._measures(0)
+
+    def _standing(self, rule: int) -> str:
+        """What each item adds to the confidence."""
+        data, rules, one = self._data, self.rules, np.array([rule])
+        itemset = rules.itemsets[rule]
+        held, whole = data.bits_held(itemset), 2 ** len(itemset) - 1
+
+        def without(j: int) -> str:
+            wanted = whole ^ 1 << j, whole >> 1 ^ 1 << j
+            both, left = (data.copies[held & bits == bits].sum() for bits in wanted)
+            return f"{percent(both / left)} without {data.written[itemset[j]]}"
+
+        confidence = percent(rules.measure("confidence", one)[0])
+        others = listed(map(without, range(len(itemset) - 1)))
+        return f"The confidence is {confidence}, against {others}."
 
 
 def _reading(lift: float) -> str:

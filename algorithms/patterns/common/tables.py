@@ -17,6 +17,7 @@ from algorithms.shared.itemsets.transactions import Transactions
 
 ITEMSET = "itemset"
 RULE = "rule"
+KEY_RULE = "key rule"
 ITEM_HINT = "Items: milk, bread"
 SIDES = ("Either side", "On the left", "On the right", "Without them")
 LIFTS = {"Any lift": -1.0, "Lift above 1": 1.0, "Lift above 1.5": 1.5, "Lift above 3": 3.0}
@@ -196,3 +197,16 @@ class RuleTable(ResultTable):
             either = bits != 0
             keep &= (either, bits & ~rules.right != 0, bits & rules.right != 0, ~either)[side]
         return keep
+
+
+@stored("key-rule-table")
+class KeyRuleTable(RuleTable):
+    """With few measures, to leave room for a table's long items."""
+
+    title = "Key rules"
+    subject = KEY_RULE
+    filter_hint = "Items"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return ("antecedent", "consequent", "count", "confidence", "lift")

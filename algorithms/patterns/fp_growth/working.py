@@ -1,6 +1,7 @@
 """The working of FP-growth: the list L, the tree as it grows, and each item's conditional tree."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -37,6 +38,15 @@ EXERCISE_TRANSACTIONS = 20
 EXERCISE_ITEMS = 12
 FIRST_FEW = 5
 NESTED_STEPS = 8
+LONGEST_PATH = 110  # characters
+
+
+def _path(items: Sequence[str]) -> str:
+    """The items in order; of a long path, the first two and the last."""
+    text = ", ".join(items)
+    if len(text) <= LONGEST_PATH or len(items) <= 4:
+        return text
+    return f"{items[0]}, {items[1]}, … {len(items) - 3:,} more …, {items[-1]}"
 
 
 @stored("fp-working")
@@ -154,9 +164,11 @@ class FPWorking(Working):
             basket, kept = baskets.basket(i), self._names(self._in_order(i))
             name, question = baskets.row_name(i), "its frequent items, in the order of L"
             asks = Which(f"{name}: {question}.", list(basket), kept, "in order")
-            return name, abridged(basket, len(basket)), Finding(abridged(kept, len(kept)), asks)
+            return name, _path(basket), Finding(_path(kept) or "none", asks)
 
         grid = Grid.of(("TID", "Items", "Frequent items, in the order of L"), len(baskets), row)
+        if len(baskets) > EXERCISE_TRANSACTIONS:
+            grid = replace(grid, rows=grid.rows[:FIRST_FEW], left_out=len(baskets) - FIRST_FEW)
         return Step("Second scan: sort each transaction", [grid])
 
     def _insertion(self, position: int) -> Step:
@@ -166,7 +178,7 @@ class FPWorking(Working):
         path = tree.follow(places)
         copies = int(data.copies[position])
         shared = [node for node in path if tree.counts[node] > copies]
-        blocks: list[Block] = [f"In the order of L, {name} is ⟨{', '.join(self._names(places))}⟩."]
+        blocks: list[Block] = [f"In the order of L, {name} is ⟨{_path(self._names(places))}⟩."]
         if not path:
             blocks = [f"{name} holds no frequent item, so the tree does not change."]
         new = path[len(shared) :]
@@ -294,7 +306,7 @@ class FPWorking(Working):
         alike = tree.counts[1:][tree.places[1:] == place]
         blocks: list[Block] = [
             f"Of the transactions{given}, sorted as in L, those that begin "
-            f"⟨{', '.join(self._names(tree.places[path]))}⟩ pass through this node.",
+            f"⟨{_path(self._names(tree.places[path]))}⟩ pass through this node.",
             Decision(f"Its count stands for {holders}."),
             f"The node-links of {self._name(place)} run through {counted(len(alike), 'node')}, "
             f"with counts of {listed(alike)}: {alike.sum():,} in all.",
@@ -316,7 +328,7 @@ class FPWorking(Working):
         base, tallies = tree.pattern_base(place)
         paths = np.flatnonzero(np.diff(base.offsets))[::-1]
         texts = (
-            f"{{{', '.join(self._names(base.items[base.offsets[i] : base.offsets[i + 1]][::-1]))}: "
+            f"{{{_path(self._names(base.items[base.offsets[i] : base.offsets[i + 1]][::-1]))}: "
             f"{base.tally[i] & COUNT}}}"
             for i in paths
         )
@@ -344,7 +356,7 @@ class FPWorking(Working):
         return text if itemsets.complete else f"{text} (found before the search stopped)"
 
     def _nodes_text(self, tree: FPTree, nodes: list[int]) -> str:
-        return ", ".join(f"{self._name(tree.places[n])}:{tree.tallies[n] & COUNT}" for n in nodes)
+        return _path([f"{self._name(tree.places[n])}:{tree.tallies[n] & COUNT}" for n in nodes])
 
     def _name(self, place: int) -> str:
         return self._data.items[self.tree.order[place]]

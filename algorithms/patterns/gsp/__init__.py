@@ -1,5 +1,7 @@
 """GSP: sequential patterns level by level, with a window and gaps in time."""
 
+import numpy as np
+
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
 from algorithms.core.contract.method import Analysis, Example
@@ -68,7 +70,10 @@ def _run(data: Sequences, params: Params, ctx: Context) -> Result:
     figures: dict[str, Figure] = {"levels": level_bars(rounds, "sequences")}
     if len(patterns):
         figures["matches"] = Matches(timed, patterns, most_telling(patterns))
-    table = SequenceTable(timed, patterns, short_and_frequent_first(patterns))
+    order = short_and_frequent_first(patterns)
+    if given is None:  # single items say nothing of order, and would fill the first screen
+        order = order[np.argsort(-patterns.sizes[order], stable=True)]
+    table = SequenceTable(timed, patterns, order)
     tables: dict[str, ResultTable] = {"patterns": table, "levels": level_table(rounds)}
     working = GSPWorking(timed, given, min_count, rounds, patterns)
     return Result(headline, values, figures, tables, tuple(notes), (working,), front="patterns")

@@ -110,12 +110,12 @@ CHI_SQUARE = Analysis(
     citation="Han, Kamber and Pei, Data Mining: Concepts and Techniques, 3rd ed., §3.3.2",
     parameters=(
         Column(
-            "first", "Rows", auto="first nominal", told="first", help="The attribute down the side."
+            "first", "Rows", auto="automatic", told="first", help="The attribute down the side."
         ),
         Column(
             "second",
             "Columns",
-            auto="next nominal",
+            auto="automatic",
             told="second",
             help="The attribute across the top.",
         ),

@@ -12,9 +12,11 @@ from algorithms.core.data.totals import without_totals
 from algorithms.core.show.text import counted
 from algorithms.core.storage.stored import stored
 from algorithms.shared.contingency import chi_square, cross_table
+from algorithms.shared.relevance import EXERCISE_ROWS, telling_first
 
 MAX_NUMBERS = 30
 MAX_LABELS = 1_000
+LABELS_AT_A_GLANCE = 12
 
 
 @stored("contingency")
@@ -47,11 +49,21 @@ def _is_typed_as_table(data: Table, params: Params) -> bool:
 
 
 def _pair(data: Table, params: Params) -> tuple[str, str]:
-    """Those named; else the first nominal attributes, and then numeric ones with few values."""
-    named = (params["first"], params["second"])
+    """Those named; else telling nominal attributes, and then numeric ones with few values."""
+    named, labels = (params["first"], params["second"]), _labels(data)
+    if not all(named) and len(labels) > 2 and len(data) > EXERCISE_ROWS:
+        target = data.target.name if data.target and data.target.name in labels else ""
+        if target and not any(named):
+            named = (None, target)
+        other = next((name for name in named if name in labels), "")
+        few = [name for name in labels if len(data.attribute(name).values) <= LABELS_AT_A_GLANCE]
+        labels = [*telling_first(data, few, other), *labels]
     numbers = (a.name for a in data.features(NUMERIC) if _is_few_valued(data, a.name))
     spare = (
-        n for each in (_labels(data), numbers) for n in each if n not in (*named, params["counts"])
+        n
+        for each in (dict.fromkeys(labels), numbers)
+        for n in each
+        if n not in (*named, params["counts"])
     )
     first, second = (name or next(spare, "") for name in named)
     if not (first and second):

@@ -9,7 +9,9 @@ from algorithms.core.data.arrays import Floats
 from algorithms.core.show.figures import Axis, Figure, Matrix
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.prepare.chi_square.working import CELL, ChiSquareTest
-from algorithms.prepare.common.figures import BARS_LABELLED, paired_bars
+from algorithms.prepare.common.figures import paired_bars
+
+CELLS_COMPARED = 8
 
 
 def count_figures(test: ChiSquareTest, expected: Floats, shares: Floats) -> dict[str, Figure]:
@@ -24,13 +26,18 @@ def count_figures(test: ChiSquareTest, expected: Floats, shares: Floats) -> dict
         "expected": matrix("Expected", expected),
         "contributions": matrix("Contributions", shares),
     }
-    if observed.size <= 2 * BARS_LABELLED:
-        cells = tuple(map("\n".join, product(table.row_labels, table.column_labels)))
-        across = Axis(", ".join(filter(None, (table.first, table.second))), cells)
-        heights = np.array([expected.ravel(), observed.ravel()])
-        figures["bars"] = paired_bars(
-            "Compared", across, heights, ("expected", "observed"), subject=CELL
-        )
+    cells, title = np.arange(observed.size), ", ".join(filter(None, (table.first, table.second)))
+    if observed.size > CELLS_COMPARED:
+        cells = np.argsort(-shares.ravel(), stable=True)[:CELLS_COMPARED]
+        title += f": the {CELLS_COMPARED} of {observed.size:,} cells that add most to χ²"
+    rows, columns = np.unravel_index(cells, observed.shape)
+    names = (
+        f"{table.row_labels[i]}\n{table.column_labels[j]}"
+        for i, j in zip(rows, columns, strict=True)
+    )
+    heights = np.array([expected.flat[cells], observed.flat[cells]])
+    across, series = Axis(title, tuple(names)), ("expected", "observed")
+    figures["bars"] = paired_bars("Compared", across, heights, series, subject=CELL, keys=cells)
     return figures
 
 

@@ -17,7 +17,7 @@ from algorithms.core.data.named_rows import clicked_row
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Matrix, Picker, Switchable
 from algorithms.core.show.result_table import ColumnTable, ResultTable
-from algorithms.core.show.text import listed, number
+from algorithms.core.show.text import digits_to_differ, listed, number
 from algorithms.core.show.working import Decision, Grid, Step, Subject, Which, Working
 from algorithms.core.storage.stored import stored
 from algorithms.shared.ties import TIE
@@ -99,7 +99,8 @@ class Pairs(Working):
         tied = np.flatnonzero(np.isclose(values, values[0], TIE, 0))
         grid = Grid.of(("Row", self.noun.capitalize()), len(names), lambda r: (names[r], values[r]))
         first = listed((names[r] for r in tied), last="or")
-        said = f"The nearest is {first}, with a {self.noun} of {number(values[0])}."
+        more = digits_to_differ(values[: len(tied) + 1].tolist())
+        said = f"The nearest is {first}, with a {self.noun} of {number(values[0], more)}."
         asks = [Which(f"Which row is nearest to {name}?", sorted(names), [names[r] for r in tied])]
         return Step(title, [Decision(said, asks), grid], view)
 

@@ -11,7 +11,7 @@ from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.named_rows import find_row
 from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ResultTable
-from algorithms.core.show.text import counted, number
+from algorithms.core.show.text import counted, digits_to_differ, number
 from algorithms.core.show.working import Step, Subject, Working
 from algorithms.core.storage.stored import stored
 from algorithms.proximity.common.pairs import (
@@ -39,7 +39,7 @@ ROW_SETTINGS = (
         auto="automatic",
         told="other",
         help="The row that it is compared with in the working. Left alone, this is the nearest "
-        "to a named row, and otherwise the second row.",
+        "to a named row, and otherwise the second row (of over 30 documents, the nearest).",
     ),
     Integer("nearest", "Nearest", 10, minimum=1, advanced=True, help="How many rows to list."),
 )
@@ -66,8 +66,16 @@ class ComparisonWorking(Working):
             yield self.pairs.nearest_step(self.i, self.nearest, self.values, "nearest")
 
 
-def compare(pairs: Pairs, params: Params, title: str, ctx: Context) -> Result:
-    """For two rows or more. `params` holds the `ROW_SETTINGS`. There is a matrix if it fits."""
+def compare(
+    pairs: Pairs,
+    params: Params,
+    title: str,
+    ctx: Context,
+    symbol: str = "",
+    to_nearest: bool = False,
+) -> Result:
+    """For two rows or more. `params` holds the `ROW_SETTINGS`. There is a matrix if it fits.
+    With `to_nearest`, the first row is compared with its nearest, as a named row is."""
     data = pairs.data
     i = find_row(data, params["row"], "row") if params["row"] else 0
     ctx.progress(0.0, "finding the nearest rows")
@@ -75,11 +83,11 @@ def compare(pairs: Pairs, params: Params, title: str, ctx: Context) -> Result:
     if params["other"]:
         j = find_row(data, params["other"], "other")
     else:
-        j = int(nearest[0]) if params["row"] and len(nearest) else int(i == 0)
+        j = int(nearest[0]) if (params["row"] or to_nearest) and len(nearest) else int(i == 0)
 
     value = pairs.of_pair(i, j)
-    symbol = "sim" if pairs.is_similarity else "d"
-    headline = {f"{symbol}({data.row_name(i)}, {data.row_name(j)})": number(value)}
+    symbol = symbol or ("sim" if pairs.is_similarity else "d")
+    leading = {f"{symbol}({data.row_name(i)}, {data.row_name(j)})": value}
     values: dict[str, Scalar] = {"row": data.row_name(i), "other": data.row_name(j)}
     values |= {"distance": 1 - value, pairs.noun: value}
     figures: dict[str, Figure] = {}
@@ -92,13 +100,14 @@ def compare(pairs: Pairs, params: Params, title: str, ctx: Context) -> Result:
         for name, pair in {"closest": found.closest, "furthest": found.furthest}.items():
             names, extreme = " and ".join(map(data.row_name, pair)), pairs.of_pair(*pair)
             values |= {name: extreme, f"{name}_pair": names}
-            headline[name.capitalize()] = number(extreme)
+            leading[name.capitalize()] = extreme
             notes.append(f"The {name} pair is {names}.")
         values["mean"] = found.mean
         if found.undefined:
             notes.append(f"The {pairs.noun} is undefined for {counted(found.undefined, 'pair')}.")
+    more = digits_to_differ([*leading.values(), *near[:2].tolist()])
     return Result(
-        headline=headline,
+        headline={label: number(value, more) for label, value in leading.items()},
         values=values,
         figures=figures,
         tables=tables,

@@ -67,6 +67,8 @@ def as_transactions(data: Table, bins: int, ctx: Context, quantities: bool = Fal
     one_hot = all(_ticked(data, attribute, ONE_HOT_TICKS) for attribute in columns)
     ticks = BOUGHT_TICKS if quantities else ONE_HOT_TICKS if one_hot else TICKS
     items: list[str] = []
+    sources: list[int] = []
+    classes: tuple[int, ...] = ()
     ticked, binned = [], []
     cells = allocated((len(data), len(columns)), np.int32)
     for j, attribute in enumerate(ctx.each(columns, "attribute")):
@@ -85,7 +87,10 @@ def as_transactions(data: Table, bins: int, ctx: Context, quantities: bool = Fal
             if any(TO in span for span in spans):
                 binned.append(name)
         cells[:, j] = np.where(codes == MISSING, MISSING, codes + len(items))
+        if attribute.role is Role.TARGET:
+            classes = tuple(range(len(items), len(items) + len(names)))
         items += names
+        sources += [j] * len(names)
 
     notes = ["Each row is a transaction of attribute=value items; a missing value is no item."]
     if ticked:
@@ -95,7 +100,8 @@ def as_transactions(data: Table, bins: int, ctx: Context, quantities: bool = Fal
     if binned:
         notes.append(f"Cut into at most {bins} bins of equal frequency: {listed(binned)}.")
     baskets = Baskets(tuple(items), *held_items(cells), data.row_ids)
-    return Transactions(baskets, weights, tuple(notes))
+    of_items = None if quantities or one_hot else np.array(sources)
+    return Transactions(baskets, weights, tuple(notes), item_columns=of_items, class_items=classes)
 
 
 def held_items(cells: Ints) -> tuple[Ints, Ints]:

@@ -20,13 +20,16 @@ ABSENT = -1
 class Transactions:
     """Basket i stands for `weights[i]` transactions, or for one without `weights`.
     `notes` say how a table was turned into baskets. In a purchase log, `rows` are the table's row
-    ids and `row_baskets` the basket of each."""
+    ids and `row_baskets` the basket of each. Of attribute=value items, `item_columns` numbers each
+    one's column, and `class_items` are those of the target."""
 
     baskets: Baskets
     weights: Ints | None = None
     notes: tuple[str, ...] = ()
     rows: Ints | None = None
     row_baskets: Ints | None = None
+    item_columns: Ints | None = None
+    class_items: tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return len(self.baskets)

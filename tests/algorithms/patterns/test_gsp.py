@@ -165,3 +165,11 @@ def test_empty_and_unrelated_sequences(sequences, expected):
 def test_gaps_that_nothing_could_meet_are_refused():
     with pytest.raises(SettingError, match="max gap"):
         mined("gsp5", min_gap=2, max_gap=2)
+
+
+def test_long_sequences_open_on_long_patterns_and_draw_only_the_match():
+    sequences = [[["a"], *([f"{name}{i}"] for i in range(20)), ["b"]] for name in "xy"]
+    outcome = orebench.run("gsp", Sequences.of(sequences))
+    assert outcome.tables["patterns"]["length"].tolist() == [2, 1, 1]
+    labels = outcome.result.figures["matches"].draw((0,)).layers[-1].texts
+    assert [text for text in labels if text] == ["[a]", "20 others", "[b]"] * 2

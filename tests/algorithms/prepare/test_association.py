@@ -114,3 +114,14 @@ def test_the_headline_follows_the_pair_and_then_the_divisor():
     renamed = replace(result, headline={"Kovarianz": "2.5"})
     retold = as_picked(renamed, {"scatter": (0, 2), "covariance": (1,)})
     assert retold.headline == {"Pair": "x and z", "r": "−0.730", "Covariance (n − 1)": "−1.333"}
+
+
+def test_a_large_table_compares_the_cells_that_add_most():
+    rng = np.random.default_rng(0)
+    a, b = rng.choice(list("abcde"), 400), rng.choice(list("vwxyz"), 400)
+    bars = orebench.run("chi-square", table({"a": a, "b": b})).result.figures["bars"]
+    observed = pd.crosstab(a, b).to_numpy()
+    expected = stats.chi2_contingency(observed).expected_freq
+    most = np.argsort(-((observed - expected) ** 2 / expected).ravel())[:8]
+    assert bars.layers[1].keys.tolist() == most.tolist()
+    assert bars.layers[1].top.tolist() == observed.flat[most].tolist()

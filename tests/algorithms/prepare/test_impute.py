@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.impute import SimpleImputer
@@ -63,3 +65,9 @@ def test_rows_are_dropped_from_training_only():
     complete = orebench.run("impute", DATA, method="drop-rows").dataset
     assert complete.row_ids.tolist() == [0, 3, 4]
     assert complete.origin.behaviour is Behaviour.TRAINING_ONLY
+
+
+def test_a_number_that_is_only_guessed_to_be_the_target_does_not_stop_it():
+    data = table({"x": [1, None, 3], "price": [5, 6, 7]}, "price")
+    guessed = data.with_columns([(replace(data.target, guessed=True), data.column("price"))])
+    assert orebench.run("impute", guessed).result.dataset.column("x").tolist() == [1, 2, 3]

@@ -173,3 +173,10 @@ def test_dates_roll_up():
     assert quarters.cells("day") == ["2023 Q4", "2024 Q1", "2024 Q2", None]
     assert quarters.cells("sum sales") == [1, 6, 8, 16]
     assert orebench.run("aggregate", sales, period="year").dataset.cells("tuples") == [1, 3, 1]
+
+
+@pytest.mark.parametrize(("function", "wanted"), [("sum", 0.6), ("mean", 0.15), ("median", 0.15)])
+def test_prices_aggregate_to_the_decimals_that_a_hand_gives(function, wanted):
+    data = table({"shop": ["a"] * 4, "price": [0.1, 0.2, 0.1, 0.2]})
+    made = orebench.run("aggregate", data, function=function).result.dataset
+    assert made.column(f"{function} price").tolist() == [wanted]

@@ -94,3 +94,19 @@ def test_new_rows_get_the_fitted_terms_and_each_fold_learns_its_own(monkeypatch)
     monkeypatch.setattr(term_vectors, "fit_vocabulary", watched)
     assert orebench.run("decision-tree", made).values["accuracy"] == 1
     assert seen.count(18) == 10
+
+
+def test_many_documents_open_on_the_terms_of_each_class():
+    texts = [f"the film {i} is {'good' if i % 2 else 'bad'}" for i in range(40)]
+    data = with_kind(table({"text": texts, "mood": ["no", "yes"] * 20}, "mood"), "text", Kind.TEXT)
+    outcome = orebench.run("term-vectors", data)
+    first = next(iter(outcome.result.views().values()))
+    assert [plot.y.categories[-1] for plot in first.plots] == ["bad", "good"]
+    assert outcome.values["cosine"] == pytest.approx(4 / 5)
+
+
+def test_rival_cosines_are_written_apart():
+    data = table({"x": [100, 100, 100], "y": [0, 2, 3]})
+    result = orebench.run("distance", data, measure="cosine", row="1").result
+    nearest = list(result.working[0].steps())[-1].blocks[0].text
+    assert "0.9998" in nearest and "0.9998" in result.headline.values()  # 100 / √10004

@@ -51,7 +51,7 @@ class ResultHeader(QWidget):
         lines = down(top, made, self.notes, margins=(12, 2, 6, 0), gap=0)
         self.setLayout(down(lines, self.warning_box, gap=0))
 
-    def show_run(self, run: Run, result: Result, edited_since: bool) -> None:
+    def show_run(self, run: Run, name: str, result: Result, edited_since: bool) -> None:
         """`result` is the run's, as the figures' drop-down lists have it."""
         data = run.entry.data
         made_by = f"{run.configured.method.title} on {data.name}"
@@ -59,7 +59,7 @@ class ResultHeader(QWidget):
             made_by += " (as it was then)"
         target = f"Class: {data.target.name}" if isinstance(data, Table) and data.target else ""
         settings = in_words(run.configured, result.values)
-        words = " · ".join(filter(None, (made_by, target, settings)))
+        words = " · ".join(filter(None, (name, made_by, target, settings)))
         notes = [note for note in result.notes if note not in result.warnings]
         self._show(list(result.headline.items()), words, notes)
         self._warn(result.warnings)

@@ -125,7 +125,8 @@ class ResultPane(QWidget):
         if run:
             now = self._controller.workspace.state.entry(run.entry.id)
             edited = now is None or now.data is not run.entry.data
-            self.header.show_run(run, self._retold or run.result, edited)
+            name = self._controller.workspace.state.name_of(run)
+            self.header.show_run(run, name, self._retold or run.result, edited)
         elif self.entry:
             self.header.show_dataset(self.entry)
         self.pin.setVisible(run is not None)

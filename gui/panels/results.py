@@ -32,7 +32,7 @@ class ResultsArea(QSplitter):
     ) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=3)
         self._controller, self._theme, self._predict = controller, theme, predict
-        self._entries: tuple[Entry, ...] = ()
+        self._named: tuple[object, ...] = ()
         self.panes: list[ResultPane] = []
         self._working_closed = True
         # By run id: how its views were arranged when it was last shown, and which was current.
@@ -158,8 +158,8 @@ class ResultsArea(QSplitter):
         for pane in following:
             if pane.source is not source:
                 self._show(pane, source)
-        if state.entries != self._entries:
-            self._entries = state.entries
+        if (state.entries, state.run_names) != self._named:
+            self._named = state.entries, state.run_names
             for pane in self.panes:
                 pane.refresh_header()
 

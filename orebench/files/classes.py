@@ -59,8 +59,7 @@ class _Columns:
         return [column for column in self.free if _has_classes(column)]
 
     def named(self, words: frozenset[str]) -> list[Column]:
-        """A “response id” is no response."""
-        return [c for c in self.free if names.mentions(c.name, words) and not says_id(c.name)]
+        return [column for column in self.free if names.mentions(column.name, words)]
 
     def called(self, words: frozenset[str]) -> list[Column]:
         return [c for c in self.named(words) if _is_called(c, words) and len(c.known)]
@@ -73,7 +72,12 @@ def guess_class(data: Table, taken: Iterable[str], declared: bool) -> Guess | No
         return None
     first, last = (next(filter(_varies, order), order[0]) for order in (free, free[::-1]))
     guess = first_verdict(_RULES, _Columns(data, free, declared, first, last))
-    return guess if guess and guess.name else None
+    return guess if guess and guess.name and not _is_an_id(guess.name) else None
+
+
+def _is_an_id(name: str) -> bool:
+    """A “response id” is no response, though a “class id” is a class."""
+    return says_id(name) and not names.mentions(name, names.TARGET | names.CLASS | names.KIND)
 
 
 def _varies(column: Column) -> bool:
@@ -157,7 +161,7 @@ def _last_and_named_as_an_outcome(table: _Columns) -> Guess | None:
     rival = _is_called(first, names.CLASS) or names.mentions(first.name, names.AMOUNT)
     rival = rival or any(len(c.attribute.values) == 2 for c in table.called(names.OUTCOME))
     words = strong if rival and last is not first else strong | names.VERDICT
-    return _by_name(last) if last in table.named(words) else None
+    return _by_name(last) if names.mentions(last.name, words) else None
 
 
 def _called_the_class(table: _Columns) -> Guess | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.classify.common import rule_mining as mining
-from algorithms.classify.common.figures import rule_table
+from algorithms.classify.common.figures import broadest_first, rule_table
 from algorithms.classify.common.items import BINS
 from algorithms.classify.common.rule_mining import Candidates
 from algorithms.classify.common.rule_mining_working import Mined
@@ -199,11 +199,12 @@ def present(model: ChiSquareVote, data: Table, params: Params, ctx: Context) -> 
     notes = [*model.mined.notes(), *rules.items.notes(data)]
     if len(model.mined) and not len(rules):
         notes.insert(0, "No rule passes the χ² test, so the commonest class is always predicted.")
+    table = rule_table(rules, dict(reversed(model.measures.items())))
     return Result(
         headline={"Rules": f"{len(rules):,} of {len(model.mined):,}"},
         values={"rules": len(rules), "rules_mined": len(model.mined)},
         figures={VIEW: working.figure()},
-        tables={TABLE: rule_table(rules, dict(reversed(model.measures.items())))},
+        tables={TABLE: broadest_first(table, rules, data)},
         notes=tuple(notes),
         working=(working,),
         front=TABLE,

@@ -11,9 +11,13 @@ from algorithms.core.contract.context import Context
 from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.parameters import Params, Share
 from algorithms.core.contract.result import Result
+from algorithms.core.data.arrays import Ints
 from algorithms.core.data.table import MISSING, Table
-from algorithms.core.show.figures import Tree
+from algorithms.core.show.figures import Axis, Picker, Plot, Points, Switchable, Tree
 from algorithms.core.show.text import percent
+from algorithms.core.storage.stored import stored
+
+RULES_IN_ONE_TREE = 20
 
 
 def fit(data: Table, params: Params, ctx: Context) -> BestRules:
@@ -21,13 +25,18 @@ def fit(data: Table, params: Params, ctx: Context) -> BestRules:
     return grow(data, params, Strategy(params["min_gain"], params["max_length"], *own), ctx)
 
 
-def _search_tree(rules: Rules, data: Table) -> Tree:
+def _search_tree(rules: Rules, data: Table, drawn: Ints) -> Tree:
     """Each rule as a path of literals under its class. A node stands for the rule that ends at
     it, or else for the first that passes through it, and counts its class's tuples so far."""
     cells = rules.items.cells(data)
     nodes: dict[tuple[int, ...], int] = {(): 0}
-    parents, texts, sizes, keys = [-1], ["all tuples"], [rules.total], [0 if len(rules) else -1]
-    for r, antecedent in enumerate(rules.antecedents):
+    parents, texts, sizes, keys = (
+        [-1],
+        ["all tuples"],
+        [rules.total],
+        [drawn[0] if len(drawn) else -1],
+    )
+    for r, antecedent in zip(drawn.tolist(), rules.antecedents[drawn], strict=True):
         path = (int(rules.consequents[r]), *antecedent[antecedent != MISSING].tolist())
         for depth, last in enumerate(path, 1):
             if path[:depth] not in nodes:
@@ -43,8 +52,45 @@ def _search_tree(rules: Rules, data: Table) -> Tree:
     return Tree("Search", *shape, subject=RULE if len(rules) else "", keys=np.array(keys))
 
 
+@stored("cpar-search")
+class Search(Switchable):
+    """More rules than one tree can show: a point for each, or the tree of one class."""
+
+    model: BestRules
+    data: Table
+
+    title = "Search"
+
+    @property
+    def _classes(self) -> list[int]:
+        return np.unique(self.model.rules.consequents).tolist()
+
+    def pickers(self) -> tuple[Picker, ...]:
+        trees = (f"the paths to {self.model.rules.classes[c]}" for c in self._classes)
+        return (Picker("Show", ("every rule", *trees)),)
+
+    def draw(self, picked: tuple[int, ...]) -> Plot | Tree:
+        rules = self.model.rules
+        if picked[0]:
+            own = np.flatnonzero(rules.consequents == self._classes[picked[0] - 1])
+            return _search_tree(rules, self.data, own)
+        points = Points(
+            100 * rules.correct / rules.class_counts[rules.consequents],
+            self.model.accuracy,
+            size=7.0,
+            colour=rules.consequents,
+            subject=RULE,
+            tips=rules.tips(range(len(rules))),
+        )
+        axes = Axis("share of its class that the rule covers (%)"), Axis("Laplace accuracy")
+        return Plot(self.title, *axes, (points,), rules.classes)
+
+
 def present(model: BestRules, data: Table, params: Params, ctx: Context) -> Result:
-    return GrowthWorking(model, data, params["decay"]).result(_search_tree(model.rules, data))
+    working, count = GrowthWorking(model, data, params["decay"]), len(model.rules)
+    if count > RULES_IN_ONE_TREE:
+        return working.result(Search(model, data))
+    return working.result(_search_tree(model.rules, data, np.arange(count)))
 
 
 CPAR = Learner(

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -19,6 +20,10 @@ from algorithms.validation.applying import classify, rows_at_once
 MOST_LABELS = 30
 ROWS_RANKED = 2000
 FEW_VALUES = 5
+# Numbers that correlate this well say the same thing, as minutes and their charge do.
+TWINS = 0.98
+# Fewer whole numbers than this may rise row by row without being an id.
+FEWEST_IDS = 30
 PADDING = 0.08
 JITTER = 0.3
 CELLS = 512
@@ -42,8 +47,42 @@ def drawable(data: Table) -> list[Attribute]:
 
 def telling_pair(data: Table, attributes: Sequence[Attribute]) -> tuple[int, int]:
     """The places of the two attributes that each tell the classes apart best."""
-    first, second = sorted(most_telling(data, attributes)[:2])
+    first, second = next(telling_pairs(data, attributes, len(attributes)))
     return first, second
+
+
+def telling_pairs(data: Table, attributes: Sequence[Attribute], most: int) -> Iterator[list[int]]:
+    """Pairs of places among the `most` telling attributes, the best first. Twins would put every
+    row on one line, so only the better one is used, unless there is nothing else."""
+    ranked, kept = most_telling(data, attributes), list[int]()
+    some = data.take(spread_out(np.arange(len(data)), ROWS_RANKED))
+    distinct = (
+        a for a in ranked if not any(_are_twins(some, attributes[a], attributes[b]) for b in kept)
+    )
+    for a in islice(distinct, most):
+        yield from (sorted((b, a)) for b in kept)
+        kept.append(a)
+    if len(kept) < 2:
+        yield sorted(ranked[:2])
+
+
+def _are_twins(data: Table, one: Attribute, other: Attribute) -> bool:
+    pair = np.array([data.column(one.name), data.column(other.name)], float)
+    if one.is_categorical or other.is_categorical:
+        cells = np.unique(pair, axis=1).shape[1]
+        return cells == len(np.unique(pair[0])) == len(np.unique(pair[1])) < len(data) / 2
+    pair = pair[:, (np.abs(pair) < 1e50).all(axis=0)]
+    if pair.shape[1] <= FEW_VALUES:
+        return False
+    x, y = pair - pair.mean(axis=1, keepdims=True)
+    return bool((x @ y) ** 2 > TWINS**2 * (x @ x) * (y @ y))
+
+
+def _counts_rows(column: Floats) -> bool:
+    """Whole numbers that rise from row to row, as an id does. It tells the classes apart only
+    because the file is sorted by class."""
+    rising = len(column) >= FEWEST_IDS and bool((np.diff(column) > 0).all())
+    return rising and not (column % 1).any()
 
 
 def most_telling(data: Table, attributes: Sequence[Attribute]) -> list[int]:
@@ -54,15 +93,17 @@ def most_telling(data: Table, attributes: Sequence[Attribute]) -> list[int]:
     def merit(attribute: Attribute) -> tuple[bool, float]:
         column = data.column(attribute.name)[rows]
         if attribute.is_categorical:
-            return False, _between_classes(column[:, None] == np.unique(column), y)
+            return False, between_classes(column[:, None] == np.unique(column), y)
         known = np.abs(column) < 1e150
-        share = _between_classes(column[known, None], y[known]) * known.mean()
+        if _counts_rows(column[known]):
+            return False, 0.0
+        share = between_classes(column[known, None], y[known]) * known.mean()
         return share > 0 and len(np.unique(column[known])) > FEW_VALUES, share
 
     return sorted(range(len(attributes)), key=lambda a: merit(attributes[a]), reverse=True)
 
 
-def _between_classes(columns: Array, y: Ints) -> float:
+def between_classes(columns: Array, y: Ints) -> float:
     """The share of the columns' variance that lies between the classes."""
     if (columns == columns[:1]).all():
         return 0.0

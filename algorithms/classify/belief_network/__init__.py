@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from algorithms.classify.belief_network.algorithm import (
     DIVIDED,
     PROJECTED,
@@ -27,7 +29,7 @@ from algorithms.classify.belief_network.figures import (
 )
 from algorithms.classify.belief_network.model import BeliefNetwork, Counted
 from algorithms.classify.belief_network.sources import columns_for, sources_for, tuples_of
-from algorithms.classify.belief_network.structure import learn
+from algorithms.classify.belief_network.structure import learn, most_telling
 from algorithms.classify.belief_network.working import TrainingWorking
 from algorithms.core.contract.context import Context
 from algorithms.core.contract.errors import SettingError
@@ -84,9 +86,11 @@ def present(model: BeliefNetwork, data: Table, params: Params, ctx: Context) -> 
     network, how = model.network, model.training
     tuples = tuples_of(data, model.sources)
     hidden = hidden_variables(tuples)
+    ranked = () if model.arcs is None else _ranked(network, tuples, data.weights)
+    first = ranked[1] if len(ranked) > 1 else min(model.target or 1, len(network) - 1)
     figures: dict[str, Figure] = {
-        GRAPH: trained_graph(network, model.target, hidden, model.arcs is not None),
-        TABLES: Tables(network, min(model.target or 1, len(network) - 1)),
+        GRAPH: trained_graph(network, model.target, hidden, ranked),
+        TABLES: Tables(network, first),
     }
     headline = {"Arcs": f"{len(network.arcs):,}"}
     values: dict[str, Scalar] = {"variables": len(network), "arcs": len(network.arcs)}
@@ -111,9 +115,15 @@ def present(model: BeliefNetwork, data: Table, params: Params, ctx: Context) -> 
         figures=figures,
         tables={"entries": EntryTable(network, numbers)},
         notes=tuple(notes),
-        working=(TrainingWorking(model, data),),
+        working=(TrainingWorking(model, data, ranked),),
         dataset=replace(network, name=f"{data.name} network".strip(), notes=(_made_from(data),)),
     )
+
+
+def _ranked(network: Network, tuples: Ints, weights: Floats) -> tuple[int, ...]:
+    """The variables of a learned graph: the class, and then those that tell most about it."""
+    telling = most_telling(tuples, weights, np.array(Entries(network).sizes)).tolist()
+    return tuple(dict.fromkeys([0, *telling, *range(len(network))]))
 
 
 def _made_from(data: Table) -> str:

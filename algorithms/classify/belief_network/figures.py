@@ -33,7 +33,10 @@ from algorithms.core.storage.stored import stored
 GRAPH, TABLES, POSTERIORS, CURVE = "network", "tables", "posteriors", "likelihood"
 VARIABLE, ENTRY = "variable", "entry"
 MOST_PANELS, MOST_BARS, MOST_TABLE_ROWS, MOST_COLUMNS = 60, 12, 500, 12
-MOST_LAYERED, CLASS_ARCS_DRAWN = 20, 6
+MOST_LAYERED, CLASS_ARCS_DRAWN, MOST_LEARNED_DRAWN = 20, 6, 21
+# What a node has room for under its name.
+NODE_LINES, LINE_LETTERS = 3, 21
+ROWS_IN_TIP = 12
 
 
 def levels(network: Network, *, sunk: bool = False) -> Ints:
@@ -72,31 +75,59 @@ def graph(
     )
 
 
-def trained_graph(network: Network, target: int, hidden: list[int], learned: bool) -> Graph:
-    details = [table_in_brief(network, variable) for variable in range(len(network))]
+def trained_graph(network: Network, target: int, hidden: list[int], ranked: Sequence[int]) -> Graph:
+    """If the graph was learned, `ranked` has its variables, the most telling first."""
+    variables = range(len(network))
+    details = [table_in_brief(network, variable) for variable in variables]
     role = "class, hidden" if target in hidden else "class"
     unseen = [variable for variable in hidden if variable != target]
     drawn = graph(network, details, [(1, "hidden", unseen), (0, role, [target])])
-    if not learned or len(network) <= 1 + CLASS_ARCS_DRAWN:
-        return drawn
+    if not ranked or len(network) <= 1 + CLASS_ARCS_DRAWN:
+        return replace(drawn, tips=tuple(_table_tip(network, variable) for variable in variables))
+    kept = np.sort(ranked[:MOST_LEARNED_DRAWN])
+    arcs = drawn.edges[(drawn.edges[:, 0] != target) & np.isin(drawn.edges, kept).all(axis=1)]
+    legend: list[tuple[Colour, str]] = [(0, "class: parent of all (arcs not drawn)")]
+    if len(kept) < len(network):
+        some = f"the {len(kept) - 1} most telling of {len(network) - 1:,} attributes"
+        legend.append(("muted", f"{some}, and the arcs among them"))
     return replace(
         drawn,
-        labels=network.names,
-        edges=drawn.edges[drawn.edges[:, 0] != target],
+        labels=tuple(network.names[variable] for variable in kept),
+        edges=kept.searchsorted(arcs),
         levels=None,
+        colours=tuple(drawn.colours[variable] for variable in kept),
+        legend=tuple(legend),
+        keys=kept,
         across=False,
-        legend=((0, "class: parent of all (arcs not drawn)"),),
     )
 
 
 def table_in_brief(network: Network, variable: int) -> str:
-    """A small table as a node can hold it; of a larger one, only the states."""
-    states, table = network.variables[variable].states, network.variables[variable].table
-    if table.ndim == 1 and len(states) <= 3:
+    """A small table as a node can hold it, each row labelled; of a larger one, only the states."""
+    own = network.variables[variable]
+    states, table = own.states, own.table
+    if table.ndim == 1 and len(states) <= NODE_LINES:
         return "\n".join(f"{state}: {p:.3f}" for state, p in zip(states, table, strict=True))
-    if len(states) == 2 and table.size <= 8:
-        return f"P({states[0]}): " + ", ".join(f"{p:.3f}" for p in table[..., 0].flat)
-    return "\n".join(states) if len(states) <= 3 else f"{len(states):,} states"
+    if len(states) == 2 and table[..., 0].size < NODE_LINES:
+        heading = f"P({states[0]} | {', '.join(own.parents)})"
+        if len(heading) > LINE_LETTERS and len(own.parents) == 1:
+            heading = f"P({states[0]} | parent)"
+        rows = (
+            f"if {', '.join(parent_labels(network, variable, row))}: {p:.3f}"
+            for row, p in enumerate(table[..., 0].flat)
+        )
+        return "\n".join([heading, *rows])
+    return "\n".join(states) if len(states) <= NODE_LINES else f"{len(states):,} states"
+
+
+def _table_tip(network: Network, variable: int) -> str:
+    own = network.variables[variable]
+    if own.table.size > 2 * ROWS_IN_TIP or len(own.states) != 2 or not own.parents:
+        return own.name
+    return "\n".join(
+        f"P({own.name} = {own.states[0]} | {given(network, variable, row)}) = {p:.3f}"
+        for row, p in enumerate(own.table[..., 0].flat)
+    )
 
 
 def table_grid(network: Network, variable: int, values: Array | None = None) -> Grid:

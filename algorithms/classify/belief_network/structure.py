@@ -107,14 +107,20 @@ def _arcs(
     return tuple(arcs)
 
 
-def _candidates(tuples: Ints, weights: Floats, sizes: Ints) -> Ints:
+def most_telling(tuples: Ints, weights: Floats, sizes: Ints) -> Ints:
+    """The attributes that have few enough states, by falling information gain."""
+
     def telling(attribute: int) -> float:
         shape = sizes[attribute], sizes[0]
         counts = cross_table(tuples[:, attribute], tuples[:, 0], shape, weights)
         return float(settled(gain(counts)))
 
     small = (1 + np.flatnonzero(sizes[1:] <= MOST_STATES)).tolist()
-    order = np.array(sorted(small, key=telling, reverse=True), np.int64)
+    return np.array(sorted(small, key=telling, reverse=True), np.int64)
+
+
+def _candidates(tuples: Ints, weights: Floats, sizes: Ints) -> Ints:
+    order = most_telling(tuples, weights, sizes)
     return order[sizes[order].cumsum() <= MOST_STATES_IN_ALL]
 
 

@@ -33,8 +33,11 @@ VARIABLES_WORKED, ROWS_WORKED = 12, 4
 
 @stored("belief-working")
 class TrainingWorking(Working):
+    """`ranked` has the variables of a learned graph, the most telling first."""
+
     model: BeliefNetwork
     data: Table
+    ranked: tuple[int, ...] = ()
 
     @cached_property
     def _entries(self) -> Entries:
@@ -51,11 +54,13 @@ class TrainingWorking(Working):
         if self._gradient:
             yield from self._gradient.opening()
         network = self.model.network
-        for variable in range(min(len(network), VARIABLES_WORKED)):
+        many = len(network) > VARIABLES_WORKED
+        order = self.ranked if many and self.ranked else range(len(network))
+        for variable in order[:VARIABLES_WORKED]:
             yield from self._table(variable)
-        if len(network) > VARIABLES_WORKED:
-            rest = listed(network.names[VARIABLES_WORKED:])
-            said = Hinted(f"Not written out: {rest}.", "Click a variable for its table.")
+        if many:
+            rest = listed(network.names[variable] for variable in order[VARIABLES_WORKED:])
+            said = Hinted(f"Not written out: {rest}.", "Click a variable, or a row of Entries.")
             yield Step("The other tables", [said], views.GRAPH)
         if self._gradient:
             yield self._gradient.closing()

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.classify.case_based.model import CaseBase
 from algorithms.classify.case_based.prediction_working import Retrieval, value_text
+from algorithms.classify.common.relevance import TAKEN_IN_AT_ONCE, leading
 from algorithms.core.show.figures import Drawing, Matrix
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.storage.stored import stored
@@ -13,14 +14,25 @@ from algorithms.validation.case import OfOneCase
 
 VIEW, TITLE = "similar", "Similar cases"
 CASES_DRAWN, CASES_LISTED = 12, 100
+ATTRIBUTES_DRAWN = 8
 
 
 def likeness(found: Retrieval) -> Matrix:
+    """Of many attributes, those in which the cases differ most from X, and the rest as one."""
     drawn = range(min(len(found.cases), CASES_DRAWN))
-    values = np.vstack([found.similarities, found.local])[:, : len(drawn)]
-    names = (f"{name} = {value_text(found.query, name, 0)}" for name in found.importance)
+    names = [f"{name} = {value_text(found.query, name, 0)}" for name in found.importance]
+    local, title = found.local[:, : len(drawn)], TITLE
+    if len(names) > TAKEN_IN_AT_ONCE:
+        order = leading(found.unlikeness[:, : len(drawn)].sum(axis=1))
+        first, rest = order[:ATTRIBUTES_DRAWN], order[ATTRIBUTES_DRAWN:]
+        weights = np.array(list(found.importance.values()))[rest]
+        known = weights @ ~np.isnan(local[rest])
+        others = weights @ np.nan_to_num(local[rest]) / np.where(known > 0, known, np.nan)
+        names = [*(names[f] for f in first), f"the other {len(rest):,}, on average"]
+        local, title = np.vstack([local[first], others]), f"{TITLE}: where they differ most from X"
+    values = np.vstack([found.similarities[: len(drawn)], local])
     cases = tuple(f"{found.cases.row_name(i)}\n→ {found.solution_of(i)}" for i in drawn)
-    return Matrix(TITLE, values, ("similarity", *names), cases, "the problem X", "case")
+    return Matrix(title, values, ("similarity", *names), cases, "the problem X", "case")
 
 
 def cases_table(found: Retrieval) -> ColumnTable:

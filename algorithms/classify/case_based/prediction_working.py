@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.classify.common.relevance import leading
 from algorithms.classify.common.voting import winning
 from algorithms.core.data.arrays import Floats
 from algorithms.core.data.table import Table
@@ -38,6 +39,11 @@ class Retrieval:
 
     def solution_of(self, case: int) -> str:
         return self.cases.classes[self.cases.y[case]]
+
+    @property
+    def unlikeness(self) -> Floats:
+        """Attributes × cases: what each takes off the weighted sum of similarities."""
+        return np.array(list(self.importance.values()))[:, None] * np.nan_to_num(1 - self.local)
 
     @property
     def _outcome(self) -> Decision:
@@ -84,9 +90,10 @@ class Retrieval:
         above = dot("w_f", weights[both], "sim_f", local[both], "f")
         below = total([quantity("w_f", weight) for weight in weights[both]], "f")
         columns = ("Attribute f", "X", self.cases.row_name(i), "sim", "w")
-        numbers = [f for f in both if self.ranges.get(names[f])][:NUMBERS_WORKED]
+        order = leading(self.unlikeness[:, i])
+        numbers = [f for f in order if f in both and self.ranges.get(names[f])][:NUMBERS_WORKED]
         return [
-            Grid.of(columns, len(names), line),
+            Grid.of(columns, len(names), lambda place: line(order[place])),
             *(
                 Equation(written("sim_@", names[f]), self._closeness(names[f], i), local[f])
                 for f in numbers

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from algorithms.classify.common.best_rules import BestRules
-from algorithms.classify.common.figures import gain_bars, rule_table
+from algorithms.classify.common.figures import broadest_first, gain_bars, rule_table
 from algorithms.classify.common.rule_growing import LiteralChoice, RuleGrown, foil_gain
 from algorithms.classify.common.rules import RULE, TABLE, RuleWorking, rule_blocks
 from algorithms.core.contract.result import Result
@@ -38,11 +38,12 @@ class GrowthWorking(RuleWorking):
 
     def result(self, figure: Figure) -> Result:
         model = self.model
+        table = rule_table(model.rules, {"Laplace accuracy": model.accuracy})
         return Result(
             headline={"Rules": f"{len(model.rules):,}"},
             values=model.values(),
             figures={VIEW: figure},
-            tables={TABLE: rule_table(model.rules, {"Laplace accuracy": model.accuracy})},
+            tables={TABLE: broadest_first(table, model.rules, self.data)},
             notes=(*model.notes(), *model.rules.items.notes(self.data)),
             working=(self,),
             front=TABLE,

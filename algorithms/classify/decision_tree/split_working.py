@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from algorithms.classify.common.relevance import TAKEN_IN_AT_ONCE
 from algorithms.classify.decision_tree import attribute_selection as selection
 from algorithms.classify.decision_tree.algorithm import midpoint
 from algorithms.classify.decision_tree.attribute_selection import LEAF, Candidates
@@ -76,10 +77,13 @@ class Choice:
 
     def leading(self, most: int) -> list[int]:
         """The attributes that did best, in the order of the columns."""
+        return sorted(self._best_first(most))
+
+    def _best_first(self, most: int) -> list[int]:
         rated = self.candidates
         order = np.lexsort((-rated.gain[:, 0], -rated.scores(self.criterion)[:, 0]))
         order = order[np.argsort(order != self.best, kind="stable")]
-        return sorted(order[rated.possible[order, 0]][:most].tolist())
+        return order[rated.possible[order, 0]][:most].tolist()
 
     def impurity(self, counts: Floats, of: str = "D") -> Equation:
         formula = gini_formula(counts) if self.criterion == "gini" else info_formula(counts)
@@ -96,7 +100,9 @@ class Choice:
         return {"expected_info": after, "gain": gain, **(ratio if self.criterion != "gain" else {})}
 
     def comparison(self) -> Grid:
-        leading = self.leading(GRID_ROWS)
+        leading = self._best_first(GRID_ROWS)
+        if len(leading) <= TAKEN_IN_AT_ONCE:
+            leading.sort()
         columns = {_SYMBOLS[name]: column for name, column in self.measures().items()}
         if self.candidates.cost.any():
             columns["Threshold's cost"] = self.candidates.cost[:, 0]

@@ -5,6 +5,7 @@ from algorithms.classify.common.rules import TABLE
 from algorithms.classify.fuzzy_rules.algorithm import learn
 from algorithms.classify.fuzzy_rules.figures import (
     MEMBERSHIPS,
+    PANELS,
     STRENGTHS,
     Memberships,
     Strengths,
@@ -20,7 +21,7 @@ from algorithms.core.contract.parameters import Integer, Params
 from algorithms.core.contract.result import Result
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Figure
-from algorithms.validation.class_plane import typical_row
+from algorithms.validation.class_plane import most_telling, typical_row
 from algorithms.validation.settings import Pairs
 
 
@@ -35,7 +36,10 @@ def fit(data: Table, params: Params, ctx: Context) -> FuzzyRules:
 
 def present(model: FuzzyRules, data: Table, params: Params, ctx: Context) -> Result:
     rules, terms, typical = model.rules, model.terms, typical_row(data)
-    figures: dict[str, Figure] = {MEMBERSHIPS: Memberships(model, typical)} if terms.sets else {}
+    numbers = list(map(data.attribute, terms.sets))
+    order = most_telling(data, numbers) if len(numbers) > PANELS else ()
+    memberships = Memberships(model, typical, tuple(numbers[a].name for a in order))
+    figures: dict[str, Figure] = {MEMBERSHIPS: memberships} if terms.sets else {}
     notes = [
         "AND is min, and each class sums its rules' strengths × weights. If no rule fires, those "
         "that fail the fewest conditions do.",

@@ -82,19 +82,23 @@ class Strengths(OfOneCase):
 
 @stored("fuzzy-memberships")
 class Memberships(Strengths):
-    """The sets of a few numbers at a time, with the tuple's values in them."""
+    """The sets of a few numbers at a time, with the tuple's values in them. `order` has the
+    numbers' names, if they are not paged as the columns stand."""
+
+    order: tuple[str, ...] = ()
 
     title = "Memberships"
 
     def pickers(self) -> tuple[Picker, ...]:
-        names = list(self.model.terms.sets)
+        names = self.order or tuple(self.model.terms.sets)
         pages = tuple(f"from {name}" for name in names[::PANELS])
         return (Picker("Attributes", pages),) if len(pages) > 1 else ()
 
     def draw(self, picked: tuple[int, ...]) -> Drawing:
         start = picked[0] * PANELS if picked else 0
-        page = list(self.model.terms.sets.items())[start : start + PANELS]
-        plots = (membership_plot(name, sets, self.row.column(name)[0]) for name, sets in page)
+        sets = self.model.terms.sets
+        page = (self.order or tuple(sets))[start : start + PANELS]
+        plots = (membership_plot(name, sets[name], self.row.column(name)[0]) for name in page)
         return Panels(self.title, tuple(plots))
 
 

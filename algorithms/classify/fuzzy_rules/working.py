@@ -17,7 +17,7 @@ from algorithms.core.show.text import counted
 from algorithms.core.show.working import Block, Decision, Equation, Grid, Hinted, Step, Subject
 from algorithms.core.storage.stored import stored
 
-RULES_WORKED, ROWS_SHOWN = 3, 5
+RULES_WORKED, ROWS_SHOWN, CONDITIONS_WRITTEN = 3, 5, 8
 
 
 @stored("fuzzy-working")
@@ -44,7 +44,7 @@ class FuzzyWorking(RuleWorking):
             yield Step("Give each number its fuzzy sets", [opening, grid], MEMBERSHIPS)
         some = data.take(np.linspace(0, len(data) - 1, min(len(data), ROWS_SHOWN)).astype(int))
         strongest = terms.strongest(terms.memberships(some))
-        lines = [(some.row_name(i), terms.text(items)) for i, items in enumerate(strongest)]
+        lines = [(some.row_name(i), self._in_brief(items)) for i, items in enumerate(strongest)]
         blocks: list[Block] = [
             Grid(("Tuple", "Its strongest sets"), lines, left_out=len(data) - len(some)),
             Decision(f"Each different combination is a rule: {counted(len(self.rules), 'rule')}."),
@@ -63,6 +63,11 @@ class FuzzyWorking(RuleWorking):
             yield replace(first, blocks=[example, *first.blocks], view=view)
             yield from (replace(step, view=STRENGTHS) for step in rest)
 
+    def _in_brief(self, items: Ints) -> str:
+        """A rule has a condition for every attribute, and the table has them all."""
+        text, rest = self.model.terms.text(items[:CONDITIONS_WRITTEN]), items[CONDITIONS_WRITTEN:]
+        return f"{text} AND {counted(len(rest), 'more condition')}" if len(rest) else text
+
     def rule_steps(self, r: int) -> Iterator[Step]:
         rules, fired = self.rules, len(self.rule_rows(r))
         present = np.flatnonzero(rules.counts[r])
@@ -70,8 +75,8 @@ class FuzzyWorking(RuleWorking):
         whole = total([quantity("S_c", strength) for _, strength in totals], "c")
         share = quantity("S_@", rules.correct[r], rules.consequent(r)) / whole
         blocks: list[Block] = [
-            f"{rules.condition(r)}. It fires in {counted(fired, 'training row')}, and S sums its "
-            "strengths in those of each class.",
+            f"{self._in_brief(rules.antecedents[r])}. It fires in "
+            f"{counted(fired, 'training row')}, and S sums its strengths in those of each class.",
             Grid.first(("Class", "Total strength S"), totals),
             Equation(written("w"), share, rules.confidence[r]),
             Decision(f"The greatest total is that of “{rules.consequent(r)}”, the rule's class."),

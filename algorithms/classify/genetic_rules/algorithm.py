@@ -19,6 +19,8 @@ CONDITIONS_AT_BIRTH = 2
 FIRST_KEPT = 8
 
 Ending = Literal["threshold", "patience", "generations"]
+# A test that allows more values than this is written by those that it bars, if they are fewer.
+VALUES_JOINED = 3
 
 
 @stored("rule-encoding")
@@ -48,8 +50,10 @@ class Encoding:
             if not field.any():
                 return "nothing"
             if not field.all():
-                allowed = [self.items.name(start + value) for value in np.flatnonzero(field)]
-                tests.append(f"({' OR '.join(allowed)})" if len(allowed) > 1 else allowed[0])
+                negated = field.sum() > max(VALUES_JOINED, len(field) / 2)
+                named = [self.items.name(start + v) for v in np.flatnonzero(field != negated)]
+                test = f"({' OR '.join(named)})" if len(named) > 1 else named[0]
+                tests.append(f"NOT {test}" if negated else test)
         return " AND ".join(tests) or "anything"
 
     def text(self, string: Bools) -> str:

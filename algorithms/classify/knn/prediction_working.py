@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from algorithms.classify.common.relevance import leading
 from algorithms.classify.knn.algorithm import Voters
 from algorithms.classify.knn.figures import NEIGHBOUR, RUNNERS_UP, VIEW, Neighbourhood
 from algorithms.classify.knn.measure import DifferenceMeasure
@@ -95,7 +96,8 @@ class Vote:
         yield minkowski_equation(
             measure, numbers, written("d(X, @)", name), self.voters.distances[0]
         )
-        yield Grid.of(("Attribute", "X", name, "Difference"), len(measure.names), line)
+        order = leading(np.abs(numbers[0] - numbers[1]))
+        yield Grid.of(("Attribute", "X", name, "Difference"), len(order), lambda i: line(order[i]))
 
     def _nearest(self) -> Iterator[Block]:
         near, training, k = self.near, self.training, self.model.k

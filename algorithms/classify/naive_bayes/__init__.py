@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.classify.naive_bayes.algorithm import count_values, fit_gaussians
+from algorithms.classify.naive_bayes.algorithm import count_values, fit_gaussians, information
 from algorithms.classify.naive_bayes.figures import VIEW
 from algorithms.classify.naive_bayes.model import NaiveBayes
 from algorithms.classify.naive_bayes.working import Estimates
@@ -12,6 +12,7 @@ from algorithms.core.contract.parameters import Choice, Params, Switch
 from algorithms.core.contract.result import Result
 from algorithms.core.data.table import CATEGORICAL, Table
 from algorithms.core.show.text import listed
+from algorithms.validation.class_plane import ROWS_RANKED, spread_out
 
 
 def fit(data: Table, params: Params, ctx: Context) -> NaiveBayes:
@@ -31,7 +32,9 @@ def fit(data: Table, params: Params, ctx: Context) -> NaiveBayes:
 
 
 def present(model: NaiveBayes, data: Table, params: Params, ctx: Context) -> Result:
-    estimates = Estimates(model, data)
+    counted = data.counted_rows()
+    some = counted.take(spread_out(np.arange(len(counted)), ROWS_RANKED))
+    estimates = Estimates(model, data, information(model, some))
     notes = []
     if model.tables:
         where = "the counts and the priors" if model.added_to_priors else "the counts"

@@ -127,6 +127,18 @@ class Likelihoods(Classifier):
         return {"prior": priors, "likelihood": likelihoods, "joint": joint}
 
 
+def information(model: Likelihoods, data: Table) -> dict[str, float]:
+    """What each attribute alone tells of these tuples' classes: the mean of ln P(x | C)/P(x)."""
+    names = [*(table.attribute.name for table in model.tables), *model.gaussians.names]
+    told = {}
+    for name, logs in zip(names, model.log_terms(data), strict=True):
+        relative = np.exp(logs - logs.max(axis=1, keepdims=True))
+        ratios = relative[np.arange(len(data)), data.y] / (relative @ model.priors)
+        # A Gaussian's tail is so thin that one outlier would outweigh all the other tuples.
+        told[name] = float(np.average(np.log(ratios.clip(min=0.01)), weights=data.weights))
+    return told
+
+
 def count_values(data: Table, attribute: Attribute, added: int) -> Counts:
     codes, shape = data.column(attribute.name), (len(attribute.values), len(data.classes))
     known = codes != MISSING

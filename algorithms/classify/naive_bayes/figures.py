@@ -1,6 +1,6 @@
 """What naive Bayes estimated: a figure for each attribute, and one table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from algorithms.core.data.arrays import Array, Floats
 from algorithms.core.data.table import Table
 from algorithms.core.show.figures import Axis, Bars, Lines, Picker, Plot, Switchable
 from algorithms.core.show.result_table import ColumnTable
+from algorithms.shared.ties import settled
 
 VIEW = "likelihoods"
 ESTIMATE = "bayes-estimate"
@@ -18,10 +19,12 @@ VALUES_DRAWN = 25
 
 @dataclass(frozen=True, eq=False)
 class EstimateViews(Switchable):
-    """Row i of the table of counts is `Subject(ESTIMATE, i)`."""
+    """Row i of the table of counts is `Subject(ESTIMATE, i)`. `information` is what each
+    attribute tells of the class."""
 
     model: Likelihoods
     data: Table
+    information: dict[str, float] = field(default_factory=dict)
 
     title = "Likelihoods"
 
@@ -37,6 +40,10 @@ class EstimateViews(Switchable):
     def names(self) -> tuple[str, ...]:
         """The attributes that the model uses, in the order of the columns."""
         return tuple(sorted([*self._tables, *self._numeric], key=self.data.position))
+
+    @property
+    def _merits(self) -> Floats:
+        return settled(np.array([self.information.get(name, 0.0) for name in self.names]))
 
     @cached_property
     def _lines(self) -> list[tuple[str, int]]:
@@ -71,7 +78,7 @@ class EstimateViews(Switchable):
         return ColumnTable("Counts", columns, subject=ESTIMATE)
 
     def pickers(self) -> tuple[Picker, ...]:
-        return (Picker("Attribute", self.names),)
+        return (Picker("Attribute", self.names, int(self._merits.argmax())),)
 
     def draw(self, picked: tuple[int, ...]) -> Plot:
         name = self.names[picked[0]]

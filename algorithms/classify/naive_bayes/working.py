@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from algorithms.classify.common.relevance import leading
 from algorithms.classify.naive_bayes.algorithm import Counts, Likelihoods
 from algorithms.classify.naive_bayes.figures import ESTIMATE, VIEW, EstimateViews
 from algorithms.core.data.arrays import Ints
@@ -39,9 +40,10 @@ EXTREME = 600
 class Estimates(EstimateViews, Working):
     def steps(self) -> Iterable[Step]:
         yield self._priors()
-        yield from map(self._attribute, self.names[:ATTRIBUTES_NARRATED])
+        for a in leading(self._merits)[:ATTRIBUTES_NARRATED]:
+            yield self._attribute(self.names[a])
         if len(self.names) > ATTRIBUTES_NARRATED:
-            rest = counted(len(self.names) - ATTRIBUTES_NARRATED, "more attribute")
+            rest = counted(len(self.names) - ATTRIBUTES_NARRATED, "less telling attribute")
             note = Hinted(
                 f"The same is done for {rest}.", "Click a row of the table for its working."
             )

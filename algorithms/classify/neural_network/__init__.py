@@ -5,7 +5,8 @@ from itertools import islice, pairwise
 import numpy as np
 
 from algorithms.classify.neural_network.algorithm import is_exercise, plan_for, train
-from algorithms.classify.neural_network.figures import VIEW, loss_curve
+from algorithms.classify.neural_network.figures import UNITS_DRAWN, VIEW, influence_bars, loss_curve
+from algorithms.classify.neural_network.influence import influence
 from algorithms.classify.neural_network.model import NeuralNetwork, targets
 from algorithms.classify.neural_network.passes import (
     CROSS_ENTROPY,
@@ -22,6 +23,7 @@ from algorithms.core.contract.parameters import Choice, Integer, Numbers, Params
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.encoder import SCALES, check_encodable, fit_encoder
 from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Figure
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import number
 
@@ -66,8 +68,19 @@ def check(data: Table, params: Params) -> None:
         typed_values(params["start"])
 
 
+def _heeded(model: NeuralNetwork, data: Table) -> tuple[dict[str, Figure], tuple[int, ...]]:
+    """Where the diagram cannot hold every input: the attributes' influence, and what to draw."""
+    if model.weights.sizes[0] <= UNITS_DRAWN:
+        return {}, ()
+    moved, strongest = influence(model, data)
+    names = [attribute.name for attribute in model.encoder.attributes]
+    inputs = strongest[np.argsort(-moved, kind="stable")[:UNITS_DRAWN]]
+    return {"influence": influence_bars(names, moved)}, tuple(inputs.tolist())
+
+
 def present(model: NeuralNetwork, data: Table, params: Params, ctx: Context) -> Result:
-    working, plan = NetworkWorking(model, data, ctx.trace().events), model.plan
+    heeded, inputs = ({}, ()) if is_exercise(params) else _heeded(model, data)
+    working, plan = NetworkWorking(model, data, ctx.trace().events, inputs), model.plan
     listed = [(n, float(a[place])) for n, a, place in islice(named(model.weights), WEIGHTS_LISTED)]
     count = sum(array.size for array in model.weights.arrays)
     values: dict[str, Scalar] = {
@@ -97,7 +110,7 @@ def present(model: NeuralNetwork, data: Table, params: Params, ctx: Context) -> 
     return Result(
         headline=headline,
         values=values,
-        figures={VIEW: working.figure("Network", model.weights), **curve},
+        figures={**heeded, VIEW: working.figure("Network", model.weights), **curve},
         tables={"weights": ColumnTable.of_rows("Weights", ("name", "value"), listed)},
         notes=tuple(notes),
         working=(working,),

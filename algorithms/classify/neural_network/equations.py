@@ -1,7 +1,8 @@
 """The equations of the two passes and of the update, with one tuple's numbers."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
 
 from algorithms.classify.neural_network.algorithm import Plan, Update
 from algorithms.classify.neural_network.passes import SQUARED_ERROR, Weights, net_input, total_loss
@@ -55,9 +56,15 @@ def backward(
 
 
 def changes(
-    update: Update, layer: int, outputs: list[Floats], errors: list[Floats], plan: Plan
+    update: Update,
+    layer: int,
+    outputs: list[Floats],
+    errors: list[Floats],
+    plan: Plan,
+    sources: Sequence[int],
 ) -> Iterator[Block]:
-    """`outputs` and `errors` have a row for each tuple of the batch."""
+    """`outputs` and `errors` have a row for each tuple of the batch. The weights worked are those
+    from `sources`, or else from the first units."""
     before, after, rate = update.before, update.after, quantity("l", plan.rate)
     below, err = outputs[layer - 1], errors[layer - 1]
 
@@ -72,8 +79,9 @@ def changes(
         return term(0) if len(err) == 1 else series(term, values, "d") / quantity("m", len(err))
 
     count, width = below.shape[1] * err.shape[1], err.shape[1]
-    worked = min(count, WEIGHTS_WORKED if len(err) == 1 else 2)
-    for i, j in (divmod(place, width) for place in range(worked)):
+    pairs = product(sources or range(below.shape[1]), range(width))
+    worked = list(islice(pairs, WEIGHTS_WORKED if len(err) == 1 else 2))
+    for i, j in worked:
         name = f"w_{{{before.subscript(layer, i, j)}}}"
         old, step = quantity(name, before.w[layer - 1][i, j]), increment(j, i)
         if plan.decay:
@@ -83,7 +91,7 @@ def changes(
         name = f"θ_{before.unit(layer, j)}"
         moved = quantity(name, before.theta[layer - 1][j]) + rate * increment(j)
         yield Equation(written(f"new {name}"), moved, after.theta[layer - 1][j])
-    yield from _likewise(count, worked, "weights")
+    yield from _likewise(count, len(worked), "weights")
 
 
 def loss_equation(left: str, o: Floats, t: Floats, loss: str) -> Equation:

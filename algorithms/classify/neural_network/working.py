@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from algorithms.classify.common.relevance import leading
 from algorithms.classify.neural_network import equations
 from algorithms.classify.neural_network.algorithm import Update
 from algorithms.classify.neural_network.figures import UNIT, VIEW, WEIGHT, connections, diagram, lit
@@ -18,9 +19,12 @@ from algorithms.core.storage.stored import stored
 
 @stored("network-working")
 class NetworkWorking(Working):
+    """`inputs` are the input units to draw and to work, if not the first."""
+
     model: NeuralNetwork
     data: Table
     updates: tuple[Update, ...]
+    inputs: tuple[int, ...] = ()
 
     def figure(
         self,
@@ -29,7 +33,8 @@ class NetworkWorking(Working):
         o: Sequence[Floats] = (),
         err: Sequence[Floats | None] = (),
     ) -> Graph:
-        return diagram(title, weights, self.model.encoder.names, self.model.output_names, o, err)
+        names = self.model.encoder.names, self.model.output_names
+        return diagram(title, weights, self.inputs, *names, o, err)
 
     def steps(self) -> Iterator[Step]:
         if self.updates:
@@ -68,24 +73,26 @@ class NetworkWorking(Working):
             blocks += equations.forward(before, k, o)
             figure = partial(self.figure, "Forward pass", before, o[: k + 1])
             title = f"{called}, forward: {model.layer_name(k)}"
-            yield Step(title, blocks, VIEW, figure, lit(before, k, edges_of=k))
+            yield Step(title, blocks, VIEW, figure, lit(before, self.inputs, k, edges_of=k))
         for k in reversed(layers):
             blocks = [f"The target is T = {listed(map(number, t))}."] if k == layers[-1] else []
             blocks += equations.backward(before, k, o, err, t, plan.loss)
             figure = partial(self.figure, "Backward pass", before, o, [*[None] * k, *err[k - 1 :]])
             title = f"{called}, backward: {model.layer_name(k)}"
-            yield Step(title, blocks, VIEW, figure, lit(before, k, edges_of=k + 1))
+            yield Step(title, blocks, VIEW, figure, lit(before, self.inputs, k, edges_of=k + 1))
         for k in reversed(layers):
             batch = f"The other tuples d of the batch, m = {len(update.x)} in all, pass likewise."
             blocks = [batch] if len(update.x) > 1 and k == layers[-1] else []
-            blocks += equations.changes(update, k, outputs, errors, plan)
+            blocks += equations.changes(
+                update, k, outputs, errors, plan, self.inputs if k == 1 else ()
+            )
             mixed = Weights(
                 (*before.w[: k - 1], *update.after.w[k - 1 :]),
                 (*before.theta[: k - 1], *update.after.theta[k - 1 :]),
             )
             figure = partial(self.figure, "New weights", mixed, o, [None, *err])
             title = f"{called}, new weights into {model.layer_name(k)}"
-            yield Step(title, blocks, VIEW, figure, lit(before, k, edges_of=k))
+            yield Step(title, blocks, VIEW, figure, lit(before, self.inputs, k, edges_of=k))
         if len(update.x) == 1:
             yield self._check(called, update, o[-1])
 
@@ -104,7 +111,7 @@ class NetworkWorking(Working):
     def explain(self, subject: Subject) -> Iterator[Step]:
         weights = self.model.weights
         if subject.kind == WEIGHT:
-            layer, _, j = connections(weights)[subject.key]
+            layer, _, j = connections(weights, self.inputs)[subject.key]
         elif subject.kind == UNIT:
             layer, j = weights.place(subject.key)
         else:
@@ -120,4 +127,6 @@ class NetworkWorking(Working):
             return f"{source}: {names[i]}" if layer == 1 else str(source), w[i, j]
 
         said = f"After training, unit {unit} has the bias θ = {theta} and these weights."
-        yield Step(f"Unit {unit}", [said, Grid.of(("From unit", "Weight"), len(w), line)])
+        order = leading(abs(w[:, j]))
+        grid = Grid.of(("From unit", "Weight"), len(w), lambda place: line(order[place]))
+        yield Step(f"Unit {unit}", [said, grid])

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.classify.common.items import BINS, Tuples
 from algorithms.classify.rough_sets.algorithm import DecisionTable, find_reducts, induce
-from algorithms.classify.rough_sets.figures import VIEW, Blocks, tables
+from algorithms.classify.rough_sets.figures import GROWTH, MOST_TILES, VIEW, Blocks, Growth, tables
 from algorithms.classify.rough_sets.model import RoughClassifier
 from algorithms.classify.rough_sets.working import RoughWorking
 from algorithms.core.contract.context import Context
@@ -16,6 +16,7 @@ from algorithms.core.contract.method import Ability, Example, Learner
 from algorithms.core.contract.parameters import Columns, Params
 from algorithms.core.contract.result import Result, Scalar
 from algorithms.core.data.table import Table
+from algorithms.core.show.figures import Figure
 from algorithms.core.show.text import number
 
 MAX_BLOCKS = 100_000
@@ -69,10 +70,13 @@ def present(model: RoughClassifier, data: Table, params: Params, ctx: Context) -
     }
     for c, name in enumerate(data.classes):
         values[f"approximation_accuracy_{name}"] = blocks.accuracy(c)
+    figures: dict[str, Figure] = {VIEW: blocks}
+    if len(blocks.counts) > MOST_TILES and reducts.found[0]:
+        figures = {GROWTH: Growth(blocks, reducts.found[0]), **figures}
     return Result(
         headline={"Dependency γ": number(blocks.dependency), "Rules": f"{len(rules):,}"},
         values=values,
-        figures={VIEW: blocks},
+        figures=figures,
         tables=tables(model, blocks),
         notes=(*_notes(model, blocks), *rules.items.notes(_chosen(data, params))),
         working=(RoughWorking(model, data, blocks),),

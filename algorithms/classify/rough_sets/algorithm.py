@@ -122,6 +122,12 @@ def _quick_reduct(
         yield best, table.size(table.positive(blocks))
 
 
+def growth(table: DecisionTable, reduct: Sequence[int]) -> list[tuple[int, float]]:
+    """The reduct's attributes, best first, with the positive region once each is added."""
+    whole = table.positive(table.partition(reduct))
+    return list(_quick_reduct(table, whole, [], list(reduct)))
+
+
 def induce(tuples: Tuples, table: DecisionTable, reducts: Reducts, ctx: Context) -> Rules:
     """Each block of the shortest reduct is a rule, less the conditions that it can do without."""
     reduct = list(reducts.found[0])

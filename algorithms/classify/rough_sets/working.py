@@ -6,8 +6,8 @@ from itertools import combinations, compress
 
 import numpy as np
 
+from algorithms.classify.common.relevance import leading
 from algorithms.classify.common.rules import TABLE, RuleWorking, rule_blocks
-from algorithms.classify.rough_sets.algorithm import DecisionTable
 from algorithms.classify.rough_sets.figures import BLOCK, MOST_NAMED, VIEW, Blocks
 from algorithms.classify.rough_sets.model import RoughClassifier
 from algorithms.core.data.arrays import Bools, Ints
@@ -107,14 +107,15 @@ class RoughWorking(RuleWorking):
             falls = "yes" if a in reducts.core else "no"
             return attributes[a].name, self._gamma(reducts.without[a]), falls
 
-        grid = Grid.of(("Leave out", "γ", "Falls?"), len(attributes), row, reducts.core)
+        order = leading(-reducts.without)
+        marked = sorted(map(order.index, reducts.core))
+        grid = Grid.of(("Leave out", "γ", "Falls?"), len(order), lambda i: row(order[i]), marked)
         ending = f"The core is what γ cannot do without: {self.model.names(reducts.core)}."
         return [grid.withholding(2), Decision(ending)]
 
     def _trials(self) -> Grid:
         """The core with more and more of the other attributes, stopping at each reduct."""
-        reducts, blocks = self.model.reducts, self.blocks
-        table = DecisionTable(blocks.cells[:, blocks.first_rows], blocks.counts)
+        reducts, table = self.model.reducts, self.blocks.table
         free = [a for a in range(len(reducts.alone)) if a not in reducts.core]
         subsets = (
             tuple(sorted((*reducts.core, *more)))

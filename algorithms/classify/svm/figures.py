@@ -13,7 +13,7 @@ from algorithms.core.data.arrays import Array, Floats, Ints
 from algorithms.core.data.table import Kind, Table
 from algorithms.core.show.coded_table import CodedTable
 from algorithms.core.show.figures import Axis, Layer, Lines, Picker, Plot, Switchable
-from algorithms.core.show.marks import class_legend, row_marks
+from algorithms.core.show.marks import ROWS_LABELLED, class_legend, row_marks
 from algorithms.core.show.working import ROW
 from algorithms.core.storage.stored import stored
 from algorithms.validation.applying import rows_at_once
@@ -66,16 +66,21 @@ class Margins(Switchable):
 
     def _edge_on(self, machine: Machine, rows: Table) -> Plot:
         some = rows.take(spread_out(np.arange(len(rows)), BATCHES * rows_at_once(self.model, rows)))
-        d, numbers = self.model.decide(machine, some), some.row_ids + 1.0
-        ends = np.array([numbers.min() - 0.5, numbers.max() + 0.5])
+        d, classes = self.model.decide(machine, some), self.data.classes
+        up, heights = Axis("row"), some.row_ids + 1.0
+        ends = np.array([heights.min() - 0.5, heights.max() + 0.5])
+        if len(some) > ROWS_LABELLED:
+            # A band for each class, since crowded rings hide the colours inside them.
+            up = Axis("class", (classes[machine.negative], classes[machine.positive]))
+            shaken = np.random.default_rng(0).uniform(-0.4, 0.4, len(some))
+            heights, ends = (some.y == machine.positive) + shaken, np.array([-0.5, 1.5])
         lines = [(np.full(2, float(level)), ends) for level in (-1, 0, 1)]
-        classes = self.data.classes
         across = f"← {classes[machine.negative]}      d(X)      {classes[machine.positive]} →"
         part = f": {len(some):,} of the {len(rows):,} rows" if len(some) < len(rows) else ""
-        layers = tuple(self._layers(machine, some, d, numbers, lines))
+        layers = tuple(self._layers(machine, some, d, heights, lines))
         if self.case is not None:
             layers += (cross(self.model.decide(machine, self.case), ends.mean(keepdims=True)),)
-        return Plot(self.title + part, Axis(across), Axis("row"), layers, class_legend(self.data))
+        return Plot(self.title + part, Axis(across), up, layers, class_legend(self.data))
 
     def _layers(
         self, machine: Machine, rows: Table, x: Floats, y: Floats, lines: list[Segments]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.data.arrays import Ints
+from algorithms.core.data.arrays import Bools, Ints
 from algorithms.core.show.coded_table import CodedTable
 from algorithms.core.show.figures import Axis, Lines, Plot, Points
 from algorithms.core.show.result_table import ColumnTable
@@ -20,6 +20,10 @@ class QueriesScatter(RoundsScatter):
     noun = "query"
     how = "answered"
     sizes = (0.8, 1.6)
+
+    def drawn(self) -> Bools:
+        """The labelled tuples are few, and none is left out."""
+        return super().drawn() | (self.rounds.round_of >= 0)
 
     def asking(self, answered: int, row: int) -> Plot:
         """The tuples as they stood, with a ring round the one that is asked about."""

@@ -22,6 +22,7 @@ from algorithms.semisupervised.common.rounds import plane
 @stored("taught-scatter")
 class TaughtScatter(RoundsScatter):
     how = "taught"
+    rows_drawn = 400
 
 
 @stored("both-views")
@@ -37,11 +38,11 @@ class BothViews(Switchable):
         return (round_picker(self.rounds, "round"),)
 
     def draw(self, picked: tuple[int, ...]) -> Panels:
-        plots = []
+        plots, first = [], self.sides[0]
         for name, side in zip(NAMES, self.sides, strict=True):
             size = counted(side.rounds.size_after(picked[0]), "tuple")
             plots.append(replace(side.draw(picked), title=f"{name} trains on {size}"))
-        return Panels(self.title, tuple(plots), self.sides[0].data.classes, 2)
+        return Panels(first.titled(self.title), tuple(plots), first.data.classes, 2)
 
 
 def both_views(model: CoTrained, data: Table, ctx: Context) -> BothViews | None:

@@ -10,6 +10,9 @@ from algorithms.core.show.marks import point_size
 from algorithms.core.show.working import ROW
 from algorithms.core.storage.stored import stored
 from algorithms.semisupervised.common.rounds import Rounds
+from algorithms.validation.class_plane import spread_out
+
+SAMPLED_SIZE = 5.5
 
 
 def round_picker(count: int, noun: str) -> Picker:
@@ -32,13 +35,26 @@ class RoundsScatter(Switchable):
     how = "self-labelled"
     # The size of the tuples without a label and with an added one, against the usual.
     sizes = (1.0, 1.0)
+    # Of more rows than this, the four kinds of mark would hide each other.
+    rows_drawn = 800
+
+    def drawn(self) -> Bools:
+        """The same sample in every round."""
+        drawn = np.zeros(len(self.data), bool)
+        drawn[spread_out(np.arange(len(drawn)), self.rows_drawn)] = True
+        return drawn
+
+    def titled(self, title: str) -> str:
+        count, rows = np.count_nonzero(self.drawn()), len(self.data)
+        return f"{title}: {count:,} of the {rows:,} rows" if count < rows else title
 
     def pickers(self) -> tuple[Picker, ...]:
         return (round_picker(self.rounds.count, self.noun),)
 
     def draw(self, picked: tuple[int, ...]) -> Plot:
         data, labels, round_of = self.data, self.rounds.labels, self.rounds.round_of
-        added, size = (round_of > 0) & (round_of <= picked[0]), point_size(len(data))
+        added, drawn = (round_of > 0) & (round_of <= picked[0]), self.drawn()
+        size = point_size(len(data)) if drawn.all() else SAMPLED_SIZE
         wrong = added & (data.y != MISSING) & (data.y != labels)
         colours = np.where(added | (round_of == 0), labels, MISSING)
         kinds: dict[str, tuple[Bools, Symbol, float]] = {
@@ -55,10 +71,11 @@ class RoundsScatter(Switchable):
                 subject=ROW,
                 keys=data.row_ids[rows],
             )
-            for name, (rows, symbol, across) in kinds.items()
-            if rows.any()
+            for name, (kind, symbol, across) in kinds.items()
+            if (rows := kind & drawn).any()
         )
-        return Plot(self.title, Axis(self.axes[0]), Axis(self.axes[1]), layers, data.classes)
+        axes = Axis(self.axes[0]), Axis(self.axes[1])
+        return Plot(self.titled(self.title), *axes, layers, data.classes)
 
 
 def rounds_table(rounds: Rounds, data: Table) -> CodedTable:

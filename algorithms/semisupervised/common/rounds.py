@@ -18,6 +18,7 @@ from algorithms.core.storage.stored import stored
 from algorithms.semisupervised.common.few_labels import EXERCISE_POOL, unlabelled
 from algorithms.shared.plane import fit_space
 from algorithms.validation.applying import classify
+from algorithms.validation.class_plane import ROWS_RANKED, between_classes, spread_out, telling_pair
 
 M = TypeVar("M", bound=Classifier)
 
@@ -38,6 +39,7 @@ ROUNDS = Integer(
     advanced=True,
     help="Training stops after this many rounds, if nothing stops it sooner.",
 )
+NEARLY = 0.8
 
 
 @stored("labelling-rounds")
@@ -118,14 +120,28 @@ def each_round(limit: int, expected: int, ctx: Context) -> Iterator[tuple[int, C
 
 
 def plane(data: Table, ctx: Context) -> tuple[Floats, Floats, tuple[str, ...]] | None:
-    """Where to draw each row, and the axes' names.
+    """Where to draw each row, and the axes' names: the principal plane, or two numeric
+    attributes if they tell the classes apart nearly as well, since their axes can be read.
     None for rows that cannot be placed, which the learner may still have taken."""
     try:
         space, points = fit_space(data, "z-score", ctx)
     except Refusal:
         return None
     if points.shape[1] > 2:
-        x, y = by_rows(lambda some: (some - space.middle) @ space.plane, points).T
-        return x, y, ("PC 1", "PC 2")
+        principal = by_rows(lambda some: (some - space.middle) @ space.plane, points)
+        encoder = space.encoder
+        numbers = [a for a in encoder.attributes if not a.is_categorical]
+        if len(numbers) >= 2:
+            names = tuple(numbers[a].name for a in telling_pair(data, numbers))
+            pair = [encoder.names.index(name) for name in names]
+            if _separation(points[:, pair], data.y) > NEARLY * _separation(principal, data.y):
+                x, y = (points[:, pair] * encoder.spread[pair] + encoder.shift[pair]).T
+                return x, y, names
+        return principal[:, 0], principal[:, 1], ("PC 1", "PC 2")
     x, y = (*space.encoder.original_units(points).T, data.row_ids + 1.0)[:2]
     return x, y, (*space.encoder.names, "row")[:2]
+
+
+def _separation(places: Floats, y: Ints) -> float:
+    rows = spread_out(np.flatnonzero(y != MISSING), ROWS_RANKED)
+    return sum(between_classes(axis[:, None], y[rows]) for axis in places[rows].T)

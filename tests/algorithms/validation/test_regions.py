@@ -105,3 +105,27 @@ def test_what_cannot_be_drawn_is_said():
 def test_they_open_on_a_plane_that_the_model_divides(method):
     plot = first_drawing(regions(method, orebench.load_sample("wine")))
     assert len(np.unique(plot.layers[0].values)) > 1
+
+
+def opening(figure):
+    return {figure.names[picker.default] for picker in figure.pickers()[:2]}
+
+
+def test_they_open_on_neither_twin_columns_nor_one_that_counts_the_rows():
+    rng, y = np.random.default_rng(0), np.repeat([0, 1], 100)
+    minutes, calls = rng.normal(3 * y), rng.normal(y)
+    columns = {"n": np.arange(200), "minutes": minutes, "charge": (17 * minutes).round()}
+    data = table({**columns, "calls": calls, "c": ["ab"[c] for c in y]}, "c")
+    assert opening(regions("knn", data)) in ({"minutes", "calls"}, {"charge", "calls"})
+    twins = data.without(["n", "calls"])
+    assert opening(regions("knn", twins)) == {"minutes", "charge"}
+
+
+def test_a_borderline_row_is_held_where_no_two_attributes_sway_a_typical_one():
+    rng, y = np.random.default_rng(0), np.arange(400) % 10 == 0
+    columns = {f"a{i}": rng.normal(0.9 * y) for i in range(40)}
+    figure = regions("naive-bayes", table({**columns, "c": np.where(y, "b", "a").tolist()}, "c"))
+    plot = first_drawing(figure)
+    assert "borderline" in figure.pickers()[2].options[0]
+    assert set(np.unique(plot.layers[0].values)) == {0, 1}
+    assert not len(plot.layers[-1].x)

@@ -83,7 +83,7 @@ def test_many_rough_blocks_are_summed_up_and_the_reduct_is_grown():
 
 
 def test_many_rules_are_points_and_each_class_leads_the_table():
-    result = run("cpar", bins=6, decay=0.85)
+    result = run("cpar", bins=3, decay=0.9, min_gain=0.1)
     rules, listed, search = (
         result.model.model.rules,
         result.tables["rules"],

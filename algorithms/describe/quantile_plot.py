@@ -37,6 +37,7 @@ from algorithms.core.show.working import (
 )
 from algorithms.core.storage.stored import stored
 from algorithms.describe.common.attributes import BY, grouping, groups, missing_notes, with_chosen
+from algorithms.describe.common.paging import PAGE
 from algorithms.shared.quartiles import QUARTILES, five_numbers, ordered
 from algorithms.shared.quartiles_working import RULE_NOTES
 from algorithms.shared.relevance import telling_first
@@ -263,7 +264,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     by = grouping(data, params)
     name = (
         params["attribute"]
-        or (telling_first(data, filled, by) if by and filled else filled or names)[0]
+        or (telling_first(data, filled, by) if by and len(filled) > PAGE else filled or names)[0]
     )
     if name not in filled:
         raise Refusal(f"Every value of “{name}” is missing. Choose another attribute.")
@@ -288,7 +289,7 @@ QUANTILE_PLOT = Analysis(
             kinds=NUMERIC,
             auto="automatic",
             told="attribute",
-            help="What to plot. Left alone, it is the one that differs most between the groups.",
+            help="What to plot. Of many, it opens on the one that differs most between the groups.",
         ),
         Column(
             "against",

@@ -162,6 +162,7 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
     for name in ctx.each(names, "attribute"):
         finite(data, name)
     by, x, y = grouping(data, params), params["x"], params["y"]
+    listed = names  # the lists keep the table's order, in which a name is easiest to find
     if not params["attributes"] and len(names) > 2:
         judge = outcome(data, by)
         names = telling_first(data, names, judge)
@@ -172,14 +173,15 @@ def _run(data: Table, params: Params, ctx: Context) -> Result:
             x = x or next((name for name in spread if name != y), None)
     spare = (name for name in names if name not in (x, y))
     x, y = x or next(spare), y or next(spare)
-    scatter = Scatter("Scatter", data, names, by, *map(names.index, (x, y)))
+    scatter = Scatter("Scatter", data, listed, by, *map(listed.index, (x, y)))
 
     figures: dict[str, Figure] = {VIEW: scatter}
     if len(names) > 2:
         positions = np.arange(len(data))
         if len(data) > ROWS_IN_MATRIX:
             positions = np.sort(ctx.rng().choice(len(data), ROWS_IN_MATRIX, replace=False))
-        figures[MATRIX] = ScatterMatrix("Scatter matrix", scatter, positions)
+        ranked = replace(scatter, names=names, x=names.index(x), y=names.index(y))
+        figures[MATRIX] = ScatterMatrix("Scatter matrix", ranked, positions)
     return scatter.retell(Result(figures=figures), (scatter.x, scatter.y))
 
 

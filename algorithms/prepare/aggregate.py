@@ -39,30 +39,27 @@ SUMMARIES_WORKED = 3
 MOST_DECIMALS = 6
 
 
-def _in_last_decimals(values: Floats) -> tuple[Floats, int]:
-    """Prices as whole cents, and 100. Whole numbers add exactly, where 0.1 + 0.2 does not."""
-    total = np.abs(values).sum()
-    for unit in (10**decimals for decimals in range(MOST_DECIMALS + 1)):
-        if total > WHOLE_UP_TO / unit:
-            break
-        # The first few values rule out most units at no cost.
-        if all(np.array_equal(np.rint(x * unit) / unit, x) for x in (values[:100], values)):
-            return np.rint(values * unit), unit
-    return values, 1
+def _decimal_parts(values: Floats, weights: Floats) -> tuple[Floats, int, Floats]:
+    """The values as whole / unit + rest, where prices and the like leave no rest. Whole numbers
+    add exactly, as 0.1 + 0.2 does not."""
+    total, unit = np.abs(values) @ weights, 10**MOST_DECIMALS
+    while unit > 1 and total > WHOLE_UP_TO / unit:
+        unit //= 10
+    whole = np.rint(values * unit)
+    return whole, unit, values - whole / unit
 
 
 def summarise(column: Floats, weights: Floats, groups: Ints, count: int, function: str) -> Floats:
     """For each group, over its known values; NaN if it has none."""
     known = ~np.isnan(column) & (weights > 0)
-    w, groups = weights[known], groups[known]
-    x, unit = (
-        _in_last_decimals(column[known]) if function not in ("min", "max") else (column[known], 1)
-    )
+    x, w, groups = column[known], weights[known], groups[known]
     sizes = np.bincount(groups, w, count)
     filled, summary = np.flatnonzero(sizes), np.full(count, np.nan)
     if function in ("sum", "mean"):
-        sums = np.bincount(groups, w * x, count)[filled]
-        summary[filled] = sums / (unit if function == "sum" else unit * sizes[filled])
+        whole, unit, rest = _decimal_parts(x, w)
+        wholes, rests = (np.bincount(groups, w * part, count)[filled] for part in (whole, rest))
+        n = 1 if function == "sum" else sizes[filled]
+        summary[filled] = wholes / (unit * n) + rests / n
         return summary
     order = np.lexsort((x, groups))
     x, reached = x[order], np.append(0, w[order].cumsum())
@@ -72,7 +69,8 @@ def summarise(column: Floats, weights: Floats, groups: Ints, count: int, functio
         middle = (
             reached[1:].searchsorted(half + s).clip(starts, stops - 1) for s in (-slack, slack)
         )
-        summary[filled] = sum(x[at] for at in middle) / (2 * unit)
+        both = np.concatenate([x[at] for at in middle])
+        summary = summarise(both, np.ones(len(both)), np.tile(filled, 2), count, "mean")
     else:
         summary[filled] = x[starts if function == "min" else stops - 1]
     return summary

@@ -177,6 +177,6 @@ def test_dates_roll_up():
 
 @pytest.mark.parametrize(("function", "wanted"), [("sum", 0.6), ("mean", 0.15), ("median", 0.15)])
 def test_prices_aggregate_to_the_decimals_that_a_hand_gives(function, wanted):
-    data = table({"shop": ["a"] * 4, "price": [0.1, 0.2, 0.1, 0.2]})
+    data = table({"shop": list("aaaab"), "price": [0.1, 0.2, 0.1, 0.2, 1e-16]})
     made = orebench.run("aggregate", data, function=function).result.dataset
-    assert made.column(f"{function} price").tolist() == [wanted]
+    assert made.column(f"{function} price").tolist() == [wanted, 1e-16]

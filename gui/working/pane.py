@@ -11,7 +11,7 @@ from algorithms.core.contract.result import Result
 from algorithms.core.data.arrays import Ints
 from algorithms.core.data.recipe import recipe
 from algorithms.core.data.table import Table
-from algorithms.core.show.notation import plain
+from algorithms.core.show.text import number
 from algorithms.core.show.working import Decision, Equation, Step, Subject
 from algorithms.settings import in_words
 from gui.controller import Controller
@@ -21,7 +21,7 @@ from gui.widgets import STRETCH, ElidedLabel, IconButton, across, button, combo_
 from gui.working.copying import CopyButton
 from gui.working.sheet import Sheet
 from orebench.study.practice import Practice, figure_so_far
-from orebench.study.quantities import keys_in
+from orebench.study.quantities import keys_in, name_of
 from orebench.workspace import Entry, Run
 
 
@@ -58,7 +58,6 @@ class WorkingPane(QWidget):
         self.outcome = ElidedLabel(look="strong")
         self.unfold = button("Show the whole step", lambda: self._move(0), "link")
         self.foot = QFrame()
-        self.foot.setProperty("look", "banner")
         self.foot.setLayout(row := across(self.outcome, self.unfold, margins=(12, 2), gap=14))
         row.setStretch(0, 1)
         self.is_stepping = False
@@ -196,6 +195,8 @@ class WorkingPane(QWidget):
         cut = self.needed_height > self.height() + 2 and len(steps) == 1 and not self.practice
         self.outcome.setText(_outcome(steps[0]) if cut else "")
         self.unfold.setVisible(not self.is_stepping)
+        self.foot.setProperty("look", "banner" if self.outcome.text() else "")
+        self.foot.style().polish(self.foot)
         self.foot.setVisible(cut and bool(self.outcome.text() or not self.is_stepping))
 
     def resizeEvent(self, event: object) -> None:
@@ -275,9 +276,11 @@ class WorkingPane(QWidget):
 
 def _outcome(step: Step) -> str:
     """Its decision, or else what its last equation comes to."""
-    decisions = [block.text for block in step.blocks if isinstance(block, Decision)]
-    sides = [block.sides() for block in step.blocks if isinstance(block, Equation)]
-    return ["", *(f"{plain(each[0])} = {plain(each[-1])}" for each in sides), *decisions][-1]
+    if decisions := [block for block in step.blocks if isinstance(block, Decision)]:
+        return decisions[-1].text
+    if equations := [block for block in step.blocks if isinstance(block, Equation)]:
+        return f"{name_of(equations[-1])} = {number(equations[-1].value)}"
+    return ""
 
 
 def about(entry: Entry) -> Step:

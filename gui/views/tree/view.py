@@ -115,7 +115,7 @@ class TreeView(Canvas[Spot]):
         self.describe(self.legend, note if plan.hidden else "")
 
     def _place_header(self) -> None:
-        self.header.show_header(self.tree, min(200, 0.44 * self.width()), self.height())
+        self.header.show_header(self.tree, min(300, 0.44 * self.width()), self.height())
         self.setViewportMargins(self.header.width() if self.tree.header else 0, 0, 0, 0)
 
     def toggle(self, piece: int) -> None:

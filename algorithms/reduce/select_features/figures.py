@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.data.arrays import Ints
 from algorithms.core.show.figures import Axis, Bars, Labels, Layer, Lines, Plot, Points
 from algorithms.core.show.result_table import ColumnTable
 from algorithms.core.show.text import listed, number
@@ -64,6 +65,18 @@ def ranking_figure(fitted: Selection, method: str) -> Plot:
     x = Axis(measure, span=(0, 1.12 * scores.max() or 1))
     names = tuple(fitted.names[j] for j in drawn[::-1])
     return Plot("Ranking", x, Axis(categories=names), tuple(layers))
+
+
+def scored_so_far(fitted: Selection, method: str, worked: Ints, done: int) -> Plot:
+    """A place for each attribute that is worked, and a bar for the first `done` of them."""
+    y, scores = np.arange(len(worked), dtype=float)[::-1][:done], fitted.scores[worked[:done]]
+    layers = (
+        Bars(np.zeros(done), scores, y - 0.38, y + 0.38, subject=ATTRIBUTE, keys=worked[:done]),
+        Labels(scores, y, tuple(map(number, scores)), "right", colour="ink"),
+    )
+    x = Axis(score_name(method), span=(0, 1.12 * fitted.scores[worked].max() or 1))
+    names = tuple(fitted.names[j] for j in worked[::-1])
+    return Plot("Scores so far", x, Axis(categories=names), layers)
 
 
 def path_figure(fitted: Selection, method: str, rounds: int) -> Plot:

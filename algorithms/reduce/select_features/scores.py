@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.contract.cancelling import stop_if_cancelled
 from algorithms.core.contract.context import Context
 from algorithms.core.data.arrays import Bools, Floats, Ints
 from algorithms.core.data.table import Attribute, Table
@@ -34,7 +33,7 @@ def partitions(
     assert data.target is not None
     for j, attribute in enumerate(attributes):
         if attribute.is_categorical:
-            stop_if_cancelled()
+            ctx.progress(0.0, "scoring attributes")
             yield Partitions([j], crossed(data, attribute, data.target)[None])
     by_class = (data.y[:, None] == np.arange(len(data.classes))) * data.weights[:, None]
     for places, matrix in numeric_blocks(data, attributes, len(data.classes), ctx):

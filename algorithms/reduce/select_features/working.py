@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -24,7 +25,13 @@ from algorithms.core.show.working import (
 )
 from algorithms.core.storage.stored import stored
 from algorithms.reduce.select_features.algorithm import Selection, labelled_rows
-from algorithms.reduce.select_features.figures import ROUND, SCORES, path_figure, score_name
+from algorithms.reduce.select_features.figures import (
+    ROUND,
+    SCORES,
+    path_figure,
+    score_name,
+    scored_so_far,
+)
 from algorithms.reduce.select_features.scores import Partitions, partitions
 from algorithms.shared.association import correlation_parts
 from algorithms.shared.columns import ATTRIBUTE, attributes_worked
@@ -49,13 +56,15 @@ class SelectionWorking(Working):
     def steps(self) -> Iterator[Step]:
         fitted = self.fitted
         data = labelled_rows(self.before)
+        worked = np.sort(fitted.order[: attributes_worked(self.before)])
+        so_far = partial(scored_so_far, fitted, self.method, worked)
         if self.method == "gain":
             counts = np.bincount(data.y, data.weights)
             entropy = Equation(written("Info(D)"), info_formula(counts), float(info(counts)))
-            yield Step("The information in the class", [entropy], "ranking")
+            yield Step("The information in the class", [entropy], "ranking", partial(so_far, 0))
         if not fitted.path:
-            worked = np.sort(fitted.order[: attributes_worked(self.before)])
-            yield from (self._score(data, j) for j in worked)
+            for done, j in enumerate(worked, 1):
+                yield replace(self._score(data, j), figure=partial(so_far, done))
         yield self._ranking()
         yield from (self._round(i) for i in range(min(len(fitted.path), ROUNDS_WORKED)))
         if fitted.path:

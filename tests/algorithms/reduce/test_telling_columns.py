@@ -74,3 +74,8 @@ def test_a_graph_in_many_columns_opens_on_telling_ones_with_a_sample_of_its_link
     plot = first_drawing(reduce("isomap", matrix_table(points), scale="none").figures["original"])
     assert {plot.x.title, plot.y.title} == {"x4", "x5"}
     assert len(next(layer for layer in plot.layers if isinstance(layer, Lines)).x) == 2 * 400
+
+
+def test_selection_draws_a_score_once_it_has_been_worked():
+    steps = reduce("select-features", wide()).steps()
+    assert [len(step.figure().layers[0].left) for step in steps if step.figure] == [0, 1, 2, 3, 4]

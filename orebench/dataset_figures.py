@@ -11,13 +11,5 @@ from algorithms.core.show.figures import Figure
 def figures_of(data: Dataset) -> dict[str, Figure]:
     if not isinstance(data, Network) or not len(data):
         return {}
-    details = [_detail(data, variable) for variable in range(len(data))]
+    details = [table_in_brief(data, variable) for variable in range(len(data))]
     return {GRAPH: replace(graph(data, details, ()), colours=()), TABLES: Tables(data, 0)}
-
-
-def _detail(network: Network, variable: int) -> str:
-    """A conditional table means nothing without its row labels, so it is left to Tables."""
-    own = network.variables[variable]
-    if own.parents and len(own.states) == 2:
-        return " / ".join(own.states)
-    return table_in_brief(network, variable)

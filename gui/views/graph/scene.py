@@ -23,7 +23,7 @@ MOST_EDGE_LABELS, MOST_WIDE_EDGES, MOST_ARROWS = 80, 300, 1500
 def _lines(label: str) -> list[tuple[Face, str]]:
     name, _, details = label.partition("\n")
     lines = [(BODY, line) for line in BODY.wrap(name, TEXT_WIDTH) if name]
-    return lines + [(SMALL, line) for line in SMALL.wrap(details, TEXT_WIDTH, most=3) if details]
+    return lines + [(SMALL, line) for line in SMALL.wrap(details, TEXT_WIDTH, most=7) if details]
 
 
 class Skeleton:

@@ -12,7 +12,7 @@ import orebench
 from algorithms.core.data.recipe import recipe
 from algorithms.settings import parameters_of
 from orebench.project.format_1 import UPGRADES
-from tests.orebench.released.make import FOLDER
+from tests.orebench.released.make import FOLDER, SNAPSHOT
 from tests.orebench.released.schema import breaking_changes, current
 from tests.support import assert_formulas_hold, outline, subjects
 
@@ -27,6 +27,12 @@ def test_every_type_of_format_1_is_unchanged_or_upgraded():
     assert set(UPGRADES) <= set(released["types"])
     released["types"] = {tag: t for tag, t in released["types"].items() if tag not in UPGRADES}
     assert breaking_changes(released, current()) == [], ADVICE
+
+
+def test_no_type_of_this_format_has_changed():
+    assert breaking_changes(json.loads(SNAPSHOT.read_text(encoding="utf-8")), current()) == [], (
+        ADVICE
+    )
 
 
 def test_additions_are_compatible_and_other_changes_are_not():
@@ -55,26 +61,29 @@ print(sorted(set(STORED_TYPES) - known))
     assert done.stdout.strip() == "[]", done.stderr
 
 
+@pytest.fixture(scope="module", params=["format-1", "format-2"])
+def name(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def project():
-    return orebench.open_project(FOLDER / "format-1.orebench")
+def project(name):
+    return orebench.open_project(FOLDER / f"{name}.orebench")
 
 
 def example(project, method_id):
     return next(o for o in orebench.outcomes(project) if o.configured.method.id == method_id)
 
 
-def test_format_1_has_the_books_numbers(project):
-    answers = json.loads((FOLDER / "format-1.json").read_text(encoding="utf-8"))
+def test_each_format_has_the_books_numbers(project, name):
+    answers = json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
     assert answers
     for method_id, expected in answers.items():
         values = example(project, method_id).values
-        assert {name: values[name] for name in expected} == pytest.approx(
-            expected, rel=1e-5, abs=1e-6
-        )
+        assert {key: values[key] for key in expected} == pytest.approx(expected, rel=1e-5, abs=1e-6)
 
 
-def test_format_1_shows_its_figures_and_writes_out_its_workings(project):
+def test_each_format_shows_its_figures_and_writes_out_its_workings(project):
     for run in project.state.runs:
         assert outline(run.result) and run.result.steps()
         assert_formulas_hold(run.result.steps())
@@ -83,7 +92,7 @@ def test_format_1_shows_its_figures_and_writes_out_its_workings(project):
     assert "Info(D)" in example(project, "decision-tree").working_text
 
 
-def test_format_1_predicts_the_books_customer(project, tmp_path):
+def test_each_format_predicts_the_books_customer(project, tmp_path):
     customer = tmp_path / "customer.csv"
     customer.write_text("age,income,student,credit_rating\nyouth,medium,yes,fair\n")
     for method_id in ("decision-tree", "naive-bayes"):
@@ -91,7 +100,7 @@ def test_format_1_predicts_the_books_customer(project, tmp_path):
         assert list(predictions["predicted"]) == ["yes"]
 
 
-def test_format_1_takes_raw_rows_through_its_recipe(project):
+def test_each_format_takes_raw_rows_through_its_recipe(project):
     from sklearn.naive_bayes import GaussianNB
 
     trained_on = project.state.runs[-2].entry.data
@@ -104,12 +113,13 @@ def test_format_1_takes_raw_rows_through_its_recipe(project):
         assert list(outcome.tables["predictions"]["predicted"]) == list(expected)
 
 
-def test_format_1_keeps_its_layout(project):
+def test_each_format_keeps_its_layout(project):
     assert project.view["run"] == project.state.runs[-1].id
     assert project.view["docks"]
 
 
-def test_format_1_is_given_the_settings_that_it_predates(project):
+def test_format_1_is_given_the_settings_that_it_predates():
+    project = orebench.open_project(FOLDER / "format-1.orebench")
     for run in project.state.runs:
         method, params = run.configured.method, run.configured.params
         assert set(params) == {parameter.name for parameter in parameters_of(method)}

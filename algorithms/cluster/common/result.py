@@ -6,13 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.cluster.common import agreement, silhouettes
-from algorithms.cluster.common.figures import (
-    CLUSTER,
-    VIEW,
-    ClusterScatter,
-    group_names,
-    groups,
-)
+from algorithms.cluster.common.figures import CLUSTER, VIEW, ClusterScatter, group_names, groups
 from algorithms.cluster.common.model import NearestCluster, predictor_of
 from algorithms.cluster.common.profiles import profiles
 from algorithms.cluster.common.settings import MAX_K

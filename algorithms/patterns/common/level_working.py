@@ -7,15 +7,7 @@ import numpy as np
 
 from algorithms.core.data.arrays import Ints
 from algorithms.core.show.text import counted
-from algorithms.core.show.working import (
-    Block,
-    Decision,
-    Finding,
-    Grid,
-    HowMuch,
-    Question,
-    Which,
-)
+from algorithms.core.show.working import Block, Decision, Finding, Grid, HowMuch, Question, Which
 from algorithms.patterns.common.itemset_working import abridged
 from algorithms.shared.itemsets.level_wise import NOT_COUNTED, Round
 

@@ -101,9 +101,12 @@ class LabelMarks(Marks[Labels]):
     def paint(self, painter: QPainter, frame: Frame, look: Look) -> None:
         colours, chosen = look.theme.colours, self.chosen(look)
         lines = self._lines(frame)
+        crowded = any(
+            type(each) is PointMarks and each.count > MOST_AVOIDED for each in self.others
+        )
         for mark, place in self.placed(frame).items():
-            # It may lie on a bar of any colour, or have found no place clear of the lines.
-            if self.layer.side == "centre" or _crossed(_inner(place), lines).any():
+            # It may lie on a bar of any colour or a crowd, or have found no place clear of the lines.
+            if crowded or self.layer.side == "centre" or _crossed(_inner(place), lines).any():
                 rounded(painter, place.adjusted(-2, 0, 2, 0), 3, faded(colours.surface, 0.7))
             colour = mixed(self.colour(look.theme, mark), colours.ink, 0.15)
             colour = colour if chosen is None or chosen[mark] else dim(colour, look.theme)

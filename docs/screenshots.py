@@ -27,8 +27,6 @@ def tutorial(user: Driver) -> Iterator[tuple[str, QWidget]]:
     user.click(window.start_page.samples["buys_computer"])
     user.example("decision-tree")
     user.click(window.working.next)
-    bar = window.working.sheet.verticalScrollBar()
-    bar.setValue(bar.maximum())
     yield "window", window
 
     user.controller.open_sample("wine")

@@ -11,7 +11,8 @@ from gui.workers import Jobs
 TICK_MS = 500
 # How many new objects make a collection due. It stops the jobs too, so they are allowed far more.
 NEW_WHEN_IDLE, NEW_WHEN_BUSY = 1_000, 5_000_000
-FULL_EVERY = 10
+# A full collection takes up to 0.2 s, and frees what closed views have left behind.
+FULL_EVERY = 30
 
 
 def share_interpreter(jobs: Jobs) -> None:

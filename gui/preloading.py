@@ -1,14 +1,54 @@
-"""pyqtgraph is slow to import, so that is done once the window is up and before the first plot."""
+"""What the first window leaves out is loaded while the user chooses data, a little at a time."""
 
-from PySide6.QtCore import QObject, QTimer
+from collections.abc import Callable
 
-DELAY_MS = 200
+from PySide6 import QtCore, QtGui, QtWidgets
+from PySide6.QtCore import QTimer
+
+from gui.views.result_view import ResultView
+from gui.window import MainWindow
+from orebench.dataset_rows import DatasetRows
+from orebench.files import load_text
+
+FIRST_MS, BETWEEN_MS = 200, 40
 
 
-def load_ahead(window: QObject) -> None:
-    """Nothing depends on it: a plot that is drawn sooner imports what it needs."""
-    QTimer.singleShot(DELAY_MS, window, _import_plotting)
+def load_ahead(window: MainWindow) -> None:
+    """Nothing depends on it: whatever is needed sooner is loaded then."""
+    waiting: list[Callable[[], None]] = [
+        _editors,
+        lambda: _rehearse_a_table(window),
+        _qt_classes,
+        _plotting,
+    ]
+
+    def take_next() -> None:
+        if window.jobs.idle:  # beside a job, a step would hold the window twice as long
+            waiting.pop(0)()
+        if waiting:
+            QTimer.singleShot(BETWEEN_MS, window, take_next)
+
+    QTimer.singleShot(FIRST_MS, window, take_next)
 
 
-def _import_plotting() -> None:
-    from gui.views.plot import view  # noqa: F401
+def _editors() -> None:
+    import gui.editors  # noqa: F401
+
+
+def _rehearse_a_table(window: MainWindow) -> None:
+    """The first table that is drawn also loads fonts, icons and Qt's classes."""
+    view = ResultView(window.theme, window.jobs)
+    view.show_content(DatasetRows(load_text("size,class\n1234567.89,a\n0,b", name="rehearsal")))
+    view.grab()
+    view.deleteLater()
+
+
+def _qt_classes() -> None:
+    """PySide makes a class when it is first named. pyqtgraph names them all, in half its time."""
+    for module in (QtCore, QtGui, QtWidgets):
+        for name in dir(module):
+            getattr(module, name)
+
+
+def _plotting() -> None:
+    import gui.views.plot.view  # noqa: F401

@@ -68,13 +68,13 @@ WATCHING_THE_START = """
 import sys
 from gui import launcher, preloading, window
 
-LATER = {"pyqtgraph"}
-UNASKED = {"scipy", "numba", "pandas", "gui.editors", "gui.script_dialog", "gui.help", "gui.report"}
+LATER = {"pyqtgraph", "gui.editors"}
+UNASKED = {"scipy", "numba", "pandas", "gui.script_dialog", "gui.help", "gui.report"}
 
 def show(self):
     print(sorted((LATER | UNASKED) & set(sys.modules)))
-    last = preloading._import_plotting
-    preloading._import_plotting = lambda: (last(), report(self))
+    last = preloading._plotting
+    preloading._plotting = lambda: (last(), report(self))
     self.setVisible(True)
 
 def report(self):
@@ -91,4 +91,4 @@ def test_the_first_window_leaves_slow_imports_until_later(tmp_path):
     settings = {**os.environ, **homes, "QT_QPA_PLATFORM": "offscreen"}
     program, root = [sys.executable, "-c", WATCHING_THE_START], Path(__file__).parents[2]
     said = subprocess.check_output(program, env=settings, cwd=root, text=True, timeout=120)
-    assert said.splitlines() == ["[]", "['pyqtgraph'] False True"]
+    assert said.splitlines() == ["[]", "['gui.editors', 'pyqtgraph'] False True"]

@@ -105,7 +105,7 @@ class LabelMarks(Marks[Labels]):
             type(each) is PointMarks and each.count > MOST_AVOIDED for each in self.others
         )
         for mark, place in self.placed(frame).items():
-            # It may lie on a bar of any colour or a crowd, or have found no place clear of the lines.
+            # It may lie on a bar or on a crowd, or have found no place clear of the lines.
             if crowded or self.layer.side == "centre" or _crossed(_inner(place), lines).any():
                 rounded(painter, place.adjusted(-2, 0, 2, 0), 3, faded(colours.surface, 0.7))
             colour = mixed(self.colour(look.theme, mark), colours.ink, 0.15)

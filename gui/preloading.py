@@ -32,7 +32,7 @@ def load_ahead(window: MainWindow) -> None:
 
 
 def _editors() -> None:
-    import gui.editors  # noqa: F401
+    from gui import editors  # noqa: F401
 
 
 def _rehearse_a_table(window: MainWindow) -> None:
@@ -51,4 +51,4 @@ def _qt_classes() -> None:
 
 
 def _plotting() -> None:
-    import gui.views.plot.view  # noqa: F401
+    from gui.views.plot import view  # noqa: F401

@@ -275,4 +275,6 @@ def test_a_network_opens_with_no_number_that_lacks_a_label(user):
     labels = user.pane.contents["network"].labels
     for variable, text in zip(network.variables, labels, strict=True):
         assert all(state in text for state in variable.states)
-        assert ("0." in text) == (not variable.parents)
+        rows = [line for line in text.splitlines() if "0." in line]
+        assert len(rows) >= 2 and all(row.partition(": ")[2].startswith("0.") for row in rows)
+        assert all(row.startswith("if ") == bool(variable.parents) for row in rows)

@@ -262,7 +262,7 @@ def test_packing_whose_output_is_not_bounded_is_refused(path):
 
 
 def test_a_dataset_that_descends_from_itself_is_damage(path):
-    edit(path, "project.json", b'"parent":1}', b'"parent":3}')
+    edit(path, "project.json", b'"parent":1,', b'"parent":3,')
     with pytest.raises(Refusal, match="is damaged"):
         open_project(path)
 

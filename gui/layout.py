@@ -66,14 +66,12 @@ class Layout:
 
     def _follow(self) -> None:
         """Of the tabs, a dataset brings its attributes forward, and a run its settings."""
-        source = self._controller.run or self._controller.entry
-        if source is not self._looked_at:
-            same = isinstance(source, Entry) and isinstance(self._looked_at, Entry)
-            edited = same and source and self._looked_at and source.id == self._looked_at.id
-            self._looked_at = source
-            dock = self.docks["Settings" if isinstance(source, Run) else "Datasets"]
-            if not edited and not dock.isFloating():
-                dock.raise_()
+        before, source = self._looked_at, self._controller.run or self._controller.entry
+        self._looked_at = source
+        edited = isinstance(source, Entry) and isinstance(before, Entry) and source.id == before.id
+        dock = self.docks["Settings" if isinstance(source, Run) else "Datasets"]
+        if source is not before and not edited and not dock.isFloating():
+            dock.raise_()
 
     def reset(self) -> None:
         if self._put_away is not None:

@@ -16,7 +16,6 @@ from algorithms.core.data.copies import TrainingRows
 from algorithms.core.data.recipe import recipe, root
 from algorithms.core.data.seen_classes import check_unseen_classes
 from algorithms.core.data.table import MINEABLE, MISSING, Kind, Role, Table, Target, is_known
-from algorithms.core.data.units import typical_sizes
 from algorithms.core.show.text import counted, listed, quoted
 from algorithms.validation.applying import class_name, predicted_by, prepared_rows, raw_features
 from algorithms.validation.case import worked_case
@@ -150,20 +149,14 @@ def _trained(
     learner: Learner, task: Task, params: Params, ctx: Context
 ) -> tuple[Predictor, Result]:
     """The model of the whole table, and its own views."""
-    data, training = task.data, training_rows(learner, task.data)
+    training = training_rows(learner, task.data)
     ctx = ctx.child(doing="training on all the rows", recording=True)
     prepared = dict(learner.prepare_inputs(params, task.predictor(Model()), ctx.quiet()))
     model = learner.fit(training, prepared, ctx)
     own = learner.present(model, training, prepared, ctx)
     if isinstance(model, Classifier):
         own |= Result(figures=decision_regions(Configured(learner, prepared), model, training, ctx))
-    predictor = replace(
-        task.predictor(model),
-        probable=learner.probable,
-        learner=learner.title,
-        sizes=typical_sizes(root(data)),
-        prepared_sizes=typical_sizes(data) if data.origin else {},
-    )
+    predictor = task.finished(model, learner.title, learner.probable)
     read = [attribute.name for attribute in raw_features(predictor)]
     return replace(predictor, trained_on=TrainingRows.of(task.raw, read)), own
 

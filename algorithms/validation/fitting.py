@@ -13,6 +13,7 @@ from algorithms.core.data.arrays import Array, Floats, Ints, read_only
 from algorithms.core.data.recipe import Derivation, recipe, root
 from algorithms.core.data.schema_edits import with_role
 from algorithms.core.data.table import MISSING, Attribute, Role, Table, Target, unknown_column
+from algorithms.core.data.units import typical_sizes
 from algorithms.core.storage.stored import stored
 
 
@@ -108,6 +109,16 @@ class Task:
         """For a model that was fitted on the whole table."""
         steps = tuple(step.fitted for step in self.steps if step.behaviour.reaches_new_rows)
         return self._predictor(steps, self.data, model)
+
+    def finished(self, model: Model, learner: str, probable: bool) -> Predictor:
+        """`predictor`, with what Predict needs to name it and to tell new rows' units."""
+        return replace(
+            self.predictor(model),
+            probable=probable,
+            learner=learner,
+            sizes=typical_sizes(root(self.data)),
+            prepared_sizes=typical_sizes(self.data) if self.data.origin else {},
+        )
 
     def fit_part(self, configured: Configured, tuples: Floats, ctx: Context) -> Predictor:
         """Fit the recipe and then the learner on so many tuples of each row, and on no others."""

@@ -131,18 +131,23 @@ class ResultsArea(QSplitter):
             self._kept[pane.run.id] = pane.area.arrangement.as_json(), pane.view_name
 
     def _show(self, pane: ResultPane, source: Run | Entry, name: str = "") -> None:
-        """As it was last arranged. A method that is run again keeps the views that were open."""
         self._keep(pane)
-        saved, current = (
-            self._kept.get(source.id, (None, "")) if isinstance(source, Run) else (None, "")
-        )
-        if saved is None and isinstance(source, Run):
-            if pane.run and _method(pane.run) is _method(source) and pane.entry is source.entry:
-                saved, current = self._kept[pane.run.id]
-            elif _method(self.panes[0].source) is _method(source) and pane is not self.panes[0]:
-                current = self.panes[0].view_name
+        saved, current = self._last_seen(pane, source)
         arrangement = Arrangement.from_json(saved)
         pane.show_source(source, arrangement, name or current or arrangement.groups()[0].current)
+
+    def _last_seen(self, pane: ResultPane, source: Run | Entry) -> tuple[Any, str]:
+        """Its arrangement and current view. A method that is run again keeps those of the last
+        run, and one that stands beside a pinned run of its method opens on the same view."""
+        if not isinstance(source, Run):
+            return None, ""
+        if source.id in self._kept:
+            return self._kept[source.id]
+        if pane.run and _method(pane.run) is _method(source) and pane.entry is source.entry:
+            return self._kept[pane.run.id]
+        first = self.panes[0]
+        beside = pane is not first and _method(first.source) is _method(source)
+        return None, first.view_name if beside else ""
 
     def _follow(self) -> None:
         state = self._controller.workspace.state

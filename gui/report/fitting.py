@@ -130,9 +130,9 @@ def _smaller(plate: Drawn) -> Drawn:
 
 
 def _grid(grid: Grid) -> Iterator[Piece]:
-    columns = []
+    columns, texts = [], grid.texts()
     for place, name in enumerate(grid.columns[:COLUMNS]):
-        cells = [_cut(row[place]) for row in grid.texts()]
+        cells = [_cut(row[place]) for row in texts]
         columns.append(Column(_cut(shown(name)), cells, grid.is_numeric(place)))
     yield from _table(columns, len(grid.rows) + grid.left_out, len(grid.columns), set(grid.marked))
 

@@ -19,14 +19,15 @@ SHARPNESS = 2.0
 ROOMY_PIXELS, MOST_PIXELS, LONGEST_SIDE = 12e6, 60e6, 32_000
 LONGEST_PAGE = 19_200  # 200 inches, the most that PDF readers take
 BAND = 100
+LEGEND_LINES, FOOT = 30, 4
 
 
 def framed(picture: Picture, title: str, entries: Sequence[Entry], theme: Theme) -> Picture:
     texts = max(TITLE.width(title), SMALL.width(picture.note)) + 2 * MARGIN
     width = max(picture.size.width(), texts, 320)
-    legend = LegendLayout(entries, width, most_lines=30)
-    head = (34 if title else 8) + (20 if picture.note else 0)
-    size = QSizeF(width, head + legend.height + picture.size.height() + 4)
+    legend = LegendLayout(entries, width, LEGEND_LINES)
+    head = _head_height(title, picture.note)
+    size = QSizeF(width, head + legend.height + picture.size.height() + FOOT)
     colours = theme.colours
 
     def paint(painter: QPainter) -> None:
@@ -46,7 +47,11 @@ def framed(picture: Picture, title: str, entries: Sequence[Entry], theme: Theme)
 
 def frame_height(title: str, entries: Sequence[Entry], width: float) -> float:
     """What `framed` adds to a picture that has no note."""
-    return (34 if title else 8) + LegendLayout(entries, width, most_lines=30).height + 4
+    return _head_height(title, "") + LegendLayout(entries, width, LEGEND_LINES).height + FOOT
+
+
+def _head_height(title: str, note: str) -> int:
+    return (34 if title else 8) + (20 if note else 0)
 
 
 def resized(picture: Picture, size: QSizeF, theme: Theme) -> Picture:

@@ -16,7 +16,6 @@ from algorithms.core.contract.model import Predictor
 from algorithms.core.data.arrays import Floats, Ints
 from algorithms.core.data.recipe import recipe, root
 from algorithms.core.data.table import Table
-from algorithms.core.data.units import typical_sizes
 from algorithms.core.show.working import Step
 from algorithms.core.storage.stored import stored
 from algorithms.shared.measures import Measure
@@ -99,11 +98,6 @@ def predictor_of(model: NearestCluster, data: Table, labelled: Table) -> Predict
     # A column that the recipe drops may have had the name.
     target = replace(labelled.target, name=root(data).unused_name(labelled.target.name))
     prepared = without_rows(labelled.without([labelled.target.name]))
-    return replace(
-        Task(data).predictor(model),
-        prepared=prepared.with_columns([(replace(target, values=model.names), labelled.y[:0])]),
-        probable=False,
-        learner=f"The nearest {model.noun}",
-        sizes=typical_sizes(root(data)),
-        prepared_sizes=typical_sizes(data) if data.origin else {},
-    )
+    clusters = [(replace(target, values=model.names), labelled.y[:0])]
+    predictor = Task(data).finished(model, f"The nearest {model.noun}", probable=False)
+    return replace(predictor, prepared=prepared.with_columns(clusters))

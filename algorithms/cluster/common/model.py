@@ -63,7 +63,9 @@ class NearestCluster(ClusterModel):
     def _known(self) -> dict[bytes, int]:
         clusters = groups(self.labels)[self.exceptions].tolist()
         points = self._points(self.exceptions) if clusters else ()
-        return {point.tobytes(): cluster for point, cluster in zip(points, clusters, strict=True)}
+        # Rows with no values look alike, but are no copies of each other.
+        pairs = zip(points, clusters, strict=True)
+        return {point.tobytes(): cluster for point, cluster in pairs if not np.isnan(point).all()}
 
     def place(self, data: Table, ctx: Context) -> tuple[Ints, Floats]:
         points = self.measure.points(data)

@@ -83,7 +83,8 @@ def hidden_note(data: Table, hidden: int, given: int) -> str:
     if seen := data.fitted_to_class():
         raise Refusal(
             f"{listed(map(quoted, seen), 4)} came from a step that used every label, and this "
-            "experiment hides most of them. Run it on the dataset from before that step."
+            "experiment hides most of them. Run it on the dataset from before that step. Inside "
+            "another learner, set “Hide labels” to 0."
         )
     return f"For the experiment, {hidden:,} of {hidden + given:,} labels are hidden."
 

@@ -101,3 +101,12 @@ def test_a_saved_project_predicts_with_its_classifier_or_else_its_clusters(tmp_p
         save(as_project(runs), path := tmp_path / f"{name}.orebench")
         found = orebench.predict(orebench.open_project(path), IRIS)
         assert found.tables["predictions"]["predicted"].tolist() == placed(runs[0], IRIS)
+
+
+def test_a_row_with_no_values_is_not_taken_for_a_copy_of_an_empty_medoid():
+    gaps = [None] * 8
+    data = table({"a": ["x", None, *gaps], "b": ["u", None, *gaps], "c": [1.0, *gaps, 2.0]})
+    outcome = orebench.run("k-medoids", data, k=3, measure="mixed")
+    # It is as far from every medoid, and a tie goes to the first, as it did in the clustering.
+    assert outcome.dataset.cells(outcome.dataset.target.name)[3:9] == ["cluster 1"] * 6
+    assert list(outcome.predict(data).tables["predictions"]["predicted"][3:9]) == ["cluster 1"] * 6
